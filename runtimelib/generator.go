@@ -1,0 +1,51 @@
+// Package runtimelib is what generated machines call: their errors, the
+// interfaces that they satisfy, and the snapshot codec.
+//
+// A generator is not safe for concurrent use. After its end it reports
+// ErrStopIteration for ever, and after a failure that failure. Close may be
+// repeated. Calling a generator from inside itself, or after a panic has left
+// it, reports ErrRunning.
+package runtimelib
+
+// A Generator is any generated machine that yields T.
+type Generator[T any] interface {
+	// Next runs to the next yield.
+	Next() (T, error)
+	// Throw resumes the generator with an error in place of a reply.
+	Throw(err error) (T, error)
+	// Close abandons the work, running pending defers innermost first.
+	Close() error
+	// Release parks the work: it drops this copy and runs no defer.
+	Release()
+	// Point names the place where the generator is suspended.
+	Point() string
+}
+
+// A Producer is a generator without receives.
+type Producer[T any] interface {
+	Generator[T]
+	// Fill stores up to len(dst) items, with the conventions of io.Reader.
+	Fill(dst []T) (int, error)
+}
+
+// A Coroutine is a generator whose yields take replies of type R.
+type Coroutine[T, R any] interface {
+	Generator[T]
+	// Send resumes the generator with the reply that it waits for.
+	Send(reply R) (T, error)
+	// Pending returns the item that awaits its reply.
+	Pending() (T, bool)
+}
+
+// A Savable is a generator without snapshot: false.
+type Savable interface {
+	MarshalBinary() ([]byte, error)
+	AppendBinary(b []byte) ([]byte, error)
+	UnmarshalBinary(data []byte) error
+}
+
+// A Pair is one item of an iter.Seq2.
+type Pair[K, V any] struct {
+	Key   K
+	Value V
+}

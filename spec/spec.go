@@ -1,0 +1,51 @@
+// Package spec reads NAME.duff.yaml into typed values that remember where they
+// were written. It knows no Go types: Go in a spec is Text.
+package spec
+
+// A File is one spec.
+type File struct {
+	Path         string
+	Package      Text
+	Runtime      Text // import path of a private copy of runtimelib
+	Imports      []Import
+	Declarations Text
+	Fragments    []*Fragment
+	Generators   []*Generator
+}
+
+// An Import is one entry of imports.
+type Import struct {
+	Alias, Path Text
+}
+
+// A Fragment is a named piece of body, called like a function.
+type Fragment struct {
+	Name    Text
+	Params  []Text
+	Returns Text
+	Body    Text
+}
+
+// A Generator describes one machine, by Body or by Func.
+type Generator struct {
+	Name       Text // the identifier alone
+	TypeParams Text // with its brackets: [T cmp.Ordered]
+	Doc        Text
+	// Params holds pieces of a parameter list, without the enclosing
+	// parentheses; joined by commas they are the whole list.
+	Params []Text
+	Env    []Text
+	// State holds var declarations without the keyword, one or more lines each.
+	State     []Text
+	Yields    Text
+	Receives  Text
+	Returns   Text
+	Body      Text
+	Func      Text
+	Fragments []*Fragment
+
+	// InProcess is snapshot: false.
+	InProcess bool
+	// MaxDepth is zero unless the spec sets it.
+	MaxDepth int
+}
