@@ -26,6 +26,9 @@ type Machine struct {
 	PointField string
 	// PointType is the unsigned type of PointField and of every Caller slot.
 	PointType types.Type
+	// ErrField is the field that holds a failure. The point values after the
+	// last Site are failed, then closed, then those of a running machine.
+	ErrField string
 
 	// State is saved at every site. Pointers may point into these fields.
 	State []*Slot
