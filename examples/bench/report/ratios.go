@@ -1,0 +1,56 @@
+package main
+
+// A ratio is the time of one benchmark over that of another.
+type ratio struct {
+	over, under string
+	// At most one bound is set.
+	atLeast, atMost float64
+}
+
+// ratios are printed in this order. Those whose benchmarks did not run are left out.
+var ratios = []ratio{
+	{over: "Nested/Pull", under: "Nested/BodyNext", atLeast: 15},
+	{over: "Nested/Pull", under: "Nested/FuncNext", atLeast: 15},
+	{over: "Nested/BodyNext", under: "Nested/Lowered", atMost: 1.1},
+	{over: "Nested/FuncNext", under: "Nested/Lowered", atMost: 1.1},
+	{over: "Nested/BodyNext", under: "Nested/Written"},
+	{over: "Nested/Pull", under: "Nested/BodyFill", atLeast: 22},
+	{over: "Nested/Pull", under: "Nested/FuncFill", atLeast: 22},
+	{over: "Nested/Pull", under: "Nested/BodyAll"},
+	{over: "Nested/BodySeq", under: "Nested/PlainSeq", atMost: 1.1},
+	{over: "Nested/FuncSeq", under: "Nested/PlainSeq", atMost: 1.1},
+
+	{over: "Fibonacci/Pull", under: "Fibonacci/BodyNext", atLeast: 30},
+	{over: "Fibonacci/Pull", under: "Fibonacci/FuncNext", atLeast: 30},
+	{over: "Fibonacci/BodyNext", under: "Fibonacci/Lowered", atMost: 1.1},
+	{over: "Fibonacci/FuncNext", under: "Fibonacci/Lowered", atMost: 1.1},
+	{over: "Fibonacci/BodyNext", under: "Fibonacci/Written"},
+	{over: "Fibonacci/Pull", under: "Fibonacci/BodyFill", atLeast: 22},
+	{over: "Fibonacci/Pull", under: "Fibonacci/FuncFill", atLeast: 22},
+	{over: "Fibonacci/Pull", under: "Fibonacci/BodyAll"},
+	{over: "Fibonacci/BodySeq", under: "Fibonacci/PlainSeq", atMost: 1.1},
+	{over: "Fibonacci/FuncSeq", under: "Fibonacci/PlainSeq", atMost: 1.1},
+
+	{over: "Defer/Pull", under: "Defer/BodyNext", atLeast: 10},
+	{over: "Send/Pull", under: "Send/BodySend", atLeast: 10},
+
+	{over: "Tree/Pull", under: "Tree/Fragment", atLeast: 12},
+	{over: "Tree/Pull", under: "Tree/Func", atLeast: 12},
+	{over: "Tree/Pull", under: "Tree/YieldFrom", atLeast: 12},
+	{over: "Tree/NestedSeq", under: "Tree/Fragment", atLeast: 25},
+	{over: "Tree/NestedSeq", under: "Tree/Func", atLeast: 25},
+	{over: "Tree/NestedSeq", under: "Tree/YieldFrom", atLeast: 25},
+	{over: "Tree/Fragment", under: "Tree/Lowered"},
+	{over: "LeftChain/1000000/Lowered", under: "LeftChain/10/Lowered"},
+	{over: "LeftChain/1000000/Fragment", under: "LeftChain/10/Fragment"},
+	{over: "LeftChain/1000000/Func", under: "LeftChain/10/Func"},
+	{over: "LeftChain/1000000/YieldFrom", under: "LeftChain/10/YieldFrom"},
+	{over: "RightChain/1000000/Fragment", under: "RightChain/10/Fragment"},
+	{over: "RightChain/1000000/Func", under: "RightChain/10/Func"},
+	{over: "RightChain/1000000/YieldFrom", under: "RightChain/10/YieldFrom"},
+
+	{over: "Snapshot/CBOR", under: "Snapshot/Generated", atLeast: 10},
+	{over: "Snapshot/CBORArray", under: "Snapshot/Generated"},
+	{over: "Snapshot/Msgp", under: "Snapshot/Generated"},
+	{over: "Snapshot/Gob", under: "Snapshot/Generated"},
+}
