@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/spf13/cobra"
+
+	"github.com/duffgen/duffgen/gen"
+	"github.com/duffgen/duffgen/gen/scaffold"
+	"github.com/duffgen/duffgen/internal/atomicfile"
+)
+
+func generateCommand() *cobra.Command {
+	var checkOnly bool
+	cmd := &cobra.Command{
+		Use:   "generate [PATH...]",
+		Short: "Render specs to Go",
+		Long: `Render each NAME.duff.yaml to NAME_duff.go beside it. A PATH is a spec, a
+folder, or a pattern such as ./...; the default is the current folder.
+
+Output whose spec is gone is removed, and a private copy of the runtime is kept
+current. No file changes unless everything succeeds. Success prints nothing.`,
+		Example: `  duffgen generate ./...
+  duffgen generate --check ./...`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				paths = []string{"."}
+			}
+			runtimes, err := scaffold.PlanRuntimes(paths)
+			if err != nil {
+				return err
+			}
+			if checkOnly {
+				return check(cmd.Context(), cmd.OutOrStdout(), paths, runtimes)
+			}
+			return generate(cmd.Context(), paths, runtimes)
+		},
+	}
+	cmd.Flags().BoolVar(&checkOnly, "check", false, "write nothing; print a diff and exit 1 if any output is stale, missing or orphaned")
+	return cmd
+}
+
+func generate(ctx context.Context, paths []string, runtimes atomicfile.Plan) error {
+	// Specs are type-checked against the runtime on disk, so that goes first.
+	if err := runtimes.Apply(); err != nil {
+		return err
+	}
+	outputs, notices, err := planOutputs(ctx, paths)
+	if err == nil {
+		err = outputs.Apply()
+	}
+	if err != nil {
+		return errors.Join(err, runtimes.Undo())
+	}
+	for _, notice := range notices {
+		fmt.Fprintln(os.Stderr, "duffgen:", notice)
+	}
+	return nil
+}
+
+func check(ctx context.Context, out io.Writer, paths []string, runtimes atomicfile.Plan) error {
+	outputs, _, err := planOutputs(ctx, paths)
+	// An error may be due to a stale runtime, which is a finding by itself.
+	if err != nil && len(runtimes) == 0 {
+		return err
+	}
+	changes := append(runtimes, outputs...)
+	for _, c := range changes {
+		name := filepath.ToSlash(relative(c.Path))
+		from, to := name, name
+		if c.Old == nil {
+			from = "/dev/null"
+		}
+		if c.New == nil {
+			to = "/dev/null"
+		}
+		if _, err := io.WriteString(out, udiff.Unified(from, to, string(c.Old), string(c.New))); err != nil {
+			return err
+		}
+	}
+	if len(changes) > 0 {
+		return finding("generated files are out of date: run duffgen generate")
+	}
+	return nil
+}
+
+func planOutputs(ctx context.Context, paths []string) (plan atomicfile.Plan, notices []string, err error) {
+	result, err := gen.Generate(ctx, gen.Config{Paths: paths})
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, file := range result.Files {
+		err = errors.Join(err, plan.Set(file.Path, file.Content))
+	}
+	for _, path := range result.Orphans {
+		err = errors.Join(err, plan.Set(path, nil))
+	}
+	return plan, result.Notices, err
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"duffgen": main})
+}
+
+func TestScripts(t *testing.T) {
+	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("..", "..", "testdata", "script"),
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			env.Setenv("LocalAppData", filepath.Join(env.WorkDir, ".home"))
+			env.Setenv("GOCACHE", strings.TrimSpace(string(goCache)))
+			env.Setenv("GOPROXY", "off")
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "cut": cut},
+	})
+}
+
+// status CODE ARGS... runs duffgen, and checks its exact exit status.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	got := 0
+	if err := ts.Exec("duffgen", args[1:]...); err != nil {
+		exit, ok := err.(*exec.ExitError)
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		got = exit.ExitCode()
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+// cut interrupt|close CODE ARGS... runs duffgen until it prints a line, and then
+// interrupts it or closes its output. The file "next" gets the number of lines read.
+func cut(ts *testscript.TestScript, _ bool, args []string) {
+	cmd := exec.Command("duffgen", args[2:]...)
+	cmd.Dir, cmd.Stderr = ts.MkAbs("."), ts.Stderr()
+	for _, name := range []string{"PATH", "HOME", "GOCACHE", "GOPROXY"} {
+		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
+	}
+	pipe, err := cmd.StdoutPipe()
+	ts.Check(err)
+	ts.Check(cmd.Start())
+	out := bufio.NewReader(pipe)
+	_, err = out.ReadString('\n')
+	ts.Check(err)
+	var rest []byte
+	if args[0] == "interrupt" {
+		ts.Check(cmd.Process.Signal(os.Interrupt))
+		rest, err = io.ReadAll(out)
+		ts.Check(err)
+	} else {
+		ts.Check(pipe.Close())
+	}
+	if err := cmd.Wait(); strconv.Itoa(cmd.ProcessState.ExitCode()) != args[1] {
+		ts.Fatalf("%v, want exit status %s", err, args[1])
+	}
+	lines := 1 + strings.Count(string(rest), "\n")
+	ts.Check(os.WriteFile(ts.MkAbs("next"), []byte(strconv.Itoa(lines)+"\n"), 0o666))
+}
