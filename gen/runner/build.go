@@ -81,7 +81,7 @@ func build(ctx context.Context, e entry, specPath, generator string) (*Program, 
 		return nil, err
 	}
 	if !s.lone {
-		if err := s.addPackageInputs(ctx, overlayFlag, target); err != nil {
+		if err := s.addPackageInputs(ctx, e, overlayFlag, target); err != nil {
 			return nil, err
 		}
 	}
@@ -218,8 +218,8 @@ func (o overlay) write(dir string) (string, error) {
 }
 
 // addPackageInputs lists the packages of the build that can be edited. The
-// others are pinned by a go.mod, or by the toolchain.
-func (s *site) addPackageInputs(ctx context.Context, overlayFlag, target string) error {
+// others are pinned by a go.mod, by the toolchain or, in e, by duffgen itself.
+func (s *site) addPackageInputs(ctx context.Context, e entry, overlayFlag, target string) error {
 	out, err := s.goCommand(ctx, "list", overlayFlag, "-buildvcs=false", "-deps", "-json=Dir,Module,CgoFiles,EmbedPatterns", target)
 	if err != nil {
 		return err
@@ -242,7 +242,7 @@ func (s *site) addPackageInputs(ctx context.Context, overlayFlag, target string)
 			m = m.Replace
 		}
 		// A vendored module has a version, and no go.mod.
-		if m == nil || m.Version != "" && m.GoMod != "" {
+		if m == nil || m.Version != "" && m.GoMod != "" || strings.HasPrefix(pkg.Dir, e.dir) {
 			continue
 		}
 		s.inputs.Dirs = append(s.inputs.Dirs, pkg.Dir)
