@@ -1,13 +1,27 @@
 // Package gen is the compiler: it turns specs into files, in memory.
 package gen
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/spec"
+	"github.com/duffgen/duffgen/spec/diag"
+)
 
 // Config says what to compile.
 type Config struct {
 	// Dir is what Paths are relative to; empty means the working directory.
 	Dir string
-	// Paths are spec files, folders, and patterns that end in /...
+	// Paths are spec files, folders, and patterns that end in /...; none
+	// means Dir.
 	Paths []string
 	// Env is added to the environment of the go command.
 	Env []string
@@ -49,10 +63,110 @@ type Generator struct {
 type Param struct {
 	Name, Type string
 	Env        bool
+	// Variadic is set for a last ...T, whose Type is []T.
+	Variadic bool
 }
 
 // Generate compiles the specs that cfg names, and touches no file. Findings
 // are returned as a diag.List; any other error is one of usage or I/O.
 func Generate(ctx context.Context, cfg Config) (*Result, error) {
-	return &Result{}, nil
+	paths := cfg.Paths
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	selected, err := selectPaths(cfg.Dir, paths)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		result   Result
+		findings diag.List
+		folders  []load.Folder
+	)
+	for _, dir := range slices.Sorted(maps.Keys(selected.dirs)) {
+		f, err := readFolder(dir, selected)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, f.findings...)
+		result.Orphans = append(result.Orphans, f.orphans...)
+		if len(f.Specs) > 0 || f.Broken {
+			folders = append(folders, f.Folder)
+		}
+	}
+	if len(folders)+len(findings)+len(result.Orphans) == 0 {
+		return nil, fmt.Errorf("no *%s in %s: duffgen init starts one", spec.Suffix, strings.Join(paths, " "))
+	}
+
+	packages, loadFindings, err := load.Load(ctx, cfg.Env, folders)
+	if err != nil {
+		return nil, err
+	}
+	findings = append(findings, loadFindings...)
+	for _, pkg := range packages {
+		for _, s := range pkg.Specs {
+			if !selected.wants(s.Source.Path) {
+				continue
+			}
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			if err := addFindings(&findings, result.add(pkg, s, cfg)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if len(findings) > 0 {
+		return nil, inOrder(findings)
+	}
+	return &result, nil
+}
+
+// add compiles a spec into r.
+func (r *Result) add(pkg *load.Package, s *load.Spec, cfg Config) error {
+	files, err := compileSpec(pkg, s, cfg)
+	if err != nil {
+		return err
+	}
+	r.Files = append(r.Files, files...)
+	for _, g := range s.Generators {
+		r.Generators = append(r.Generators, describe(pkg, g))
+	}
+	return nil
+}
+
+func describe(pkg *load.Package, g *load.Generator) Generator {
+	described := Generator{
+		Name: g.Source.Name.Value, SpecPath: g.Spec.Source.Path,
+		PackageName: pkg.Types.Name(), PackagePath: pkg.Types.Path(), Runtime: g.Spec.Runtime.Path(),
+		Generic: len(g.TypeParams) > 0, InProcess: g.Source.InProcess,
+	}
+	for i, param := range g.Params {
+		described.Params = append(described.Params, Param{
+			Name: param.Name(), Type: types.TypeString(param.Type(), pkg.Qualifier),
+			Env: slices.Contains(g.Env, param), Variadic: g.Variadic && i == len(g.Params)-1,
+		})
+	}
+	return described
+}
+
+// addFindings moves the findings in err to list, and returns any other error.
+func addFindings(list *diag.List, err error) error {
+	var findings diag.List
+	if !errors.As(err, &findings) {
+		return err
+	}
+	*list = append(*list, findings...)
+	return nil
+}
+
+// inOrder sorts findings, and drops repeats: a fragment or a helper is checked
+// once for each generator that uses it.
+func inOrder(findings diag.List) diag.List {
+	compare := func(a, b diag.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line),
+			cmp.Compare(a.Pos.Col, b.Pos.Col), cmp.Compare(a.Message, b.Message))
+	}
+	slices.SortStableFunc(findings, compare)
+	return slices.CompactFunc(findings, func(a, b diag.Diagnostic) bool { return compare(a, b) == 0 })
 }

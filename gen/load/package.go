@@ -6,8 +6,10 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/duffgen/duffgen/spec"
+	"github.com/duffgen/duffgen/spec/diag"
 )
 
 // A Package is one folder's Go files and specs, type-checked together.
@@ -27,6 +29,47 @@ type Package struct {
 	// Delegations holds the calls that were written yieldFrom(x). To be typed
 	// they are rewritten as (x).Outcome(), and keep their position.
 	Delegations map[*ast.CallExpr]bool
+
+	sources    sources
+	prelude    *ast.File
+	bodyErrors map[*ast.FuncDecl]diag.List
+	generators map[*types.TypeName]*Generator
+}
+
+// Position returns where the user wrote pos, in a spec or a Go file. It is zero
+// for the prelude and for the Go that is written around a spec's text.
+func (p *Package) Position(pos token.Pos) diag.Pos { return p.sources.position(pos) }
+
+// ErrorsIn returns the findings in the body of one of Funcs. They matter only
+// if the function is compiled, and then Info is not complete for it.
+func (p *Package) ErrorsIn(decl *ast.FuncDecl) diag.List { return p.bodyErrors[decl] }
+
+// GeneratorOf returns the generator of this package that named is, or is an
+// instance of, and otherwise nil.
+func (p *Package) GeneratorOf(named *types.Named) *Generator {
+	return p.generators[named.Origin().Obj()]
+}
+
+// IsGenerator reports whether t is a generator of any package, or a pointer to
+// one. A type that only embeds a generator is not.
+func IsGenerator(t types.Type) (*types.Named, bool) {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok {
+		return nil, false
+	}
+	found := 0
+	for method := range named.Origin().Methods() {
+		if slices.Contains(commonMethods, method.Name()) {
+			found++
+		}
+	}
+	if found < len(commonMethods) {
+		return nil, false
+	}
+	return named, true
 }
 
 // A Spec is one spec file of a package.
@@ -83,7 +126,8 @@ type Generator struct {
 	// TypeParams are those that the types below mention.
 	TypeParams []*types.TypeParam
 	// Params are the parameters of NewX, as the objects that the function's
-	// body refers to: a receiver first, and without YieldParam.
+	// body refers to: a receiver first, and without YieldParam. Those that were
+	// written blank or unnamed have been given names.
 	Params   []*types.Var
 	Variadic bool
 	// YieldParam is the callback of a Push.

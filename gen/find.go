@@ -1,0 +1,92 @@
+package gen
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/duffgen/duffgen/spec"
+)
+
+// A selection is what a list of paths asks for. All paths in it are absolute.
+type selection struct {
+	// dirs holds each folder to look in: true if all its specs are wanted.
+	dirs map[string]bool
+	// specs holds those that were named singly.
+	specs map[string]bool
+}
+
+func (s selection) wants(specPath string) bool {
+	return s.specs[specPath] || s.dirs[filepath.Dir(specPath)]
+}
+
+func selectPaths(base string, paths []string) (selection, error) {
+	s := selection{dirs: map[string]bool{}, specs: map[string]bool{}}
+	for _, path := range paths {
+		if err := s.add(base, path); err != nil {
+			return s, err
+		}
+	}
+	return s, nil
+}
+
+func (s selection) add(base, written string) error {
+	path, recursive := written, filepath.Base(written) == "..."
+	if recursive {
+		path = filepath.Dir(filepath.Clean(path))
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(base, path)
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s: %w", written, fs.ErrNotExist)
+	case err != nil:
+		return err
+	case recursive:
+		return s.addTree(path)
+	case info.IsDir():
+		s.dirs[path] = true
+	case !strings.HasSuffix(path, spec.Suffix):
+		return fmt.Errorf("%s is not a spec: the name of one ends in %s", written, spec.Suffix)
+	default:
+		s.specs[path] = true
+		if _, ok := s.dirs[filepath.Dir(path)]; !ok {
+			s.dirs[filepath.Dir(path)] = false
+		}
+	}
+	return nil
+}
+
+// addTree skips what the go command skips for a pattern that ends in /...
+func (s selection) addTree(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	s.dirs[dir] = true
+	for _, entry := range entries {
+		name := entry.Name()
+		sub := filepath.Join(dir, name)
+		if !entry.IsDir() || isHidden(name) || name == "testdata" || name == "vendor" {
+			continue
+		}
+		if _, err := os.Stat(filepath.Join(sub, "go.mod")); err == nil {
+			continue
+		}
+		if err := s.addTree(sub); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
