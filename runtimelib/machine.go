@@ -1,5 +1,285 @@
 package runtimelib
 
+import "sync/atomic"
+
 // A Machine is a generator as the snapshot codec sees it. Generated DuffCodec
 // methods return one, so that a parent can save a generator of any package.
-type Machine struct{}
+type Machine struct {
+	address  address
+	id       any
+	version  uint64
+	describe func(*Table)
+}
+
+// A Nestable is a generator that can be saved inside another.
+type Nestable interface{ DuffCodec() Machine }
+
+// MachineOf is for generated code. g may be nil.
+func MachineOf[G any](g *G, version uint64, describe func(*Table)) Machine {
+	return Machine{addressOf(g), (*G)(nil), version, describe}
+}
+
+type machineOps struct {
+	code     func(c *Codec, p address)
+	failure  func(p address) *error
+	hasEnv   bool
+	bindings []envBinding
+}
+
+// An envBinding is one way in which a parent gives a nested generator its env.
+type envBinding struct {
+	child any
+	bind  func(parent, child address)
+}
+
+// An ancestor is a machine that can give env to those that are coded under it.
+type ancestor struct {
+	ops     *machineOps
+	address address
+	parent  *ancestor
+}
+
+// DescribeMachine adds the generator itself, and the pointer to it. code walks
+// its live variables, failure returns its error field if it has failed, and
+// fields lists its state and then its env.
+func DescribeMachine[G any](t *Table, code func(*Codec, *G), failure func(*G) *error, fields func(*G) []Field) {
+	machine := define[G](t, kindMachine)
+	machine.fields = layOut(fields)
+	machine.machine = &machineOps{
+		code:    func(c *Codec, p address) { code(c, at[G](p)) },
+		failure: func(p address) *error { return failure(at[G](p)) },
+	}
+	for _, f := range machine.fields {
+		machine.machine.hasEnv = machine.machine.hasEnv || f.env
+	}
+	DescribePointer[*G](t)
+}
+
+// DescribeNested adds another generator.
+func DescribeNested[G any, P interface {
+	*G
+	Nestable
+}](t *Table) {
+	DescribeUnsaved[G](t)
+	t.catalog.open(P(nil).DuffCodec())
+}
+
+// DescribeParam adds the generator's next type parameter.
+func DescribeParam[T any](t *Table) {
+	DescribeUnsaved[T](t)
+	t.args = append(t.args, typeOf[T](t))
+	if generator, ok := any(*new(T)).(Nestable); ok {
+		// A method promoted from an embedded generator may need a value.
+		attempt(func() { t.catalog.open(generator.DuffCodec()) })
+	}
+}
+
+// BindEnv says how the table's generator gives a nested one its env.
+func BindEnv[G, N any](t *Table, bind func(parent *G, child *N)) {
+	ops := typeOf[G](t).machine
+	ops.bindings = append(ops.bindings, envBinding{
+		child: (*N)(nil),
+		bind:  func(parent, child address) { bind(at[G](parent), at[N](child)) },
+	})
+}
+
+// CodeValue saves or restores the variable at p, whose type is at an index of
+// the current machine's table.
+func CodeValue[T any](c *Codec, index int, name string, p *T) {
+	t := c.table.types[index]
+	if t.id != any((*T)(nil)) {
+		panic("runtimelib: " + name + " is not of the type that was generated; run duffgen generate")
+	}
+	outer := c.enter(name)
+	if c.scanning {
+		c.scan(t, addressOf(p))
+	} else {
+		c.value(t, addressOf(p))
+	}
+	c.trail = outer
+}
+
+// machine codes a generator. The root's version is in the snapshot's header.
+func (c *Codec) machine(t *typ, p address) {
+	ops, table, parent, nested := t.machine, c.table, c.ancestor, c.nested
+	c.table, c.nested = t.table, p != c.root
+	if c.scanning {
+		c.noteEnv(t, p)
+	} else {
+		c.introduce(t, p)
+		if len(ops.bindings) > 0 && c.charge(1, sizeOf[ancestor]()) {
+			c.ancestor = &ancestor{ops, p, parent}
+		}
+	}
+	if c.err == nil || c.scanning {
+		ops.code(c, p)
+	}
+	if failure := ops.failure(p); failure != nil {
+		c.table = t.table.catalog.tables[builtinScope]
+		// A failure that is nil would read as an item.
+		c.Require(!c.reading || c.pos < len(c.buf) && c.buf[c.pos] != nilValue)
+		CodeValue(c, errorIndex, "its failure", failure)
+	}
+	c.table, c.ancestor, c.nested = table, parent, nested
+}
+
+// introduce codes what comes before a machine's point.
+func (c *Codec) introduce(t *typ, p address) {
+	if c.nested && c.version(t.table.version) != t.table.version {
+		c.fail(errNestedVersion())
+	}
+	for _, arg := range t.table.args {
+		saved := arg.kind != kindUnsaved
+		wasSaved := saved
+		CodeBool(c, &wasSaved)
+		if wasSaved != saved || saved && !sameType(c.typeName(arg), arg) {
+			c.fail(&StatusError{Status: ErrVersion, Detail: "it was saved with other type arguments"})
+		}
+	}
+	if !c.nested || !t.machine.hasEnv {
+		return
+	}
+	if c.reading {
+		c.bindEnv(t, p)
+	} else {
+		c.explainEnv(t, p)
+	}
+}
+
+func sameType(t, u *typ) bool { return t != nil && t.id == u.id }
+
+// maxHops bounds the search for the ancestor that gave a generator its env.
+const maxHops = 64
+
+func (c *Codec) bindEnv(t *typ, p address) {
+	hops, index := c.count(0), c.count(0)
+	giver := c.ancestor
+	for i := 0; i < min(hops, maxHops) && giver != nil; i++ {
+		giver = giver.parent
+	}
+	if c.Require(hops < maxHops && giver != nil && index < len(giver.ops.bindings) && giver.ops.bindings[index].child == t.id) {
+		giver.ops.bindings[index].bind(giver.address, p)
+	}
+}
+
+// explainEnv writes which binding gives the generator at p the env that it has.
+// If none does, as after SetEnv on the parent, a lone candidate will do.
+func (c *Codec) explainEnv(t *typ, p address) {
+	var candidates, loneHops, loneIndex int
+	for hops, giver := 0, c.ancestor; giver != nil && hops < maxHops; hops, giver = hops+1, giver.parent {
+		for index, binding := range giver.ops.bindings {
+			if binding.child != t.id {
+				continue
+			}
+			sample := t.alloc(1)
+			if binding.bind(giver.address, sample); sameEnv(t, p, sample) {
+				c.count(hops)
+				c.count(index)
+				return
+			}
+			candidates, loneHops, loneIndex = candidates+1, hops, index
+		}
+	}
+	if candidates != 1 {
+		c.unsavable("the env of this generator is not that of a parent, so a restore could not give it again")
+	}
+	c.count(loneHops)
+	c.count(loneIndex)
+}
+
+func sameEnv(t *typ, a, b address) bool {
+	for _, f := range t.fields {
+		if !f.env || f.typ.size == 0 {
+			continue
+		}
+		x, y := advance(a, f.offset), advance(b, f.offset)
+		// Maps, slices and funcs cannot be compared, but copies have equal bytes.
+		same := string(bytesAt(x, f.typ.size)) == string(bytesAt(y, f.typ.size))
+		if !same {
+			attempt(func() { same = f.typ.load(x) == f.typ.load(y) })
+		}
+		if !same {
+			return false
+		}
+	}
+	return true
+}
+
+// attempt reports whether f returns without a panic.
+func attempt(f func()) (ok bool) {
+	defer func() { _ = recover() }()
+	f()
+	return true
+}
+
+// spare keeps the worklists of a small snapshot for the next one.
+var spare atomic.Pointer[Codec]
+
+func borrowCodec(m Machine) *Codec {
+	c := spare.Swap(nil)
+	if c == nil {
+		c = new(Codec)
+	}
+	home := catalogOf(m)
+	c.root = m.address
+	c.catalogs = append(c.catalogs, home)
+	c.scopes = append(c.scopes, home.tables[:fixedScopes]...)
+	return c
+}
+
+func (c *Codec) release() {
+	*c = Codec{graph: graph{
+		catalogs: emptied(c.catalogs), scopes: emptied(c.scopes), objects: emptied(c.objects),
+		regions: emptied(c.regions), tasks: emptied(c.tasks),
+	}}
+	spare.Store(c)
+}
+
+// emptied returns s for reuse, if it is small, holding on to nothing.
+func emptied[T any](s []T) []T {
+	if cap(s) > 64 {
+		return nil
+	}
+	clear(s[:cap(s)])
+	return s[:0]
+}
+
+// Save appends a snapshot of m to b. It is for generated code.
+func Save(b []byte, m Machine) ([]byte, error) {
+	saved, err := save(b, m, false)
+	if StatusOf(err) == ErrUnsavable || StatusOf(err) == ErrNotSuspended {
+		// Paths cost time, so they are kept only once one is needed.
+		return save(b, m, true)
+	}
+	return saved, err
+}
+
+func save(b []byte, m Machine, tracing bool) ([]byte, error) {
+	c := borrowCodec(m)
+	defer c.release()
+	c.tracing = tracing
+	root := c.catalogs[0].root
+	if c.survey(root); c.err != nil {
+		return b, c.err
+	}
+	c.StartSave(b, m.version)
+	c.regionAt(c.root).number = 0
+	c.codeObjects(root)
+	return c.FinishSave()
+}
+
+// Restore reads a snapshot into m, which is zero but for its env. It is for
+// generated code.
+func Restore(data []byte, m Machine) error {
+	c := borrowCodec(m)
+	defer c.release()
+	if err := c.StartRestore(data, m.version); err != nil {
+		return err
+	}
+	c.codeObjects(c.catalogs[0].root)
+	if err := c.FinishRestore(); err != nil {
+		return err
+	}
+	c.complete()
+	return c.err
+}

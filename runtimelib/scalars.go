@@ -1,0 +1,220 @@
+package runtimelib
+
+import (
+	"math"
+	"slices"
+)
+
+// CodeBool saves or restores *p.
+func CodeBool[T ~bool](c *Codec, p *T) {
+	var b uint8
+	if *p {
+		b = 1
+	}
+	if CodeByte(c, &b); c.reading {
+		*p = T(c.Require(b <= 1) && b == 1)
+	}
+}
+
+// CodeByte saves or restores *p.
+func CodeByte[T ~int8 | ~uint8](c *Codec, p *T) {
+	if !c.reading {
+		c.buf = append(c.buf, byte(*p))
+	} else if b := c.take(1); b != nil {
+		*p = T(b[0])
+	}
+}
+
+// CodeInt saves or restores *p.
+func CodeInt[T ~int | ~int16 | ~int32 | ~int64](c *Codec, p *T) {
+	if !c.reading {
+		v := int64(*p)
+		c.put(uint64(v<<1 ^ v>>63))
+		return
+	}
+	zigzag := c.get()
+	v := int64(zigzag>>1) ^ -int64(zigzag&1)
+	if *p = T(v); int64(*p) != v {
+		c.fail(ErrTooLarge)
+	}
+}
+
+// CodeUint saves or restores *p.
+func CodeUint[T ~uint | ~uint16 | ~uint32 | ~uint64 | ~uintptr](c *Codec, p *T) {
+	if !c.reading {
+		c.put(uint64(*p))
+		return
+	}
+	v := c.get()
+	if *p = T(v); uint64(*p) != v {
+		c.fail(ErrTooLarge)
+	}
+}
+
+// CodeFloat saves or restores *p.
+func CodeFloat[T ~float32 | ~float64](c *Codec, p *T) {
+	c.fixed(addressOf(p), 1, sizeOf[T]())
+}
+
+// CodeComplex saves or restores *p.
+func CodeComplex[T ~complex64 | ~complex128](c *Codec, p *T) {
+	c.fixed(addressOf(p), 2, sizeOf[T]()/2)
+}
+
+// CodeString saves or restores *p.
+func CodeString[T ~string](c *Codec, p *T) { c.string(at[string](addressOf(p))) }
+
+// Short strings share an allocation. They are charged for the room that this
+// can waste.
+const (
+	shortString = 128
+	textChunk   = 1024
+)
+
+func (c *Codec) string(p *string) {
+	if c.scanning {
+		return
+	}
+	if !c.reading {
+		c.put(uint64(len(*p)))
+		if c.charge(len(*p)+len(*p)/4, 1) {
+			c.buf = append(c.buf, *p...)
+		}
+		return
+	}
+	b := c.take(c.count(0))
+	switch n := len(b); {
+	case n == 0 || !c.charge(n+n/4, 1):
+		*p = ""
+	case n > shortString:
+		*p = string(b)
+	default:
+		if n > len(c.text) {
+			c.text = make([]byte, min(textChunk, n+len(c.buf)-c.pos))
+		}
+		copy(c.text, b)
+		*p, c.text = freeze(c.text[:n]), c.text[n:]
+	}
+}
+
+type number interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr |
+		~float32 | ~float64 | ~complex64 | ~complex128
+}
+
+// CodeNumbers saves or restores the elements of an array, in bulk.
+func CodeNumbers[T number](c *Codec, s []T, kind Kind) {
+	c.numbers(firstOf(s), len(s), kind, sizeOf[T]())
+}
+
+func (c *Codec) numbers(p address, n int, kind Kind, size uintptr) {
+	switch {
+	case kind == KindComplex64 || kind == KindComplex128:
+		c.fixed(p, 2*n, size/2)
+	case wordSize == 4 && kind == KindInt:
+		widen(c, elements[int32](p, n), math.MinInt32, math.MaxInt32)
+	case wordSize == 4 && (kind == KindUint || kind == KindUintptr):
+		widen(c, elements[uint32](p, n), 0, math.MaxUint32)
+	default:
+		c.fixed(p, n, size)
+	}
+}
+
+// widen codes the words of a 32-bit machine in 64 bits each.
+func widen[T int32 | uint32](c *Codec, words []T, lowest, highest int64) {
+	for i := 0; i < len(words) && c.err == nil; i++ {
+		wide := int64(words[i])
+		if c.fixed(addressOf(&wide), 1, 8); c.reading {
+			words[i] = T(wide)
+		}
+		if wide < lowest || wide > highest {
+			c.fail(ErrTooLarge)
+		}
+	}
+}
+
+// fixed codes n little-endian numbers of a size.
+func (c *Codec) fixed(p address, n int, size uintptr) {
+	if c.scanning {
+		return
+	}
+	memory := bytesAt(p, uintptr(n)*size)
+	written := memory
+	if c.reading {
+		copy(memory, c.take(len(memory)))
+	} else {
+		c.buf = append(c.buf, memory...)
+		written = c.buf[len(c.buf)-len(memory):]
+	}
+	if bigEndian() {
+		for ; len(written) > 0; written = written[size:] {
+			slices.Reverse(written[:size])
+		}
+	}
+}
+
+type point interface {
+	~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uint
+}
+
+// CodePoint saves or restores the point of a machine with so many sites, and
+// returns it. Only a nested generator can be failed or closed.
+func CodePoint[T point](c *Codec, p *T, sites int) int {
+	if c.nested {
+		sites += 2
+	}
+	if !c.reading && int(*p) >= sites {
+		c.refuse(ErrNotSuspended, "", nil)
+		return -1
+	}
+	return CodeSite(c, p, sites)
+}
+
+// CodeSite saves or restores the id of a call site, and returns it, or -1 on
+// failure.
+func CodeSite[T point](c *Codec, p *T, sites int) int {
+	if c.scanning {
+		return int(*p)
+	}
+	id := c.count(int(*p))
+	if !c.Require(id < sites) {
+		return -1
+	}
+	if c.reading {
+		*p = T(id)
+	}
+	return id
+}
+
+// CodeStack saves or restores the number of frames in a stack, and returns it.
+func CodeStack[F any](c *Codec, stack *[]F, maxDepth int) int {
+	if c.scanning {
+		return len(*stack)
+	}
+	n := c.count(len(*stack))
+	if n > maxDepth {
+		c.fail(ErrTooLarge)
+	}
+	if !c.charge(n, sizeOf[F]()) {
+		return 0
+	}
+	if c.reading && n > 0 {
+		// A frame takes at least the byte that leads to it.
+		if !c.Require(n <= len(c.buf)-c.pos) {
+			return 0
+		}
+		*stack = make([]F, n)
+	}
+	return n
+}
+
+// PopFrame returns the innermost of the *left frames of stack that are still to
+// be coded, or fails and returns nil.
+func PopFrame[F any](c *Codec, stack []F, left *int) *F {
+	if *left == 0 {
+		c.fail(ErrCorrupt)
+		return nil
+	}
+	*left--
+	return &stack[*left]
+}

@@ -1,0 +1,126 @@
+package runtimelib
+
+// value codes the value at p, which when restoring is zero.
+func (c *Codec) value(t *typ, p address) {
+	switch t.kind {
+	case KindBool:
+		CodeBool(c, at[bool](p))
+	case KindInt8, KindUint8:
+		CodeByte(c, at[uint8](p))
+	case KindInt:
+		CodeInt(c, at[int](p))
+	case KindInt16:
+		CodeInt(c, at[int16](p))
+	case KindInt32:
+		CodeInt(c, at[int32](p))
+	case KindInt64:
+		CodeInt(c, at[int64](p))
+	case KindUint, KindUintptr:
+		CodeUint(c, at[uint](p))
+	case KindUint16:
+		CodeUint(c, at[uint16](p))
+	case KindUint32:
+		CodeUint(c, at[uint32](p))
+	case KindUint64:
+		CodeUint(c, at[uint64](p))
+	case KindFloat32, KindFloat64:
+		c.fixed(p, 1, t.size)
+	case KindComplex64, KindComplex128:
+		c.fixed(p, 2, t.size/2)
+	case KindString:
+		c.string(at[string](p))
+	case kindStruct:
+		c.structure(t, p)
+	default:
+		if t.size != 0 {
+			c.composite(t, p)
+		}
+	}
+}
+
+func (c *Codec) structure(t *typ, p address) {
+	if t.size == 0 {
+		return
+	}
+	for i := range t.fields {
+		f := &t.fields[i]
+		if !c.tracing {
+			c.value(f.typ, advance(p, f.offset))
+			continue
+		}
+		outer := c.enter(f.name)
+		c.value(f.typ, advance(p, f.offset))
+		c.trail = outer
+	}
+}
+
+func (c *Codec) composite(t *typ, p address) {
+	switch t.kind {
+	case kindArray:
+		c.sequence(t.leaf, p, t.leaves)
+	case kindPointer:
+		c.pointer(t.elem, at[address](p))
+	case kindSlice:
+		c.slice(t.elem, at[sliceHeader](p))
+	case kindMap:
+		c.mapReference(t, p)
+	case kindInterface:
+		c.interfaceValue(t, p)
+	case kindFunc:
+		c.funcValue(t, p)
+	case kindProxy:
+		c.proxyValue(t, p)
+	case kindMachine:
+		if !c.sorting {
+			c.machine(t, p)
+		}
+	default:
+		if c.Require(!c.reading) {
+			c.unsavable(unknownType)
+		}
+	}
+}
+
+// sequence codes n values of a type that is not an array.
+func (c *Codec) sequence(t *typ, first address, n int) {
+	if t.kind.numeric() {
+		c.numbers(first, n, t.kind, t.size)
+		return
+	}
+	for i := 0; i < n && c.err == nil; i++ {
+		c.value(t, advance(first, uintptr(i)*t.size))
+	}
+}
+
+// isZero reports whether the value at p need not be written. Padding does not
+// count, and nor does where an empty string points.
+func isZero(t *typ, p address) bool {
+	if t.size == 0 {
+		return true
+	}
+	switch t.kind {
+	case KindString:
+		return *at[string](p) == ""
+	case kindStruct:
+		for i := range t.fields {
+			if f := &t.fields[i]; !isZero(f.typ, advance(p, f.offset)) {
+				return false
+			}
+		}
+	case kindArray:
+		for i := range t.leaves {
+			if !isZero(t.leaf, advance(p, uintptr(i)*t.leaf.size)) {
+				return false
+			}
+		}
+	case kindProxy, kindMachine, kindUnsaved:
+		return false
+	default:
+		for _, b := range bytesAt(p, t.size) {
+			if b != 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
