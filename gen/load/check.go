@@ -24,6 +24,7 @@ func (u *unit) check() (*types.Package, error) {
 	}
 	u.checkNames()
 	u.findFunctions()
+	u.checkInternalImports()
 	runtime := u.importRuntime()
 	if len(u.findings) > 0 || runtime == nil {
 		return nil, errReported

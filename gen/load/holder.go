@@ -122,7 +122,7 @@ func (c cutter) writeHolder(s *source, g *spec.Generator, shared []*function) *f
 	fragments := f.reached(c.fragments(shared, g.Fragments))
 
 	s.anchor(g.Name)
-	s.fill("func %sholder%d", reserved, len(s.text))
+	s.fill("func %sholder_%s", reserved, g.Name.Value)
 	if typeParams := c.typeParams(g.TypeParams); typeParams.code != "" {
 		s.write("[%s]", typeParams)
 	}

@@ -100,6 +100,19 @@ func (c cutter) imports(s *source, imports []spec.Import) {
 	}
 }
 
+// checkInternalImports applies Go's rule for internal folders, which the type
+// checker does not know.
+func (u *unit) checkInternalImports() {
+	for _, s := range u.specs {
+		for _, imported := range s.Source.Imports {
+			path := "/" + imported.Path.Value + "/"
+			if i := strings.LastIndex(path, "/internal/"); i == 0 || i > 0 && !strings.HasPrefix("/"+u.listed.PkgPath+"/", path[:i+1]) {
+				u.findings.Addf(imported.Path.Pos, "use of internal package %s not allowed", imported.Path.Value)
+			}
+		}
+	}
+}
+
 func addImport(file *ast.File, name, importPath string, pos token.Pos) {
 	imported := &ast.ImportSpec{
 		Name: &ast.Ident{NamePos: pos, Name: name},
