@@ -156,7 +156,7 @@ func (m *module) read(path string) (*types.Package, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := gcexportdata.NewReader(file)
+	data, err := gcexportdata.NewReader(file) //nolint:staticcheck // Needed for toolchains before Go 1.28.
 	if err != nil {
 		return nil, err
 	}

@@ -131,12 +131,12 @@ func (s sources) locate(pos token.Pos) (at diag.Pos, exact bool) {
 // uses. The parser cannot tell for the key of a composite literal, which no
 // caller asks about.
 func isFree(id *ast.Ident) bool {
-	return id.Obj == nil //nolint:staticcheck // This is asked before there are types.
+	return id.Obj == nil
 }
 
 // freeNames returns the identifiers that a file uses but does not declare.
 func freeNames(file *ast.File) []*ast.Ident {
-	return file.Unresolved //nolint:staticcheck // This is asked before there are types.
+	return file.Unresolved
 }
 
 // qualifiers returns each free x of an x.y in file: what may name a package.
