@@ -21,16 +21,16 @@ var catalogs atomic.Pointer[map[any]*catalog]
 
 func catalogOf(m Machine) *catalog {
 	for {
-		known, next := catalogs.Load(), map[any]*catalog(nil)
+		known := catalogs.Load()
 		if known != nil {
 			if found := (*known)[m.id]; found != nil {
 				return found
 			}
-			next = maps.Clone(*known)
-		} else {
-			next = map[any]*catalog{}
 		}
-		next[m.id] = newCatalog(m)
+		next := map[any]*catalog{m.id: newCatalog(m)}
+		if known != nil {
+			maps.Copy(next, *known)
+		}
 		catalogs.CompareAndSwap(known, &next)
 	}
 }

@@ -229,8 +229,8 @@ func borrowCodec(m Machine) *Codec {
 
 func (c *Codec) release() {
 	*c = Codec{graph: graph{
-		catalogs: emptied(c.catalogs), scopes: emptied(c.scopes), objects: emptied(c.objects),
-		regions: emptied(c.regions), tasks: emptied(c.tasks),
+		catalogs: emptied(c.catalogs), scopes: emptied(c.scopes), objects: c.objects.emptied(),
+		regions: emptied(c.regions), tasks: emptied(c.tasks), pending: c.pending.emptied(),
 	}}
 	spare.Store(c)
 }

@@ -110,8 +110,8 @@ func (c *Codec) readMap(t *typ, p address) {
 		}
 	default:
 		number := tag - refKnown
-		if c.Require(number >= 0 && number < len(c.objects)) {
-			if o := c.objects[number]; c.Require(o.form == mapObject && o.typ.convertible(t)) {
+		if c.Require(number >= 0 && number < c.objects.len) {
+			if o := c.objects.at(number); c.Require(o.form == mapObject && o.typ.convertible(t)) {
 				*at[address](p) = at[entries](o.first).handle
 			}
 		}

@@ -5,9 +5,9 @@ import "slices"
 // graph is the part of a Codec that keeps track of identity.
 type graph struct {
 	root     address
-	catalogs []*catalog // the root's first
-	scopes   []*Table   // by their number in the snapshot
-	objects  []object   // by their number in the snapshot; also the worklist
+	catalogs []*catalog       // the root's first
+	scopes   []*Table         // by their number in the snapshot
+	objects  worklist[object] // by their number in the snapshot; also the worklist
 
 	// Where the codec is.
 	table    *Table
@@ -22,7 +22,7 @@ type graph struct {
 	// What the survey needs and finds.
 	tasks     []task
 	maybeEnv  []task
-	visited   map[visit]uintptr
+	visited   map[*typ]visits
 	envFields map[address]bool
 	regions   []region
 	maps      map[address]*entries
@@ -30,7 +30,7 @@ type graph struct {
 	sentinels []listedSentinel
 
 	// What a restore does once everything is read.
-	pending []pending
+	pending worklist[pending]
 	filling []*entries
 
 	zones map[string]any
@@ -55,8 +55,9 @@ type object struct {
 	form     objectForm
 }
 
-// objectCost covers an object's place in the worklist while that grows.
-const objectCost = 96
+// objectCost covers an object's place in the worklist, and the rounding up of a
+// small allocation.
+const objectCost = 64
 
 // The first number of a reference.
 const (
@@ -68,22 +69,41 @@ const (
 )
 
 func (c *Codec) addObject(form objectForm, t *typ, first address, n int) int {
-	c.objects = appendDoubling(c.objects, object{first, t, c.ancestor, c.trail, int32(n), form})
-	return len(c.objects) - 1
+	return c.objects.add(object{first, t, c.ancestor, c.trail, int32(n), form})
 }
 
-// appendDoubling leaves less garbage than append, which grows by a quarter.
-func appendDoubling[T any](s []T, v T) []T {
-	if len(s) == cap(s) {
-		s = slices.Grow(s, len(s)+1)
+// A worklist grows by chunks, so that it allocates little more than it holds.
+type worklist[T any] struct {
+	chunks []*[chunkLength]T
+	len    int
+}
+
+const chunkLength = 32
+
+func (w *worklist[T]) at(i int) *T { return &w.chunks[i/chunkLength][i%chunkLength] }
+
+func (w *worklist[T]) add(v T) int {
+	if w.len == len(w.chunks)*chunkLength {
+		w.chunks = append(w.chunks, new([chunkLength]T))
 	}
-	return append(s, v)
+	*w.at(w.len) = v
+	w.len++
+	return w.len - 1
+}
+
+// emptied returns w for reuse, if it is small, holding on to nothing.
+func (w *worklist[T]) emptied() worklist[T] {
+	if len(w.chunks) != 1 {
+		return worklist[T]{}
+	}
+	clear(w.chunks[0][:w.len])
+	return worklist[T]{chunks: w.chunks}
 }
 
 func (c *Codec) codeObjects(root *typ) {
 	c.addObject(memoryObject, root, c.root, 1)
-	for i := 0; i < len(c.objects) && c.err == nil; i++ {
-		o := c.objects[i]
+	for i := 0; i < c.objects.len && c.err == nil; i++ {
+		o := c.objects.at(i)
 		c.ancestor, c.trail = o.ancestor, o.trail
 		switch {
 		case o.form == mapObject:
@@ -226,10 +246,10 @@ func (c *Codec) readReference(tag int, elem *typ, n int) address {
 		if !c.Require(t != nil && t.leaf == t && t.size != 0 && total > 0) || c.newObject(t, total) == nil {
 			return nil
 		}
-		tag = refKnown + len(c.objects) - 1
+		tag = refKnown + c.objects.len - 1
 	}
-	if number := tag - refKnown; c.Require(number < len(c.objects) && c.objects[number].form == memoryObject) {
-		return c.readPath(&c.objects[number], elem.leaf, n)
+	if number := tag - refKnown; c.Require(number < c.objects.len && c.objects.at(number).form == memoryObject) {
+		return c.readPath(c.objects.at(number), elem.leaf, n)
 	}
 	return nil
 }
@@ -272,20 +292,20 @@ type pending struct {
 	closure            *funcValue // for a func
 }
 
-const pendingCost = 96
+const pendingCost = 64
 
 // postpone charges for p, and when restoring keeps it for complete.
 func (c *Codec) postpone(p pending) {
 	if c.charge(1, pendingCost) && c.reading {
-		c.pending = appendDoubling(c.pending, p)
+		c.pending.add(p)
 	}
 }
 
 // complete makes the pending values, inner before outer, and then fills the
 // maps, whose keys are final by then.
 func (c *Codec) complete() {
-	for i := len(c.pending) - 1; i >= 0 && c.err == nil; i-- {
-		switch p := c.pending[i]; p.targetType.kind {
+	for i := c.pending.len - 1; i >= 0 && c.err == nil; i-- {
+		switch p := c.pending.at(i); p.targetType.kind {
 		case kindInterface:
 			c.Require(p.targetType.store(p.target, p.holder.load(p.source)))
 		case kindFunc:

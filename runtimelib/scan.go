@@ -28,10 +28,9 @@ type task struct {
 	trail *trail
 }
 
-type visit struct {
-	address uintptr
-	typ     *typ
-}
+// visits has, for each scanned value of a type, a later address up to which all
+// are scanned.
+type visits map[uintptr]uintptr
 
 // A trail is the way from the machine to a value, last step first.
 type trail struct {
@@ -193,7 +192,15 @@ func (c *Codec) note(t *typ, first address, n int) bool {
 	if first == nil || n == 0 || t.size == 0 {
 		return false
 	}
-	c.regions = append(c.regions, region{first, uintptr(n) * t.size, t.leaf, -1})
+	noted, last := region{first, uintptr(n) * t.size, t.leaf, -1}, &c.regions[len(c.regions)-1]
+	// Frames tend to share a pointer, and windows to follow each other.
+	if last.typ == noted.typ && uintptr(last.first) <= uintptr(first) && noted.end() <= last.end() {
+		return true
+	}
+	if len(c.regions) == cap(c.regions) {
+		c.regions = slices.Grow(c.regions, len(c.regions))
+	}
+	c.regions = append(c.regions, noted)
 	return true
 }
 
@@ -203,41 +210,46 @@ func (c *Codec) reach(t *typ, first address, n int) {
 	}
 }
 
-// follow scans those of n values that have not been scanned. Each visited
-// value links to a later one, and links are shortened as they are followed, so
-// that overlapping slices cost no more than their union.
+// follow scans those of n values that have not been scanned. Links between
+// visits are shortened as they are followed, so that overlapping slices cost no
+// more than their union.
 func (c *Codec) follow(t *typ, first address, n int) {
 	if !t.refers {
 		return
 	}
 	if c.visited == nil {
-		c.visited = map[visit]uintptr{}
+		c.visited = map[*typ]visits{}
+	}
+	seen := c.visited[t]
+	if seen == nil {
+		seen = visits{}
+		c.visited[t] = seen
 	}
 	start := uintptr(first)
 	end := start + uintptr(n)*t.size
 	for here := start; here < end; {
 		fresh := here
-		for here < end && c.visited[visit{here, t}] == 0 {
-			c.visited[visit{here, t}] = end
+		for here < end && seen[here] == 0 {
+			seen[here] = end
 			here += t.size
 		}
 		if here > fresh {
 			c.later(t, advance(first, fresh-start), int((here-fresh)/t.size))
 		}
 		if here < end {
-			here = c.skipVisited(t, here)
+			here = seen.skip(here)
 		}
 	}
 }
 
-func (c *Codec) skipVisited(t *typ, from uintptr) uintptr {
+func (seen visits) skip(from uintptr) uintptr {
 	last := from
-	for next := c.visited[visit{last, t}]; next != 0; next = c.visited[visit{last, t}] {
+	for next := seen[last]; next != 0; next = seen[last] {
 		last = next
 	}
 	for from != last {
-		step := visit{from, t}
-		from, c.visited[step] = c.visited[step], last
+		next := seen[from]
+		seen[from], from = last, next
 	}
 	return last
 }
