@@ -46,6 +46,12 @@ func HasNaN[M ~map[K]V, K comparable, V any](m M) bool {
 	return false
 }
 
+// Shift takes the first element off list, and lets go of it.
+func Shift[T any](list []T) (first T, rest []T) {
+	first, list[0] = list[0], first
+	return first, list[1:]
+}
+
 func isNaN[K comparable](k K) bool {
 	same := k
 	return k != same

@@ -177,3 +177,19 @@ func Grow[F any](stack []F, limit int) ([]F, bool) {
 	copy(grown, stack)
 	return grown, true
 }
+
+// Push adds to a stack of pending defers. Unlike append, it gives the same
+// capacity, and so the same snapshot, on every architecture.
+func Push[T any](stack []T, v T) []T {
+	if len(stack) == cap(stack) {
+		stack = append(make([]T, 0, max(2*len(stack), 4)), stack...)
+	}
+	return append(stack, v)
+}
+
+// Pop is the inverse of Push.
+func Pop[T any](stack []T) (rest []T, top T) {
+	last := len(stack) - 1
+	top, stack[last] = stack[last], top
+	return stack[:last], top
+}

@@ -77,6 +77,10 @@ type Expr struct {
 	Spread bool
 	// Elided is set for a composite literal that leaves out its type.
 	Elided bool
+	// Cell marks the OpDeref that stands for a boxed or captured variable.
+	Cell bool
+	// Callback marks the argument that stands for the body of a range.
+	Callback bool
 	// Label is the source label that a call or an intrinsic stands under.
 	Label string
 	// Call describes an OpCall.

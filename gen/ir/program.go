@@ -92,6 +92,8 @@ type Func struct {
 	Suspends bool
 	// Cycle is equal, and not zero, for functions that can call each other.
 	Cycle int
+	// Recovers is set if the function suspends and calls recover.
+	Recovers bool
 	// Landing is the Label at which the function starts to unwind.
 	Landing *Stmt
 

@@ -56,6 +56,8 @@ type Stmt struct {
 	Target           *Stmt
 	Func             *Func
 	Mode             Mode
+	// Tail marks a Call after which its function has only to return.
+	Tail bool
 }
 
 // A Case is a clause of a Switch, TypeSwitch or Select.
@@ -83,6 +85,8 @@ func (s *Stmt) Jumps() bool {
 	switch s.Kind {
 	case Return, Goto, Break, Continue:
 		return true
+	case Call:
+		return s.Tail
 	case Eval:
 		return s.Args[0].Op == OpBuiltin && s.Args[0].Text == "panic"
 	}

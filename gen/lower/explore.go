@@ -1,0 +1,172 @@
+package lower
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/duffgen/duffgen/gen/ir"
+	"github.com/duffgen/duffgen/gen/lower/build"
+	"github.com/duffgen/duffgen/gen/lower/flow"
+)
+
+// explore builds the program until the builder's guesses hold, and then once
+// more without the helpers and ranges that turn out not to suspend.
+func (l *lowering) explore() error {
+	builder := build.New(l.pkg, l.gen, l.newName)
+	for {
+		var err error
+		if l.Program, err = builder.Build(); err != nil {
+			return err
+		}
+		l.flow = flow.Analyse(l.Program)
+		if l.reviseGuesses(builder) {
+			continue
+		}
+		if builder.Needed != nil {
+			return nil
+		}
+		if builder.Needed = l.needed(); l.allIn(builder.Needed) {
+			return nil
+		}
+	}
+}
+
+// reviseGuesses reports whether a range has to be built in another way.
+func (l *lowering) reviseGuesses(builder *build.Builder) (revised bool) {
+	l.eachExpr(func(_ *ir.Func, e *ir.Expr) {
+		if e.Intrinsic == ir.Stopped && l.stopped(e) == nil {
+			builder.Unforwarded[e.Call.Range], revised = true, true
+		}
+	})
+	if revised || !l.gen.Source.InProcess {
+		return revised
+	}
+	l.eachExpr(func(_ *ir.Func, e *ir.Expr) {
+		if isRange(e) && e.Call.Foreign && l.flow.Callback(e).MaySuspend() {
+			builder.Pulled[e.Call.Range], revised = true, true
+		}
+	})
+	return revised
+}
+
+func isRange(e *ir.Expr) bool { return e.Op == ir.OpCall && e.Call.Range != ir.Origin{} }
+
+// stopped returns what a Stopped intrinsic stands for, or nil if its callback
+// keeps no record that every function can see.
+func (l *lowering) stopped(e *ir.Expr) *ir.Expr {
+	switch callback := l.flow.Args[e.Args[0]].Only(); {
+	case callback == nil:
+	case callback.Inline == ir.Offer:
+		return ir.Ref(l.stopping())
+	case callback.Exit != nil && callback.Parent == l.Root && callback.Suspends:
+		return ir.Binary(ir.Ref(callback.Exit), token.NEQ, ir.Int(0))
+	}
+	return nil
+}
+
+func (l *lowering) stopping() *ir.Var {
+	l.Stopping = l.Register("stopping", ir.BoolType)
+	return l.Stopping
+}
+
+// needed returns the instances and ranges that cannot be left as they are.
+func (l *lowering) needed() map[ir.Origin]bool {
+	origins := map[ir.Origin]bool{}
+	dependents := map[*ir.Func][]*ir.Func{}
+	var work []*ir.Func
+	for _, f := range l.Funcs {
+		passes := slices.ContainsFunc(slices.Concat(f.Params, f.Results), func(v *ir.Var) bool { return l.flow.Vars[v].MaySuspend() })
+		// A closure that a helper returns can be saved only if it is ours.
+		savable := !l.gen.Source.InProcess && f.Parent != nil &&
+			slices.ContainsFunc(f.Parent.Results, func(v *ir.Var) bool { return ir.SignatureOf(v.Type) != nil })
+		if f.Suspends || passes || savable {
+			work = append(work, f)
+		}
+	}
+	l.eachExpr(func(f *ir.Func, e *ir.Expr) {
+		if e.Op == ir.OpFunc {
+			dependents[e.Func] = append(dependents[e.Func], f)
+		}
+		if isRange(e) && (e.Suspends() || l.flow.Callback(e).MaySuspend()) {
+			origins[e.Call.Range] = true
+		}
+	})
+	seen := map[*ir.Func]bool{}
+	for i := 0; i < len(work); i++ {
+		if f := work[i]; !seen[f] {
+			seen[f], origins[f.Origin], work = true, true, append(work, dependents[f]...)
+		}
+	}
+	origins[ir.Origin{}] = true
+	return origins
+}
+
+func (l *lowering) allIn(needed map[ir.Origin]bool) bool {
+	all := !slices.ContainsFunc(l.Funcs, func(f *ir.Func) bool { return !needed[f.Origin] })
+	l.eachExpr(func(_ *ir.Func, e *ir.Expr) { all = all && (!isRange(e) || needed[e.Call.Range]) })
+	return all
+}
+
+// refuse reports the yields that would have to suspend a Go call stack.
+func (l *lowering) refuse() {
+	for _, f := range l.Funcs {
+		ir.Walk(f.Body, func(s *ir.Stmt) {
+			if s.Kind == ir.Go && s.Args[0].Suspends() {
+				l.errorf(s.Pos, "cannot yield from another goroutine").
+					Notef("have the goroutine send its values on a channel, and yield them here")
+			}
+		})
+	}
+	l.eachExpr(func(_ *ir.Func, e *ir.Expr) {
+		if e.Op != ir.OpCall || !e.Call.Foreign || e.Call.Fallback || len(e.Call.Callees) > 0 {
+			return
+		}
+		if isRange(e) && l.flow.Callback(e).MaySuspend() {
+			l.errorf(e.Pos, "cannot yield inside a range over this iterator: its source is not compiled, so its place could not be saved").
+				Notef("collect its items first (slices.Collect), write the iterator in this package, or set `snapshot: false`")
+			return
+		}
+		for _, arg := range e.Args[1:] {
+			if set := l.flow.Args[arg]; set.MaySuspend() && !set.Foreign {
+				l.errorf(arg.Pos, "this function yields, so it cannot be passed to %s, which is not compiled with the generator", l.describe(e.Args[0])).
+					Notef("collect the values in the callback and yield them afterwards, or write the caller in this package")
+			}
+		}
+	})
+	if l.Init.Suspends {
+		l.errorf(l.Init.Pos, "the initial value of a state field cannot yield").Notef("assign it in the body")
+	}
+}
+
+func (l *lowering) describe(fun *ir.Expr) string {
+	switch {
+	case fun.Op == ir.OpVar:
+		return fun.Var.Name
+	case fun.Op == ir.OpGlobal && fun.Obj.Pkg() != l.pkg.Types:
+		return fun.Obj.Pkg().Name() + "." + fun.Obj.Name()
+	case fun.Obj != nil:
+		return fun.Obj.Name()
+	}
+	return "a " + types.TypeString(fun.Type, l.pkg.Qualifier)
+}
+
+// inlineIntrinsics turns the calls that are known to reach yield into yields.
+func (l *lowering) inlineIntrinsics() {
+	l.eachExpr(func(_ *ir.Func, e *ir.Expr) {
+		if e.Intrinsic == ir.Stopped {
+			*e = *l.stopped(e)
+		}
+		if e.Op != ir.OpCall || !isPlain(e.Args[0]) {
+			return
+		}
+		if f := e.Call.Direct(); f != nil && f.Inline != ir.NoIntrinsic {
+			e.Op, e.Intrinsic, e.Args, e.Call = ir.OpIntrinsic, f.Inline, e.Args[1:], nil
+		}
+	})
+}
+
+// isPlain reports whether the func value e can be dropped unevaluated.
+func isPlain(e *ir.Expr) bool {
+	return e.Op == ir.OpVar || e.Op == ir.OpFunc || e.Op == ir.OpConvert && isPlain(e.Args[0])
+}

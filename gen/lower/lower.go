@@ -1,0 +1,101 @@
+// Package lower turns a type-checked generator into IR in which suspensions
+// are statements of their own, and nothing else needs a Go call stack.
+//
+// Each pass takes away one complication, and has a file that shows how:
+//
+//	explore   build the tree; find what suspends (packages build and flow)
+//	env       let parameters that only ever hold an env param be that param
+//	lift      remove the closures whose calls are all known
+//	exits     turn defer, recover and return into variables and jumps
+//	ranges    turn each range that suspends into a plain loop
+//	hoist     move suspensions out of expressions
+//	calls     mark tail calls, and check for unwinding after the others
+//	box       give cells to variables whose address escapes, and closures records
+//
+// None of this is optional: the variables and calls that it leaves are those
+// that a snapshot holds.
+package lower
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+
+	"github.com/duffgen/duffgen/gen/ir"
+	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/gen/lower/flow"
+	"github.com/duffgen/duffgen/spec/diag"
+)
+
+type lowering struct {
+	*ir.Program
+	pkg      *load.Package
+	gen      *load.Generator
+	runtime  ir.Runtime
+	newName  func(hint string) string
+	flow     *flow.Result
+	findings diag.List
+}
+
+// Lower compiles gen. newName makes the names of package-level declarations.
+func Lower(pkg *load.Package, gen *load.Generator, newName func(hint string) string) (*ir.Program, error) {
+	l := &lowering{pkg: pkg, gen: gen, runtime: ir.Runtime{Package: gen.Spec.Runtime}, newName: newName}
+	if err := l.explore(); err != nil {
+		return nil, err
+	}
+	passes := []struct {
+		name string
+		run  func()
+	}{
+		{"refuse", l.refuse}, {"inline", l.inlineIntrinsics}, {"cycles", l.findCycles}, {"env", l.bindEnv},
+		{"lift", l.lift}, {"exits", l.exits}, {"ranges", l.ranges}, {"hoist", l.hoist}, {"calls", l.finishCalls},
+		{"sources", l.noteSources}, {"box", l.box}, {"prune", l.prune},
+	}
+	for _, pass := range passes {
+		if pass.run(); len(l.findings) > 0 {
+			return nil, l.findings
+		}
+		if err := ir.Verify(l.Program); err != nil {
+			return nil, fmt.Errorf("internal error in %s after the %s pass: %w", gen.Source.Name.Value, pass.name, err)
+		}
+	}
+	return l.Program, nil
+}
+
+// errorf reports at pos, or at the generator if pos is not in the user's text.
+func (l *lowering) errorf(pos token.Pos, format string, args ...any) *diag.Diagnostic {
+	at := l.pkg.Position(pos)
+	if at.Line == 0 {
+		at = l.gen.Source.Name.Pos
+	}
+	return l.findings.Addf(at, format, args...)
+}
+
+// machineFuncs returns the functions that suspend.
+func (l *lowering) machineFuncs() []*ir.Func {
+	return slices.DeleteFunc(slices.Clone(l.Funcs), func(f *ir.Func) bool { return !f.Suspends })
+}
+
+func (l *lowering) eachExpr(visit func(f *ir.Func, e *ir.Expr)) {
+	for _, f := range l.Funcs {
+		ir.WalkExprs(f.Body, func(e *ir.Expr) { visit(f, e) })
+	}
+}
+
+// prune drops the functions that nothing mentions any more.
+func (l *lowering) prune() {
+	used := map[*ir.Func]bool{}
+	var work []*ir.Func
+	use := func(f *ir.Func) {
+		if f != nil && !used[f] {
+			used[f], work = true, append(work, f)
+		}
+	}
+	use(l.Root)
+	use(l.Init)
+	for i := 0; i < len(work); i++ {
+		ir.Walk(work[i].Body, func(s *ir.Stmt) { use(s.Func) })
+		ir.WalkExprs(work[i].Body, func(e *ir.Expr) { use(e.Func) })
+	}
+	l.Funcs = slices.DeleteFunc(l.Funcs, func(f *ir.Func) bool { return !used[f] })
+}
