@@ -122,7 +122,7 @@ func registered(version uint64) (found Machine, ok bool) {
 // admit makes the types of v known, if v is a registered generator.
 func (c *Codec) admit(v any) {
 	for r := registrations; r != nil; r = r.next {
-		if wordsOf(r.generator).typ != wordsOf(v).typ {
+		if typeWord(r.generator) != typeWord(v) {
 			continue
 		}
 		if m, ok := registered(r.generator.DuffCodec().version); ok {

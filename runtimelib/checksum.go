@@ -2,8 +2,19 @@
 
 package runtimelib
 
-import "hash/crc32"
+import (
+	"hash/crc32"
+	"sync/atomic"
+)
+
+// castagnoli is made on first use, so that start-up allocates nothing.
+var castagnoli atomic.Pointer[crc32.Table]
 
 func checksum(data []byte) uint32 {
-	return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli))
+	table := castagnoli.Load()
+	if table == nil {
+		table = crc32.MakeTable(crc32.Castagnoli)
+		castagnoli.Store(table)
+	}
+	return crc32.Checksum(data, table)
 }

@@ -41,15 +41,16 @@ type Codec struct {
 	budget  int    // bytes that a restore may still allocate
 	text    []byte // room for short strings
 	err     error
-	graph   // unused by a machine whose types cannot alias
+
+	scanning bool // only surveying what the variables refer to
+	nested   bool // inside a generator other than the outermost
+	*graph        // nil for a machine whose types cannot alias
 }
 
 // StartSave begins to append a snapshot to b.
 func (c *Codec) StartSave(b []byte, version uint64) {
 	c.pos, c.budget = len(b), limit()
-	c.buf = append(b, formatByte,
-		byte(version>>56), byte(version>>48), byte(version>>40), byte(version>>32),
-		byte(version>>24), byte(version>>16), byte(version>>8), byte(version))
+	c.buf = appendVersion(append(b, formatByte), version)
 }
 
 // FinishSave returns the extended buffer, or on failure the original one.
@@ -119,8 +120,12 @@ func (c *Codec) fail(err error) {
 // charge accounts for n items that a restore allocates. Saving makes the same
 // charges, so that whatever was saved can be restored.
 func (c *Codec) charge(n int, size uintptr) bool {
-	cost := uint64(n) * uint64(size)
-	if c.budget < 0 || size != 0 && uint64(n)|uint64(size) > math.MaxInt32 || cost > uint64(c.budget) {
+	// Both are capped above any limit, so that the product cannot overflow.
+	return c.spend(min(uint64(n), 1<<31) * min(uint64(size), 1<<31))
+}
+
+func (c *Codec) spend(cost uint64) bool {
+	if int64(cost) > int64(c.budget) {
 		c.budget = -1
 		c.fail(ErrTooLarge)
 		return false
@@ -140,22 +145,22 @@ func (c *Codec) take(n int) []byte {
 }
 
 func (c *Codec) put(v uint64) {
-	buf := c.buf
 	for ; v >= 0x80; v >>= 7 {
-		buf = append(buf, byte(v)|0x80)
+		c.buf = append(c.buf, byte(v)|0x80)
 	}
-	c.buf = append(buf, byte(v))
+	c.buf = append(c.buf, byte(v))
 }
 
 func (c *Codec) get() uint64 {
 	var v uint64
-	for i, b := range c.buf[c.pos:] {
-		if i == 9 && b > 1 {
+	for i, shift := c.pos, uint(0); uint(i) < uint(len(c.buf)); i, shift = i+1, shift+7 {
+		b := c.buf[i]
+		if shift == 63 && b > 1 {
 			break
 		}
-		v |= uint64(b&0x7f) << (7 * uint(i) & 63)
+		v |= uint64(b&0x7f) << (shift & 63)
 		if b < 0x80 {
-			c.pos += i + 1
+			c.pos = i + 1
 			return v
 		}
 	}
@@ -180,9 +185,7 @@ func (c *Codec) count(n int) int {
 // version writes or reads a version id.
 func (c *Codec) version(id uint64) uint64 {
 	if !c.reading {
-		for shift := 56; shift >= 0; shift -= 8 {
-			c.buf = append(c.buf, byte(id>>shift))
-		}
+		c.buf = appendVersion(c.buf, id)
 		return id
 	}
 	if b := c.take(versionSize); b != nil {
@@ -192,6 +195,10 @@ func (c *Codec) version(id uint64) uint64 {
 }
 
 // The byte orders are spelt out because encoding/binary imports reflect.
+
+func appendVersion(b []byte, id uint64) []byte {
+	return append(b, byte(id>>56), byte(id>>48), byte(id>>40), byte(id>>32), byte(id>>24), byte(id>>16), byte(id>>8), byte(id))
+}
 
 func littleEndian32(b []byte) uint32 {
 	_ = b[3]

@@ -38,7 +38,7 @@ func (c *Codec) classify(static *typ, v any) (*listedSentinel, *typ, any) {
 
 func (c *Codec) dynamicType(v any) *typ {
 	for _, known := range c.catalogs {
-		if t := known.dynamic[wordsOf(v).typ]; t != nil {
+		if t := known.dynamic[typeWord(v)]; t != nil {
 			return t
 		}
 	}

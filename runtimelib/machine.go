@@ -218,7 +218,7 @@ var spare atomic.Pointer[Codec]
 func borrowCodec(m Machine) *Codec {
 	c := spare.Swap(nil)
 	if c == nil {
-		c = new(Codec)
+		c = &Codec{graph: new(graph)}
 	}
 	home := catalogOf(m)
 	c.root = m.address
@@ -228,10 +228,11 @@ func borrowCodec(m Machine) *Codec {
 }
 
 func (c *Codec) release() {
-	*c = Codec{graph: graph{
+	*c.graph = graph{
 		catalogs: emptied(c.catalogs), scopes: emptied(c.scopes), objects: c.objects.emptied(),
 		regions: emptied(c.regions), tasks: emptied(c.tasks), pending: c.pending.emptied(),
-	}}
+	}
+	*c = Codec{graph: c.graph}
 	spare.Store(c)
 }
 
@@ -247,7 +248,7 @@ func emptied[T any](s []T) []T {
 // Save appends a snapshot of m to b. It is for generated code.
 func Save(b []byte, m Machine) ([]byte, error) {
 	saved, err := save(b, m, false)
-	if StatusOf(err) == ErrUnsavable || StatusOf(err) == ErrNotSuspended {
+	if StatusOf(err) == ErrUnsavable {
 		// Paths cost time, so they are kept only once one is needed.
 		return save(b, m, true)
 	}

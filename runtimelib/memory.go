@@ -39,9 +39,11 @@ type sliceHeader struct {
 }
 
 // interfaceWords identify the dynamic type of a value, and the value.
-type interfaceWords struct{ typ, data address }
+type interfaceWords [2]address
 
 func wordsOf(v any) interfaceWords { return *at[interfaceWords](addressOf(&v)) }
+
+func typeWord(v any) address { return wordsOf(v)[0] }
 
 func bigEndian() bool {
 	one := uint16(1)

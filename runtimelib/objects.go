@@ -12,11 +12,9 @@ type graph struct {
 	// Where the codec is.
 	table    *Table
 	ancestor *ancestor
-	nested   bool
 	keyDepth int // above zero inside a map key
 	trail    *trail
 	tracing  bool
-	scanning bool
 	sorting  bool // bytes are written only to be compared
 
 	// What the survey needs and finds.

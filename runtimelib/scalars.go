@@ -68,33 +68,39 @@ func CodeString[T ~string](c *Codec, p *T) { c.string(at[string](addressOf(p))) 
 // can waste.
 const (
 	shortString = 128
-	textChunk   = 1024
+	textChunk   = 4096
 )
 
 func (c *Codec) string(p *string) {
-	if c.scanning {
-		return
+	if c.reading {
+		*p = c.getString()
+	} else if !c.scanning {
+		c.putString(*p)
 	}
-	if !c.reading {
-		c.put(uint64(len(*p)))
-		if c.charge(len(*p)+len(*p)/4, 1) {
-			c.buf = append(c.buf, *p...)
-		}
-		return
+}
+
+func (c *Codec) chargeString(n int) bool { return c.spend(uint64(n) + uint64(n)/4) }
+
+func (c *Codec) putString(s string) {
+	if c.put(uint64(len(s))); c.chargeString(len(s)) {
+		c.buf = append(c.buf, s...)
 	}
-	b := c.take(c.count(0))
-	switch n := len(b); {
-	case n == 0 || !c.charge(n+n/4, 1):
-		*p = ""
-	case n > shortString:
-		*p = string(b)
-	default:
-		if n > len(c.text) {
-			c.text = make([]byte, min(textChunk, n+len(c.buf)-c.pos))
-		}
-		copy(c.text, b)
-		*p, c.text = freeze(c.text[:n]), c.text[n:]
+}
+
+func (c *Codec) getString() string {
+	b := c.take(int(min(c.get(), math.MaxInt32)))
+	n := len(b)
+	if n == 0 || !c.chargeString(n) {
+		return ""
 	}
+	if n > shortString {
+		return string(b)
+	}
+	if n > cap(c.text)-len(c.text) {
+		c.text = make([]byte, 0, min(textChunk, n+len(c.buf)-c.pos))
+	}
+	c.text = append(c.text, b...)
+	return freeze(c.text[len(c.text)-n:])
 }
 
 type number interface {
@@ -138,18 +144,43 @@ func (c *Codec) fixed(p address, n int, size uintptr) {
 	if c.scanning {
 		return
 	}
+	if n == 1 && size == 8 && !bigEndian() {
+		c.eightBytes(at[[8]byte](p))
+		return
+	}
 	memory := bytesAt(p, uintptr(n)*size)
 	written := memory
 	if c.reading {
-		copy(memory, c.take(len(memory)))
+		copyUnaligned(memory, c.take(len(memory)))
 	} else {
-		c.buf = append(c.buf, memory...)
-		written = c.buf[len(c.buf)-len(memory):]
+		start := len(c.buf)
+		c.buf = slices.Grow(c.buf, len(memory))[:start+len(memory)]
+		written = c.buf[start:]
+		copyUnaligned(written, memory)
 	}
 	if bigEndian() {
 		for ; len(written) > 0; written = written[size:] {
 			slices.Reverse(written[:size])
 		}
+	}
+}
+
+// copyUnaligned copies in pieces below the 2 KiB at which amd64 turns to REP
+// MOVS, which on AMD processors is slow between unlike alignments.
+func copyUnaligned(dst, src []byte) {
+	const piece = 1920
+	for ; len(src) > piece; dst, src = dst[piece:], src[piece:] {
+		copy(dst, src[:piece])
+	}
+	copy(dst, src)
+}
+
+func (c *Codec) eightBytes(p *[8]byte) {
+	if !c.reading {
+		c.buf = append(c.buf, 0, 0, 0, 0, 0, 0, 0, 0)
+		*(*[8]byte)(c.buf[len(c.buf)-8:]) = *p
+	} else if b := c.take(8); b != nil {
+		*p = [8]byte(b)
 	}
 }
 
@@ -163,27 +194,27 @@ func CodePoint[T point](c *Codec, p *T, sites int) int {
 	if c.nested {
 		sites += 2
 	}
-	if !c.reading && int(*p) >= sites {
-		c.refuse(ErrNotSuspended, "", nil)
-		return -1
-	}
 	return CodeSite(c, p, sites)
 }
 
-// CodeSite saves or restores the id of a call site, and returns it, or -1 on
-// failure.
+// CodeSite saves or restores the id of a site, and returns it, or -1 on failure.
 func CodeSite[T point](c *Codec, p *T, sites int) int {
-	if c.scanning {
-		return int(*p)
+	if c.reading {
+		id := c.get()
+		if !c.Require(id < uint64(sites)) {
+			return -1
+		}
+		*p = T(id)
+		return int(id)
 	}
-	id := c.count(int(*p))
-	if !c.Require(id < sites) {
+	if uint64(*p) >= uint64(sites) {
+		c.fail(ErrNotSuspended)
 		return -1
 	}
-	if c.reading {
-		*p = T(id)
+	if !c.scanning {
+		c.put(uint64(*p))
 	}
-	return id
+	return int(*p)
 }
 
 // CodeStack saves or restores the number of frames in a stack, and returns it.

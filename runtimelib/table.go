@@ -121,7 +121,7 @@ func define[T any](t *Table, kind Kind) *typ {
 	}
 	described.kind, described.table, described.index = kind, t, len(t.types)-1
 	if kind != kindInterface {
-		t.catalog.dynamic[wordsOf(*new(T)).typ] = described
+		t.catalog.dynamic[typeWord(*new(T))] = described
 	}
 	return described
 }

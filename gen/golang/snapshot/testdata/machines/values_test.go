@@ -100,6 +100,15 @@ func TestScalars(t *testing.T) {
 	}
 }
 
+func TestNumbersOfManyLengths(t *testing.T) {
+	for n := 0; n < 1000; n += 1 + n/10 {
+		g := bulk(n, n)
+		if got := move(t, g, new(Bulk)); !reflect.DeepEqual(got, g) {
+			t.Fatal(n)
+		}
+	}
+}
+
 func TestFlatAllocatesNothing(t *testing.T) {
 	buf := make([]byte, 0, 64)
 	allocations := testing.AllocsPerRun(10, func() {
