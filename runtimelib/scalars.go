@@ -165,8 +165,8 @@ func (c *Codec) fixed(p address, n int, size uintptr) {
 	}
 }
 
-// copyUnaligned copies in pieces below the 2 KiB at which amd64 turns to REP
-// MOVS, which on AMD processors is slow between unlike alignments.
+// copyUnaligned copies in pieces under 2 KiB: on an AMD EPYC, one large copy to
+// or from a snapshot measures slower.
 func copyUnaligned(dst, src []byte) {
 	const piece = 1920
 	for ; len(src) > piece; dst, src = dst[piece:], src[piece:] {

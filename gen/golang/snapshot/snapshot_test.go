@@ -143,6 +143,12 @@ func render(t *testing.T, pkg *types.Package, machines ...*layout.Machine) []byt
 // TestMachines runs the tests of the fixtures on their generated codecs.
 func TestMachines(t *testing.T) {
 	pkg, dir := fixturePackage(t), t.TempDir()
+	// The test cache notices a change only in what this process itself reads.
+	for _, source := range []string{fixtures, "../../../runtimelib"} {
+		if _, err := os.ReadDir(source); err != nil {
+			t.Fatal(err)
+		}
+	}
 	target, err := filepath.Abs(filepath.Join(fixtures, "codecs.go"))
 	if err != nil {
 		t.Fatal(err)
