@@ -47,10 +47,23 @@ func (l List) Err() error {
 func (l List) Error() string {
 	lines := make([]string, 0, len(l))
 	for _, d := range l {
-		lines = append(lines, fmt.Sprintf("%s:%d:%d: %s", d.Pos.File, d.Pos.Line, d.Pos.Col, d.Message))
+		lines = append(lines, heading(d.Pos, d.Message))
 		for _, note := range d.Notes {
 			lines = append(lines, "\t"+note)
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// heading puts the known parts of pos before message.
+func heading(pos Pos, message string) string {
+	switch {
+	case pos.File == "":
+		return message
+	case pos.Line == 0:
+		return fmt.Sprintf("%s: %s", pos.File, message)
+	case pos.Col == 0:
+		return fmt.Sprintf("%s:%d: %s", pos.File, pos.Line, message)
+	}
+	return fmt.Sprintf("%s:%d:%d: %s", pos.File, pos.Line, pos.Col, message)
 }

@@ -1,0 +1,27 @@
+package diag
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Suggest returns the candidate that word is most likely a slip for, or "" if
+// none is close. Case is ignored, and the first of equally close ones wins.
+func Suggest(word string, candidates []string) string {
+	length := utf8.RuneCountInString(word)
+	// Two swapped letters count as two edits.
+	nearest, limit := "", min(length/2, 2+length/10)
+	folded := strings.ToLower(word)
+	for _, candidate := range candidates {
+		gap := utf8.RuneCountInString(candidate) - length
+		if candidate == word || max(gap, -gap) > limit {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(folded, strings.ToLower(candidate)); distance <= limit {
+			nearest, limit = candidate, distance-1
+		}
+	}
+	return nearest
+}
