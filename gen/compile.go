@@ -1,8 +1,47 @@
 package gen
 
-import "github.com/duffgen/duffgen/gen/load"
+import (
+	"errors"
 
-// compileSpec renders one spec.
-func compileSpec(_ *load.Package, _ *load.Spec, _ Config) ([]File, error) {
-	return nil, nil
+	"github.com/duffgen/duffgen/gen/golang"
+	"github.com/duffgen/duffgen/gen/layout"
+	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/gen/lower"
+	"github.com/duffgen/duffgen/spec/diag"
+	"github.com/duffgen/duffgen/templates"
+)
+
+// compileSpec takes each generator of a spec through the stages.
+func compileSpec(pkg *load.Package, s *load.Spec, cfg Config) ([]File, error) {
+	set, err := templates.Parse("go")
+	if err != nil {
+		return nil, err
+	}
+	out := golang.NewOutput(pkg, s, set)
+	var findings diag.List
+	collect := func(err error) error {
+		var list diag.List
+		if errors.As(err, &list) {
+			findings = append(findings, list...)
+			return nil
+		}
+		return err
+	}
+	for _, generator := range s.Generators {
+		newName := out.Namer(generator)
+		program, err := lower.Lower(pkg, generator, newName)
+		if err == nil {
+			out.Add(generator, layout.New(pkg, generator, program, layout.Options{Optimise: !cfg.Unoptimised, NewName: newName}))
+		} else if err := collect(err); err != nil {
+			return nil, err
+		}
+	}
+	text, err := out.Bytes()
+	if err := collect(err); err != nil {
+		return nil, err
+	}
+	if len(findings) > 0 {
+		return nil, findings
+	}
+	return []File{{Path: load.OutputPath(s.Source.Path), Content: text}}, nil
 }

@@ -7,6 +7,10 @@
 // it, reports ErrRunning.
 package runtimelib
 
+// SupportsGenerated1 is named by generated code, so that it stops compiling
+// beside a runtime that it does not fit.
+const SupportsGenerated1 = true
+
 // A Generator is any generated machine that yields T.
 type Generator[T any] interface {
 	// Next runs to the next yield.
@@ -48,4 +52,22 @@ type Savable interface {
 type Pair[K, V any] struct {
 	Key   K
 	Value V
+}
+
+// Path joins the names of a point and of the calls around it, which are given
+// innermost first.
+func Path(names []string) string {
+	var path []byte
+	for i := len(names) - 1; i > 0; i-- {
+		path = append(append(path, names[i]...), '/')
+	}
+	return string(path) + names[0]
+}
+
+// MustEnd panics with err unless it is the clean end of a generator. An
+// iter.Seq has no other way to report it.
+func MustEnd(err error) {
+	if StatusOf(err) != ErrStopIteration {
+		panic(err)
+	}
 }

@@ -70,6 +70,9 @@ func (u *Unwind) End(err error) error {
 		panic(ended.Value)
 	}
 	*u = Unwind{}
+	if ended.Kind&Exiting != 0 {
+		return ErrRunning
+	}
 	if ended.Kind&Thrown != 0 {
 		return ended.Err
 	}
@@ -167,15 +170,16 @@ func looksAlive(err error) bool {
 	return false
 }
 
-// Grow returns a stack of frames with room for one more, unless it already
-// holds limit.
-func Grow[F any](stack []F, limit int) ([]F, bool) {
-	if len(stack) >= limit {
-		return stack, false
+// Grow makes room for one more frame, unless the stack already holds limit.
+//
+//go:noinline
+func Grow[F any](stack *[]F, limit int) bool {
+	depth := len(*stack)
+	if depth >= limit {
+		return false
 	}
-	grown := make([]F, len(stack), min(max(2*len(stack), 16), limit))
-	copy(grown, stack)
-	return grown, true
+	*stack = append(make([]F, 0, min(max(2*depth, 16), limit)), *stack...)
+	return true
 }
 
 // Push adds to a stack of pending defers. Unlike append, it gives the same

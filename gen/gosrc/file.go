@@ -18,6 +18,7 @@ type File struct {
 	imports      []Import
 	importNames  map[string]string // by path
 	taken        map[string]bool
+	claimed      map[string]bool   // by local variables
 	locals       map[string]string // by hint
 	suffixes     map[string]int
 }
@@ -32,7 +33,7 @@ type Import struct {
 func NewFile(pkg, runtime *types.Package) *File {
 	return &File{
 		pkg: pkg, runtime: runtime,
-		importNames: map[string]string{}, taken: map[string]bool{},
+		importNames: map[string]string{}, taken: map[string]bool{}, claimed: map[string]bool{},
 		locals: map[string]string{}, suffixes: map[string]int{},
 	}
 }
@@ -49,11 +50,15 @@ func (f *File) Taken(name string) bool {
 // Reserve keeps later names from being name.
 func (f *File) Reserve(name string) { f.taken[name] = true }
 
+// Claim notes that a local variable is called name, so that no later import or
+// declaration is.
+func (f *File) Claim(name string) { f.claimed[name] = true }
+
 // Name returns a new name, close to hint, that hides nothing. A package-level
 // name must start with its generator's Prefix, to differ from other files'.
 func (f *File) Name(hint string) string {
 	name := hint
-	for f.Taken(name) {
+	for f.Taken(name) || f.claimed[name] {
 		f.suffixes[hint]++
 		name = hint + strconv.Itoa(f.suffixes[hint]+1)
 	}
@@ -65,7 +70,12 @@ func (f *File) Name(hint string) string {
 // the same for the same hint.
 func (f *File) Local(hint string) string {
 	if _, ok := f.locals[hint]; !ok {
-		f.locals[hint] = f.Name(hint)
+		name := hint
+		for n := 2; f.Taken(name); n++ {
+			name = hint + strconv.Itoa(n)
+		}
+		f.locals[hint] = name
+		f.Claim(name)
 	}
 	return f.locals[hint]
 }

@@ -72,6 +72,16 @@ func IsGenerator(t types.Type) (*types.Named, bool) {
 	return named, true
 }
 
+// Constructed returns the generator that fn is the constructor of, or nil.
+func Constructed(fn *types.Func) *types.Named {
+	if results := fn.Signature().Results(); results.Len() == 1 {
+		if named, ok := IsGenerator(results.At(0).Type()); ok && fn.Name() == NewName(named.Obj().Name()) {
+			return named
+		}
+	}
+	return nil
+}
+
 // A Spec is one spec file of a package.
 type Spec struct {
 	Source *spec.File

@@ -21,7 +21,7 @@ func (l *lowering) finishCalls() {
 			if s.Kind != ir.Call {
 				return []*ir.Stmt{s}
 			}
-			if l.Guarded {
+			if l.Guarded || slices.ContainsFunc(s.Args, mayWrite) {
 				out = evaluateArgs(f, s)
 			}
 			if s.Tail {
@@ -34,7 +34,12 @@ func (l *lowering) finishCalls() {
 	}
 }
 
-// evaluateArgs keeps a panic in an argument from finding the call half made.
+func mayWrite(e *ir.Expr) bool {
+	return e.Any(func(e *ir.Expr) bool { return e.Addressed() != nil })
+}
+
+// evaluateArgs keeps an argument that panics, or changes a variable, from
+// finding the call half made.
 func evaluateArgs(f *ir.Func, call *ir.Stmt) []*ir.Stmt {
 	var vars []*ir.Var
 	var values []*ir.Expr

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/duffgen/duffgen/gen/ir"
-	"github.com/duffgen/duffgen/gen/lower/build"
+	"github.com/duffgen/duffgen/gen/load"
 )
 
 // Lifting. A closure whose calls are all known needs no value. The variables
@@ -192,6 +192,6 @@ func (l *lowering) chooseRecords() {
 // slices.SortFunc, gives back nothing that could hold its callback.
 func (l *lowering) onlyCalls(call *ir.Expr) bool {
 	fn, ok := call.Args[0].Obj.(*types.Func)
-	return ok && call.Args[0].Op == ir.OpGlobal && fn.Pkg() != l.pkg.Types && build.Constructed(fn) == nil &&
+	return ok && call.Args[0].Op == ir.OpGlobal && fn.Pkg() != l.pkg.Types && load.Constructed(fn) == nil &&
 		!slices.ContainsFunc(ir.Values(call.Type), func(t types.Type) bool { return ir.SignatureOf(t) != nil || ir.StructOf(t) != nil })
 }

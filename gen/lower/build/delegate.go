@@ -27,17 +27,7 @@ func constructorOfSeq(c callee) (*types.Func, bool) {
 		return nil, false
 	}
 	construct, ok := c.fn.Pkg().Scope().Lookup(load.NewName(name)).(*types.Func)
-	return construct, ok && Constructed(construct) != nil
-}
-
-// Constructed returns the generator that fn is the constructor of, or nil.
-func Constructed(fn *types.Func) *types.Named {
-	if results := fn.Signature().Results(); results.Len() == 1 {
-		if named, ok := load.IsGenerator(results.At(0).Type()); ok && fn.Name() == load.NewName(named.Obj().Name()) {
-			return named
-		}
-	}
-	return nil
+	return construct, ok && load.Constructed(construct) != nil
 }
 
 // methodOf returns the method of a generator, or nil.
@@ -99,7 +89,7 @@ func (s *scope) typeName(t types.Type) string { return types.TypeString(t, s.pkg
 // inlined returns a call of the body of the generator that c constructs, or nil
 // if that cannot stand in for the generator.
 func (s *scope) inlined(c callee, construct *ast.CallExpr) *ir.Expr {
-	named := Constructed(c.fn)
+	named := load.Constructed(c.fn)
 	if named == nil {
 		return nil
 	}

@@ -1,0 +1,312 @@
+package golang
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/duffgen/duffgen/gen/golang/snapshot"
+	"github.com/duffgen/duffgen/gen/gosrc"
+	"github.com/duffgen/duffgen/gen/ir"
+	"github.com/duffgen/duffgen/gen/layout"
+	"github.com/duffgen/duffgen/gen/load"
+)
+
+// A generator is one machine on its way to the template.
+type generator struct {
+	*Machine
+	*Output
+	gen   *load.Generator
+	plan  *layout.Plan
+	code  *flatCode
+	stops []*layout.Stop
+	// points has the constant for each site, and running for each function.
+	points    []string
+	running   map[*layout.Frame]string
+	funcNames map[*ir.Func]string
+	matches   map[*types.Named]string
+}
+
+// Add renders a generator.
+func (o *Output) Add(gen *load.Generator, plan *layout.Plan) {
+	g := &generator{
+		Machine: &Machine{Name: plan.Name, Runtime: o.file.Runtime(""), Fallible: gen.Fallible, Guarded: plan.Program.Guarded},
+		Output:  o, gen: gen, plan: plan, code: flatten(plan), stops: plan.Ordered(),
+		running: map[*layout.Frame]string{}, funcNames: map[*ir.Func]string{}, matches: map[*types.Named]string{},
+	}
+	for _, value := range plan.FuncValues {
+		g.matches[value.Record] = value.Match
+	}
+	g.describe()
+	g.nameThings()
+	g.listPoints()
+	g.listFields()
+	g.constructor()
+	g.Direct = !g.Guarded && len(g.Waits) == 0 && g.Reply == ""
+	if g.Step = g.body(stepMode); g.Direct {
+		g.Batch = g.body(batchMode)
+	}
+	if g.Direct && gen.Form == load.Body && len(plan.Frames) == 1 && g.Unwinding == "" && len(g.Yields) == len(g.stops)-1 {
+		g.Push = g.body(pushMode)
+	}
+	g.companions()
+	if !gen.Source.InProcess {
+		var err error
+		g.Snapshot, err = snapshot.Plan(o.file, plan.Machine)
+		o.note(err)
+	}
+	if len(o.findings) == 0 {
+		o.bodies = append(o.bodies, o.render("machine", g.Machine))
+	}
+}
+
+func (g *generator) newGlobal(hint string) string { return g.file.Name(gosrc.Prefix(g.Name) + hint) }
+
+func (g *generator) describe() {
+	var params, args []string
+	for _, param := range g.gen.TypeParams {
+		name := param.Obj().Name()
+		params, args = append(params, name+" "+g.file.Type(param.Constraint())), append(args, name)
+	}
+	if len(args) > 0 {
+		// The comma keeps [T *int] from being read as an array's length.
+		g.TypeParams, g.TypeArgs = "["+strings.Join(params, ", ")+",]", "["+strings.Join(args, ", ")+"]"
+	}
+	g.Self, g.Doc = g.Name+g.TypeArgs, commentLines(g.gen.Source.Doc.Value)
+
+	g.Names.G = g.file.Local("g")
+	p := g.newPrinter()
+	g.Item, g.NoItem = p.typ(g.gen.Yields), p.zero(g.gen.Yields)
+	switch {
+	case g.gen.Receives != nil:
+		g.Reply, g.NoReply = p.typ(g.gen.Receives), p.zero(g.gen.Receives)
+	case g.Fallible:
+		g.Seq = g.file.Std("iter", "iter", "Seq2") + "[" + g.Item + ", error]"
+	default:
+		g.Seq = g.file.Std("iter", "iter", "Seq") + "[" + g.Item + "]"
+	}
+}
+
+func (g *generator) nameThings() {
+	global, member, local := g.newGlobal, g.plan.Members.New, g.file.Local
+	g.Names = Names{
+		New: load.NewName(g.Name), Seq: load.SeqName(g.Name), PointNames: global("pointNames"),
+		Start: global("start"), Finished: global("finished"), Failed: global("failed"), Closed: global("closed"), Running: global("running"),
+
+		Point: g.plan.PointField, Failure: g.plan.ErrField, Run: member("run"), Guard: member("guard"),
+		End: member("end"), Drop: member("drop"), Status: member("status"), Waiting: member("waiting"),
+
+		G: local("g"), Item: local("item"), Err: local("err"), Reply: local("reply"), Yield: local("yield"), Dst: local("dst"),
+		Count: local("filled"), At: local("point"), Path: local("path"), Returned: local("returned"), Closure: local("closure"),
+	}
+}
+
+func (g *generator) listPoints() {
+	g.points = []string{g.Names.Start, g.Names.Finished}
+	links := map[Move]int{}
+	for _, stop := range g.stops[1:] {
+		point := g.newGlobal(ir.Identifier("at " + stop.Name))
+		g.points = append(g.points, point)
+		switch stop.Kind {
+		case layout.Yield:
+			g.Yields = append(g.Yields, point)
+		case layout.Wait:
+			if g.Waits = append(g.Waits, point); stop.Stmt.Mode == ir.Asking {
+				g.Asks = append(g.Asks, point)
+			}
+		}
+		if stop.Frame.Caller == nil {
+			continue
+		}
+		link := Link{Caller: g.field(stop.Func.Caller.Field)}
+		if stop.Stacked {
+			link.Depth = g.file.Local(stop.Func.Stack + "Depth")
+			link.Caller = g.field(stop.Func.Stack) + "[" + link.Depth + "]." + stop.Func.Caller.Field
+		}
+		at, known := links[Move{link.Depth, link.Caller}]
+		if !known {
+			at, g.Chain = len(g.Chain), append(g.Chain, link)
+			if links[Move{link.Depth, link.Caller}] = at; stop.Stacked {
+				g.Stacks = append(g.Stacks, Stack{stop.Func.Stack, link.Depth})
+			}
+		}
+		g.Chain[at].Points = append(g.Chain[at].Points, point)
+	}
+	for _, site := range g.plan.Sites {
+		g.Points = append(g.Points, Point{g.points[site.ID], site.Name})
+	}
+	g.Points = append(g.Points, Point{g.Names.Failed, "(failed)"}, Point{g.Names.Closed, "(closed)"}, Point{g.Names.Running, "(running)"})
+	for _, frame := range g.plan.Frames {
+		if g.Guarded {
+			g.running[frame] = g.newGlobal(ir.Identifier("running " + frame.Source.Name))
+			g.Points = append(g.Points, Point{g.running[frame], "(running)"})
+		}
+	}
+}
+
+// listFields orders the fields by alignment, so that little is padding.
+func (g *generator) listFields() {
+	plan, program, p := g.plan, g.plan.Program, g.newPrinter()
+	var slots []*layout.Slot
+	seen := map[string]bool{}
+	add := func(slot *layout.Slot, drop bool) {
+		if seen[slot.Field] {
+			return
+		}
+		if seen[slot.Field], slots = true, append(slots, slot); drop && ir.HasPointers(slot.Type) {
+			g.Drops = append(g.Drops, Move{g.field(slot.Field), p.zero(slot.Type)})
+		}
+	}
+	for _, slot := range plan.State {
+		g.State = append(g.State, Field{Name: slot.Field, Type: p.typ(slot.Type)})
+	}
+	for _, slot := range plan.Env {
+		add(slot, false)
+	}
+	for _, frame := range plan.Frames {
+		for _, v := range frame.Vars {
+			p.pos = v.Pos
+			p.typ(v.Type)
+			add(plan.Homes[v].Slot, true)
+		}
+		if frame.Stack != "" {
+			add(&layout.Slot{Field: frame.Stack, Type: types.NewSlice(frame.Frame)}, true)
+		}
+	}
+	if plan.Pending != nil {
+		g.Pending = plan.Pending.Field
+		add(plan.Pending, true)
+	}
+	for _, slot := range plan.Sites[layout.FinishedID].Saved {
+		g.Results = append(g.Results, Field{Name: slot.Field, Type: p.typ(slot.Type)})
+		add(slot, false)
+	}
+	add(&layout.Slot{Field: plan.ErrField, Type: ir.ErrorType}, false)
+	for _, v := range program.Registers {
+		add(plan.Homes[v].Slot, false)
+	}
+	add(&layout.Slot{Field: plan.PointField, Type: plan.PointType}, false)
+	slices.SortStableFunc(slots, func(a, b *layout.Slot) int { return int(layout.AlignOf(b.Type) - layout.AlignOf(a.Type)) })
+	for _, slot := range slots {
+		g.Fields = append(g.Fields, Field{Name: slot.Field, Type: g.file.Type(slot.Type)})
+	}
+	if program.Unwinding != nil {
+		g.Unwinding = plan.Homes[program.Unwinding].Field
+	}
+	if program.Stopping != nil {
+		g.Stopping = plan.Homes[program.Stopping].Field
+	}
+}
+
+// constructor prints the parameters of NewX, and what it does with them.
+func (g *generator) constructor() {
+	p, program := g.newPrinter(), g.plan.Program
+	p.names.Reserve(g.Names.Yield)
+	g.Params = p.params(program.Init.Params, g.gen.Variadic)
+	var args []string
+	for i, param := range program.Init.Params {
+		args = append(args, p.local(param))
+		v := program.Root.Params[i]
+		if v.Role == ir.Env {
+			g.Env = append(g.Env, Field{g.plan.Homes[v].Field, p.typ(v.Type), p.local(param)})
+		} else if !slices.Contains(g.plan.Start.Vars, v) {
+			continue
+		}
+		g.Init = append(g.Init, simple(g.field(g.plan.Homes[v].Field)+" = "+p.local(param)))
+	}
+	if g.gen.Variadic {
+		args[len(args)-1] += "..."
+	}
+	g.Args, g.Init = strings.Join(args, ", "), append(g.Init, p.stmts(program.Init.Body)...)
+	g.Original = g.original(p, args)
+}
+
+// original returns a call of the Go iterator that the generator was compiled
+// from. Nothing is faster for a range loop, which cannot be saved anyway.
+func (g *generator) original(p *printer, args []string) string {
+	gen := g.gen
+	if gen.Form != load.Iterator && gen.Form != load.Push || gen.Fallible || len(g.Yields) == 0 {
+		return ""
+	}
+	sig, callback := gen.Func.Signature(), gen.YieldParam
+	if gen.Form == load.Iterator {
+		callback = ir.SignatureOf(sig.Results().At(0).Type()).Params().At(0)
+	}
+	yield := g.Names.Yield
+	if items := ir.Values(ir.SignatureOf(callback.Type()).Params()); gen.Pairs {
+		key, value := p.newName("key"), p.newName("value")
+		yield = "func(" + key + " " + p.typ(items[0]) + ", " + value + " " + p.typ(items[1]) + ") bool {\nreturn " +
+			yield + "(" + g.Item + "{Key: " + key + ", Value: " + value + "})\n}"
+	} else if len(items) != 1 {
+		return ""
+	}
+	fun := gen.Func.Name() + g.TypeArgs
+	if sig.Recv() != nil {
+		fun, args = args[0]+"."+gen.Func.Name(), args[1:]
+	}
+	if gen.Form == load.Iterator {
+		return fun + "(" + strings.Join(args, ", ") + ")(" + yield + ")"
+	}
+	at := slices.Index(slices.Collect(sig.Params().Variables()), callback)
+	return fun + "(" + strings.Join(slices.Insert(slices.Clone(args), at, yield), ", ") + ")"
+}
+
+func (g *generator) funcName(f *ir.Func) string {
+	if g.funcNames[f] == "" {
+		if f.Form == ir.Lifted {
+			g.funcNames[f] = g.plan.Members.New(f.Name)
+		} else {
+			g.funcNames[f] = g.newGlobal(ir.Identifier(f.Name))
+		}
+	}
+	return g.funcNames[f]
+}
+
+// companions prints the types and functions that are declared beside the machine.
+func (g *generator) companions() {
+	declare := func(t *types.Named) {
+		g.Types = append(g.Types, Type{t.Obj().Name() + g.TypeParams, g.typeAt(t.Underlying(), t.Obj().Pos())})
+	}
+	for _, t := range g.plan.Program.Types {
+		declare(t)
+	}
+	for _, frame := range g.plan.Frames {
+		if frame.Stack != "" {
+			declare(frame.Frame)
+		}
+	}
+	for _, f := range g.plan.Program.Funcs {
+		p := g.newPrinter()
+		switch p.pos = f.Pos; {
+		case f.Form == ir.Recorded:
+			declare(f.Record)
+			g.Closures = append(g.Closures, p.closure(f))
+		case f.Suspends || f.Form == ir.Literal || f == g.plan.Program.Init:
+		case f.Form == ir.Lifted:
+			printed := p.function(f)
+			printed.Header = " (" + g.Names.G + " *" + g.Self + ") " + g.funcName(f) + printed.Header
+			g.Funcs = append(g.Funcs, printed)
+		default:
+			printed := p.function(f)
+			printed.Header = " " + g.funcName(f) + g.TypeParams + printed.Header
+			g.Funcs = append(g.Funcs, printed)
+		}
+	}
+}
+
+func (p *printer) closure(f *ir.Func) Closure {
+	record, self := p.typ(f.Record), p.local(f.Self)
+	if f.Suspends {
+		// The machine recognises the value and runs the body itself.
+		stranded := *f
+		stranded.Results = nil
+		for _, v := range f.Results {
+			stranded.Results = append(stranded.Results, stranded.Temp("", v.Type))
+		}
+		stranded.Body = []*ir.Stmt{ir.Do(ir.Builtin("panic", ir.Void, ir.Runtime{Package: p.gen.Spec.Runtime}.Member("Stranded"))).At(f.Pos)}
+		f = &stranded
+	}
+	call := p.function(f)
+	call.Header = " (" + self + " *" + record + ") call" + call.Header
+	return Closure{Record: record, Signature: p.typ(f.Signature()), Match: p.matches[f.Record], Call: call}
+}

@@ -1,0 +1,243 @@
+package golang
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/duffgen/duffgen/gen/ir"
+	"github.com/duffgen/duffgen/gen/layout"
+)
+
+// stop returns the data that every kind of stop shares.
+func (m *machinePrinter) stop(at *layout.Stop) *Stop {
+	if at == nil {
+		return &Stop{Body: m.body}
+	}
+	stop := &Stop{Body: m.body, Point: m.points[at.ID], Name: at.Name, Clears: m.zeroes(at.Clears, m.home)}
+	stores := at.Stores
+	if m.body.Mode == batchMode {
+		stores = at.BatchStores
+	}
+	if m.body.Mode == pushMode {
+		stop.Clears = nil
+	} else if !at.Stacked {
+		for _, v := range stores {
+			stop.Stores = append(stop.Stores, Move{m.home(v), m.value(v)})
+		}
+	}
+	return stop
+}
+
+func (m *machinePrinter) home(v *ir.Var) string { return m.field(m.plan.Homes[v].Field) }
+
+func (m *machinePrinter) loads(stop *layout.Stop) (moves []Move) {
+	for _, v := range stop.Vars {
+		if !m.resident(v) {
+			moves = append(moves, Move{m.target(v), m.home(v)})
+		}
+	}
+	return moves
+}
+
+func (m *machinePrinter) zeroes(vars []*ir.Var, place func(*ir.Var) string) (moves []Move) {
+	for _, v := range vars {
+		if move := (Move{place(v), m.zero(v.Type)}); !slices.Contains(moves, move) {
+			moves = append(moves, move)
+		}
+	}
+	return moves
+}
+
+// nowRunning records which function a panic would have to unwind first.
+func (m *machinePrinter) nowRunning(frame *layout.Frame) []Move {
+	if !m.Guarded {
+		return nil
+	}
+	return []Move{{m.field(m.Names.Point), m.running[frame]}}
+}
+
+func (m *machinePrinter) suspend(at *layout.Stop) *Node {
+	s, stop := at.Stmt, m.stop(at)
+	switch {
+	case s.Mode == ir.Waiting:
+		stop.Status = m.Runtime + "ErrNeedInput"
+	case s.Mode == ir.Pausing && len(s.Args) == 0:
+		stop.Status = m.Runtime + "ErrPaused"
+	case s.Mode == ir.Pausing:
+		stop.Status, stop.Evaluate = m.Names.Item, m.Names.Item+" := "+m.expr(s.Args[0])
+	case m.body.Mode != stepMode || m.isInert(s.Args[0]):
+		stop.Item = m.expr(s.Args[0])
+	default:
+		stop.Item, stop.Evaluate = m.Names.Item, m.Names.Item+" := "+m.typed(s.Args[0], m.gen.Yields)
+	}
+	if s.Mode == ir.Asking {
+		stop.Stores = append(stop.Stores, Move{m.field(m.Pending), stop.Item})
+	}
+	return &Node{Kind: "suspend", Stop: stop}
+}
+
+// isInert reports whether e can be evaluated once the machine is marked as
+// suspended: it cannot panic, call or allocate, and reads nothing that is cleared.
+func (m *machinePrinter) isInert(e *ir.Expr) bool {
+	return e.Const != nil || !e.Any(func(e *ir.Expr) bool {
+		switch e.Op {
+		case ir.OpVar:
+			return m.resident(e.Var) && e.Var.Role == ir.Local
+		case ir.OpBinary:
+			return !ir.Is(e.Args[0].Type, types.IsNumeric|types.IsBoolean) ||
+				slices.Contains([]token.Token{token.QUO, token.REM, token.SHL, token.SHR}, e.Tok)
+		}
+		return e.Const == nil && e.Op != ir.OpUnary
+	})
+}
+
+// resume prints what follows the label of a stop.
+func (m *machinePrinter) resume(at *layout.Stop) []*Node {
+	var nodes []*Node
+	moves := m.nowRunning(at.Frame)
+	if at.Stacked {
+		nodes = append(nodes, &Node{Kind: "pop", Text: m.frameName(), Stop: m.pop(at)})
+	} else if at.Kind == layout.Call {
+		moves = append(moves, m.loads(at)...)
+	}
+	for i, lhs := range at.Stmt.Lhs {
+		if lhs.Op == ir.OpBlank {
+			continue
+		}
+		from := m.Names.Reply
+		if at.Kind == layout.Call {
+			from = m.value(m.result(i, at.Stmt.Func.Results[i].Type))
+		}
+		moves = append(moves, Move{m.assignee(lhs), from})
+	}
+	return append(nodes, assignments(moves)...)
+}
+
+func (m *machinePrinter) frameName() string {
+	if m.top == "" {
+		m.top = m.newName("top")
+	}
+	return m.top
+}
+
+func (m *machinePrinter) pop(at *layout.Stop) *Stop {
+	stop := &Stop{Body: m.body, Stack: m.field(at.Frame.Stack)}
+	for _, v := range at.Vars {
+		kept := m.frameName() + "." + m.plan.Homes[v].Field
+		if stop.Stores = append(stop.Stores, Move{m.target(v), kept}); ir.HasPointers(v.Type) {
+			stop.Clears = append(stop.Clears, Move{kept, m.zero(v.Type)})
+		}
+	}
+	return stop
+}
+
+// result returns the variable that carries a function's result i to its caller.
+// Functions share them, so that a tail call returns in the same way as its caller.
+func (m *machinePrinter) result(i int, t types.Type) *ir.Var {
+	for len(m.results) <= i {
+		m.results = append(m.results, nil)
+	}
+	for _, v := range m.results[i] {
+		if types.Identical(v.Type, t) {
+			return v
+		}
+	}
+	v := m.plan.Program.Root.Temp("returned", t)
+	m.results[i] = append(m.results[i], v)
+	return v
+}
+
+func (m *machinePrinter) call(s *ir.Stmt) *Node {
+	frame, callee := m.code.frames[s], m.plan.FrameOf[s.Func]
+	at := m.plan.Stops[s]
+	stop := m.stop(at)
+	caller := stop.Point
+	if s.Tail {
+		stop.Clears = m.leaving(frame)
+		caller = m.value(frame.Caller)
+	} else if at.Stacked {
+		m.push(at, stop)
+	}
+
+	var to, from []string
+	for i, input := range s.Func.Inputs() {
+		arg := s.Args[i]
+		if callee.Takes[input] && arg.Var != input {
+			to, from = append(to, m.target(input)), append(from, m.expr(arg))
+		} else if arg.Op != ir.OpZero && arg.Op != ir.OpVar && arg.Op != ir.OpFunc && arg.Const == nil {
+			to, from = append(to, "_"), append(from, m.typed(arg, input.Type))
+		}
+		if callee.Takes[input] && m.resident(input) {
+			stop.Clears = slices.DeleteFunc(stop.Clears, func(clear Move) bool { return clear.To == m.home(input) })
+		}
+	}
+	if !s.Tail || callee != frame {
+		to, from = append(to, m.target(callee.Caller)), append(from, caller)
+	}
+	if len(to) > 0 {
+		stop.Evaluate = strings.Join(to, ", ") + " = " + strings.Join(from, ", ")
+	}
+	return &Node{Kind: "call", Text: m.label(m.code.entries[callee]), Stop: stop}
+}
+
+func (m *machinePrinter) push(at *layout.Stop, stop *Stop) {
+	var kept []string
+	for _, v := range at.Vars {
+		kept = append(kept, m.plan.Homes[v].Field+": "+m.value(v))
+	}
+	stop.Stack, stop.Limit = m.field(at.Frame.Stack), m.plan.MaxDepth
+	stop.Frame = m.typ(at.Frame.Frame) + "{" + strings.Join(kept, ", ") + "}"
+	tooDeep := m.Runtime + "ErrTooDeep"
+	if landing := at.Stmt.Target; landing != nil {
+		stop.TooDeep = []string{m.field(m.Unwinding) + " = " + m.Runtime + "Throwing(" + tooDeep + ")", "goto " + m.label(landing)}
+	} else {
+		stop.TooDeep = []string{"return " + m.body.Idle + ", " + m.field(m.Names.End) + "(" + tooDeep + ")"}
+	}
+}
+
+// leaving returns what is cleared when a function ends.
+func (m *machinePrinter) leaving(frame *layout.Frame) []Move {
+	residents := slices.DeleteFunc(slices.Clone(frame.Zeroed), func(v *ir.Var) bool { return !m.resident(v) })
+	return m.zeroes(slices.Concat(frame.Clears, residents), m.home)
+}
+
+func (m *machinePrinter) returnStmt(s *ir.Stmt) (nodes []*Node) {
+	frame := m.code.frames[s]
+	var to []string
+	for i, v := range frame.Source.Results {
+		to = append(to, m.target(m.result(i, v.Type)))
+	}
+	if len(to) > 0 {
+		nodes = append(nodes, simple(strings.Join(to, ", ")+" = "+m.exprs(s.Args)))
+	}
+	return append(nodes, simple("goto "+m.label(m.code.exits[frame])))
+}
+
+// leave prints the way out of a function.
+func (m *machinePrinter) leave(frame *layout.Frame) *Node {
+	stop := m.stop(nil)
+	if frame.Caller == nil {
+		program := m.plan.Program
+		result := func(i int) string { return m.value(m.result(i, program.Root.Results[i].Type)) }
+		for k, i := range program.Results {
+			if m.body.Mode != pushMode {
+				stop.Stores = append(stop.Stores, Move{m.field(m.Results[k].Name), result(i)})
+			}
+		}
+		if stop.Status = "nil"; program.Failure >= 0 {
+			stop.Status = result(program.Failure)
+		}
+		return &Node{Kind: "finish", Stop: stop}
+	}
+	stop.Clears = m.leaving(frame)
+	for _, caller := range frame.Callers {
+		stop.Returns = append(stop.Returns, Resume{Point: m.points[caller.ID], Label: m.label(m.code.resumes[caller])})
+	}
+	node := &Node{Kind: "leave", Stop: stop}
+	if len(stop.Returns) > 1 {
+		node.Text = m.value(frame.Caller)
+	}
+	return node
+}

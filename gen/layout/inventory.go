@@ -1,0 +1,191 @@
+package layout
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/duffgen/duffgen/gen/ir"
+	"github.com/duffgen/duffgen/gen/load"
+)
+
+// inventory lists what the compiled code can put into a func or an interface,
+// since a snapshot has to be able to name it.
+type inventory struct {
+	*Plan
+	objects   map[types.Object]bool
+	dynamic   typeutil.Map
+	conflicts map[*Nested]bool
+}
+
+func (p *Plan) takeInventory() {
+	inv := &inventory{Plan: p, objects: map[types.Object]bool{}, conflicts: map[*Nested]bool{}}
+	names := numbering{}
+	for _, f := range p.Program.Funcs {
+		if f.Form == ir.Recorded {
+			p.FuncValues = append(p.FuncValues, &FuncValue{
+				Name: names.next(f.Name), Signature: f.Signature(), Record: f.Record,
+				Match: p.options.NewName(ir.Identifier("as " + f.Name)),
+			})
+		}
+		ir.Walk(f.Body, func(s *ir.Stmt) { inv.stmt(f, s) })
+	}
+	p.Nested = slices.DeleteFunc(p.Nested, func(n *Nested) bool { return inv.conflicts[n] })
+}
+
+func (inv *inventory) stmt(f *ir.Func, s *ir.Stmt) {
+	var targets []types.Type
+	switch s.Kind {
+	case ir.Assign:
+		for _, lhs := range s.Lhs {
+			targets = append(targets, lhs.Type)
+		}
+	case ir.Return:
+		targets = ir.Values(f.Signature().Results())
+	case ir.Call:
+		for _, v := range s.Func.Inputs() {
+			targets = append(targets, v.Type)
+		}
+	case ir.Suspend:
+		if s.Mode == ir.Asking {
+			targets = []types.Type{inv.gen.Yields}
+		}
+	}
+	inv.assign(s.Args, func(i int) types.Type {
+		if i < len(targets) {
+			return targets[i]
+		}
+		return nil
+	})
+	for _, e := range s.Operands() {
+		inv.expr(e)
+	}
+}
+
+// assign notes the values of list that are converted to an interface.
+func (inv *inventory) assign(list []*ir.Expr, target func(i int) types.Type) {
+	i := 0
+	for _, e := range list {
+		for _, t := range ir.Values(e.Type) {
+			t = types.Default(t)
+			to := target(i)
+			if i++; to == nil || !ir.IsInterface(to) || types.IsInterface(t) || t == types.Typ[types.UntypedNil] {
+				continue
+			}
+			if inv.dynamic.Set(t, true) == nil {
+				inv.Dynamic = append(inv.Dynamic, t)
+			}
+		}
+	}
+}
+
+func always(t types.Type) func(int) types.Type { return func(int) types.Type { return t } }
+
+func (inv *inventory) expr(e *ir.Expr) {
+	operands := e.Args
+	switch e.Op {
+	case ir.OpGlobal:
+		inv.global(e)
+	case ir.OpConvert:
+		inv.assign(e.Args, always(e.Type))
+	case ir.OpIndex:
+		if table, ok := ir.Core(e.Args[0].Type).(*types.Map); ok {
+			inv.assign(e.Args[1:], always(table.Key()))
+		}
+	case ir.OpComposite:
+		inv.composite(e)
+	case ir.OpBuiltin:
+		if e.Text == "append" && !e.Spread {
+			inv.assign(e.Args[1:], always(ir.RangeTypes(e.Type)[1]))
+		} else if e.Text == "panic" {
+			inv.assign(e.Args, always(types.NewInterfaceType(nil, nil)))
+		}
+	case ir.OpCall:
+		if inv.call(e); e.Args[0].Op == ir.OpGlobal {
+			operands = operands[1:]
+		}
+	}
+	for _, arg := range operands {
+		inv.expr(arg)
+	}
+}
+
+func (inv *inventory) global(e *ir.Expr) {
+	if inv.objects[e.Obj] {
+		return
+	}
+	inv.objects[e.Obj] = true
+	switch obj := e.Obj.(type) {
+	case *types.Func:
+		if len(e.Types) == 0 {
+			name := obj.Name()
+			if obj.Pkg() != inv.Package {
+				name = obj.FullName()
+			}
+			inv.FuncValues = append(inv.FuncValues, &FuncValue{Name: "func " + name, Signature: obj.Signature(), Func: obj})
+		}
+	case *types.Var:
+		if types.Implements(obj.Type(), ir.ErrorType.Underlying().(*types.Interface)) {
+			inv.Sentinels = append(inv.Sentinels, obj)
+		}
+	}
+}
+
+func (inv *inventory) composite(e *ir.Expr) {
+	fields := ir.StructOf(e.Type)
+	for i, element := range e.Args {
+		values := []*ir.Expr{element}
+		if element.Op == ir.OpKeyed {
+			values = element.Args
+		}
+		inv.assign(values, func(k int) types.Type {
+			switch {
+			case fields == nil:
+				return ir.RangeTypes(e.Type)[k+2-len(values)]
+			case element.Op == ir.OpKeyed:
+				return element.Obj.Type()
+			}
+			return fields.Field(i).Type()
+		})
+	}
+}
+
+func (inv *inventory) call(e *ir.Expr) {
+	fun := e.Args[0]
+	fn, _ := fun.Obj.(*types.Func)
+	// What is printed does not come back.
+	if fn == nil || fn.Pkg() == nil || fn.Pkg().Path() != "fmt" || fn.Name() == "Errorf" {
+		inv.assign(e.Args[1:], func(i int) types.Type { return ir.ParamType(ir.SignatureOf(fun.Type), i, e.Spread) })
+	}
+	if fn != nil && fun.Op == ir.OpGlobal && load.Constructed(fn) != nil {
+		inv.constructor(e, fn)
+	}
+}
+
+// constructor notes which env params of the parent a nested generator is given.
+// Unless that is the same everywhere, the generator gets no entry.
+func (inv *inventory) constructor(call *ir.Expr, fn *types.Func) {
+	named, _ := load.IsGenerator(call.Type)
+	setEnv, _, _ := types.LookupFieldOrMethod(call.Type, true, nil, "SetEnv")
+	if setEnv == nil {
+		return
+	}
+	nested := &Nested{Type: named}
+	params := slices.Collect(fn.Signature().Params().Variables())
+	for env := range setEnv.(*types.Func).Signature().Params().Variables() {
+		var slot *Slot
+		at := 1 + slices.IndexFunc(params, func(p *types.Var) bool { return p.Name() == env.Name() })
+		if at < len(call.Args) && call.Args[at].Op == ir.OpVar && call.Args[at].Var.Role == ir.Env {
+			slot = inv.Homes[call.Args[at].Var].Slot
+		}
+		nested.Env = append(nested.Env, slot)
+	}
+	at := slices.IndexFunc(inv.Nested, func(n *Nested) bool { return types.Identical(n.Type, named) })
+	if at < 0 {
+		at, inv.Nested = len(inv.Nested), append(inv.Nested, nested)
+	}
+	if slices.Contains(nested.Env, nil) || !slices.Equal(nested.Env, inv.Nested[at].Env) {
+		inv.conflicts[inv.Nested[at]] = true
+	}
+}
