@@ -124,6 +124,10 @@ func (b *builder) intFunction(s signature, budget int, next *callable) (f functi
 			b.declare(variable{name: "depth", kind: intKind, fixed: true})
 		}
 		param := variable{name: b.freshName(), kind: intKind, fixed: b.chance(30)}
+		if s.home == delegate {
+			// The oracle writes a generator's params beside its own code.
+			param.name = b.unique("param")
+		}
 		b.declare(param)
 		f.params += param.name + " int"
 		f.results = b.intResult()
@@ -164,7 +168,7 @@ func (b *builder) definition() string {
 	if len(b.callables) == known {
 		return text
 	}
-	return lines(text, b.nested(b.update), b.callStatement(b.callables[known]))
+	return lines(text, b.update(), b.callStatement(b.callables[known]))
 }
 
 func (b *builder) bind(value string, steps int, yields bool) string {
