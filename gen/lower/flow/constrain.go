@@ -69,7 +69,7 @@ func (a *analysis) declarations(list []*ir.Stmt) {
 			if ir.SignatureOf(s.Vars[0].Type) != nil {
 				unset[s.Vars[0]] = true
 			}
-		case s.Kind == ir.Assign && len(s.Lhs) == 1 && s.Lhs[0].Op == ir.OpVar && s.Args[0].Op == ir.OpFunc:
+		case s.Kind == ir.Assign && len(s.Lhs) == 1 && len(s.Args) == 1 && s.Lhs[0].Op == ir.OpVar && s.Args[0].Op == ir.OpFunc:
 			delete(unset, s.Lhs[0].Var)
 		default:
 			flush()
