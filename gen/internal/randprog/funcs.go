@@ -275,7 +275,7 @@ func (b *builder) reassignClosure() string {
 func (b *builder) deferStatement() string {
 	silent := b.silent || b.has(Panics) && !b.has(YieldsWhilePanicking)
 	calls := b.affordableCalls(func(c callable) bool {
-		return !(silent && c.yields) && !strings.HasPrefix(c.before, "yieldFrom")
+		return (!silent || !c.yields) && !strings.HasPrefix(c.before, "yieldFrom")
 	})
 	return b.oneOf(
 		option{1, true, b.anyOf(1, "defer mix§($e, $e, $k)")},
