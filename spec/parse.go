@@ -1,9 +1,9 @@
 package spec
 
 import (
-	"strings"
-
-	"gopkg.in/yaml.v3"
+	"fmt"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/duffgen/duffgen/spec/diag"
 )
@@ -11,80 +11,95 @@ import (
 // Suffix ends the name of every spec.
 const Suffix = ".duff.yaml"
 
-// JSONSchema describes a spec to editors.
-func JSONSchema() []byte { return []byte(`{"type": "object", "required": ["generators"]}` + "\n") }
+const (
+	// MaxSize is the most bytes in a spec, both as saved and with its aliases
+	// written out.
+	MaxSize = 8 << 20
+	// MaxNesting is how deep a spec's lists and mappings may nest.
+	MaxNesting = 32
+	// maxFindings keeps a file that is not a spec at all from flooding the screen.
+	maxFindings = 100
+)
 
-// Parse reads the spec in data. Its error is a diag.List.
+// Parse reads the spec in data; path only names it in positions. The error is
+// a sorted diag.List of all that is wrong with the YAML and its structure. The
+// Go in it is not checked.
 func Parse(path string, data []byte) (*File, error) {
-	var doc yaml.Node
-	if err := yaml.Unmarshal(data, &doc); err != nil || len(doc.Content) == 0 {
-		return nil, diag.List{{Pos: diag.Pos{File: path, Line: 1, Col: 1}, Message: "not a YAML document"}}
-	}
-	lines := strings.Split(string(data), "\n")
-	get := func(n *yaml.Node, key string) *yaml.Node {
-		for i := 0; i+1 < len(n.Content); i += 2 {
-			if n.Content[i].Value == key {
-				return n.Content[i+1]
-			}
-		}
-		return &yaml.Node{}
-	}
-	text := func(n *yaml.Node) Text {
-		if n.Kind == 0 {
-			return Text{}
-		}
-		pos := diag.Pos{File: path, Line: n.Line, Col: n.Column}
-		if n.Style == yaml.LiteralStyle && n.Line < len(lines) {
-			pos.Line++
-			pos.Col = len(lines[n.Line]) - len(strings.TrimLeft(lines[n.Line], " ")) + 1
-		}
-		o, offset := &origin{value: n.Value}, 0
-		for i, line := range strings.SplitAfter(n.Value, "\n") {
-			o.marks = append(o.marks, mark{offset, pos.Line + i, pos.Col})
-			offset += len(line)
-		}
-		return Text{Value: n.Value, Pos: pos, origin: o}
-	}
-	list := func(n *yaml.Node) (texts []Text) {
-		if n.Kind == yaml.ScalarNode {
-			t := text(n).TrimSpace()
-			if strings.HasPrefix(t.Value, "(") && strings.HasSuffix(t.Value, ")") {
-				t = t.Slice(1, len(t.Value)-1)
-			}
-			return []Text{t}
-		}
-		for _, item := range n.Content {
-			texts = append(texts, text(item))
-		}
-		return texts
-	}
-	fragments := func(n *yaml.Node) (all []*Fragment) {
-		for _, n := range get(n, "fragments").Content {
-			all = append(all, &Fragment{text(get(n, "name")), list(get(n, "params")), text(get(n, "returns")), text(get(n, "body"))})
-		}
-		return all
-	}
-	root := doc.Content[0]
-	f := &File{Path: path, Package: text(get(root, "package")), Runtime: text(get(root, "runtime")), Declarations: text(get(root, "declarations")), Fragments: fragments(root)}
-	for _, t := range list(get(root, "imports")) {
-		if i := strings.Index(t.Value, " "); i > 0 {
-			f.Imports = append(f.Imports, Import{t.Slice(0, i), t.Slice(i+1, len(t.Value))})
-		} else {
-			f.Imports = append(f.Imports, Import{Path: t})
+	file := &File{Path: path}
+	r := &reader{source: source{path: path}, forms: fileKeys.forms()}
+	if r.decodeText(data) {
+		if root := r.document(r.shield()); root != nil && r.withinLimits(root) {
+			fileKeys.read(r, root, file)
+			r.checkNames(file)
 		}
 	}
-	for _, n := range get(root, "generators").Content {
-		g := &Generator{
-			Name: text(get(n, "name")), Doc: text(get(n, "doc")), Params: list(get(n, "params")), Env: list(get(n, "env")),
-			State: list(get(n, "state")), Yields: text(get(n, "yields")), Receives: text(get(n, "receives")),
-			Returns: text(get(n, "returns")), Body: text(get(n, "body")), Func: text(get(n, "func")),
-			Fragments: fragments(n), InProcess: get(n, "snapshot").Value == "false",
-		}
-		_ = get(n, "maxDepth").Decode(&g.MaxDepth)
-		if i := strings.Index(g.Name.Value, "["); i > 0 {
-			g.TypeParams, g.Name = g.Name.Slice(i, len(g.Name.Value)), g.Name.Slice(0, i)
-		}
-		f.Generators = append(f.Generators, g)
+	if len(r.findings) > 0 {
+		return nil, r.findings.Sorted()
 	}
-	return f, nil
+	return file, nil
+}
+
+// A reader holds one run of Parse.
+type reader struct {
+	source
+	// forms gives the form of each key's value, wherever the key stands.
+	forms map[string]form
+	// verbatim maps the start of each value that shield hid from YAML to its end.
+	verbatim map[int]int
+	findings diag.List
+}
+
+func (r *reader) errorf(pos diag.Pos, format string, args ...any) *diag.Diagnostic {
+	if len(r.findings) == maxFindings {
+		r.findings.Addf(pos, "too many mistakes: the rest are not shown")
+	}
+	if r.gaveUp() {
+		return new(diag.Diagnostic)
+	}
+	return r.findings.Addf(pos, format, args...)
+}
+
+func (r *reader) gaveUp() bool { return len(r.findings) > maxFindings }
+
+var maxSizeText = fmt.Sprintf("%d MiB", MaxSize>>20)
+
+// decodeText sets the source, and reports whether YAML can read all of it.
+func (r *reader) decodeText(data []byte) bool {
+	if len(data) > MaxSize {
+		r.errorf(r.start(), "this spec has %d bytes, and the limit is %s", len(data), maxSizeText).
+			Notef("split it: a package may have several specs")
+		return false
+	}
+	text, err := diag.Source(data)
+	if err != nil {
+		r.errorf(r.start(), "this spec is not text: %v", err)
+		return false
+	}
+	r.setText(text)
+	index := 0
+	for offset, c := range text {
+		switch {
+		case c == utf8.RuneError && !utf8.ValidString(text[offset:min(offset+utf8.RuneLen(c), len(text))]), c == 0:
+			r.errorf(r.pos(index), "the byte %#02x is not UTF-8 text", text[offset]).
+				Notef("save the spec as UTF-8")
+			return false
+		case isUnreadable(c):
+			r.errorf(r.pos(index), "a spec cannot hold the invisible character %U", c).
+				Notef(`remove it; in a Go string, write \u%04x`, c)
+		}
+		index++
+	}
+	return len(r.findings) == 0
+}
+
+// isUnreadable reports whether YAML refuses c, or takes it for a line end where
+// Go and editors do not.
+func isUnreadable(c rune) bool {
+	switch c {
+	case '\t', '\n':
+		return false
+	case '\u2028', '\u2029', '\ufeff', '\ufffe', '\uffff':
+		return true
+	}
+	return unicode.IsControl(c)
 }
