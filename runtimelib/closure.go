@@ -13,13 +13,11 @@ func Value[T any](v T) T { return v }
 // compiled into the machine.
 const Stranded = "duffgen: a function that yields was called by code outside its generator, which cannot be suspended"
 
-// closure is what a func value points to under the standard compiler's ABI:
-// the code, then what it captured. Only the words that exist are read.
-type closure struct {
-	code     uintptr
-	captured [3]unsafe.Pointer
-}
+// maxCaptured bounds the words that a method value holds after its code.
+const maxCaptured = 3
 
+// closureOf returns what a func value points to under the standard compiler's
+// ABI: its code, then what it captured. It is nil under any other.
 func closureOf[F any](f F) unsafe.Pointer {
 	if unsafe.Sizeof(f) != unsafe.Sizeof(uintptr(0)) {
 		return nil
@@ -41,7 +39,7 @@ func RecordOf[F, R any](f, probe F, marker *R) *R {
 		return nil
 	}
 	const word = unsafe.Sizeof(uintptr(0))
-	for offset := unsafe.Offsetof(closure{}.captured); offset < unsafe.Sizeof(closure{}); offset += word {
+	for offset := word; offset <= maxCaptured*word; offset += word {
 		if *(**R)(unsafe.Add(closureOf(probe), offset)) == marker {
 			return *(**R)(unsafe.Add(closureOf(f), offset))
 		}

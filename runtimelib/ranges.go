@@ -24,6 +24,12 @@ func SortedKeys[M ~map[K]V, K cmp.Ordered, V any](m M) []K {
 	return keys
 }
 
+// SortedBy puts keys in order, and returns them.
+func SortedBy[K any](keys []K, compare func(a, b K) int) []K {
+	slices.SortFunc(keys, compare)
+	return keys
+}
+
 // NaNEntries returns the entries that Keys leaves out: those whose key is not
 // equal to itself, and so cannot be looked up.
 func NaNEntries[M ~map[K]V, K comparable, V any](m M) []Pair[K, V] {

@@ -26,6 +26,7 @@ type machinePrinter struct {
 	confined  map[*ir.Var]bool
 	locals    []*ir.Var
 	mentioned map[*ir.Var]bool
+	needless  map[*ir.Stmt]bool
 	// top is the name of a frame that is being popped.
 	top string
 	// results carry what functions return to their callers.
@@ -60,8 +61,8 @@ func (g *generator) body(mode string) *Body {
 		m.resumed[label] = stop
 	}
 
-	var list []*ir.Stmt
-	list, m.jumpedTo = g.code.reachable(m.waysIn(), func(s *ir.Stmt) bool { return mode != stepMode && s.Mode == ir.Yielding })
+	list := g.code.reachable(m.waysIn(), func(s *ir.Stmt) bool { return mode != stepMode && s.Mode == ir.Yielding })
+	m.jumpedTo, m.needless = g.code.usedLabels(list, m.waysIn())
 	runs := m.runs(list)
 	m.confine(runs)
 	m.dispatch()
@@ -186,9 +187,16 @@ func (m *machinePrinter) stmt(s *ir.Stmt) ([]*Node, bool) {
 	case s.Kind == ir.Return && m.code.frames[s] != nil:
 		return m.returnStmt(s), true
 	case m.code.target(s) != nil:
-		return []*Node{simple("goto " + m.label(m.code.target(s)))}, true
+		return m.jump(s), true
 	}
 	return nil, false
+}
+
+func (m *machinePrinter) jump(s *ir.Stmt) []*Node {
+	if m.needless[s] {
+		return nil
+	}
+	return []*Node{simple("goto " + m.label(m.code.target(s)))}
 }
 
 // labelStmt prints a label, and what the machine does on getting there.

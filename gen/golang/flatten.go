@@ -181,8 +181,8 @@ func (c *flatCode) target(s *ir.Stmt) *ir.Stmt {
 
 // jumps returns the labels that s, or a statement under it, can go to.
 func (c *flatCode) jumps(s *ir.Stmt) (labels []*ir.Stmt) {
-	if frame := c.frames[s]; s.Kind == ir.Label && frame != nil {
-		for _, caller := range frame.Callers {
+	if c.isExit(s) {
+		for _, caller := range c.frames[s].Callers {
 			labels = append(labels, c.resumes[caller])
 		}
 	}
@@ -200,18 +200,15 @@ func (c *flatCode) jumps(s *ir.Stmt) (labels []*ir.Stmt) {
 }
 
 // reachable returns the statements that control can reach from the start and
-// from ways, and the labels that something jumps to. passes says whether a
-// Suspend falls through.
-func (c *flatCode) reachable(ways []*ir.Stmt, passes func(*ir.Stmt) bool) (list []*ir.Stmt, used map[*ir.Stmt]bool) {
+// from ways. passes says whether a Suspend falls through.
+func (c *flatCode) reachable(ways []*ir.Stmt, passes func(*ir.Stmt) bool) (list []*ir.Stmt) {
 	index := map[*ir.Stmt]int{}
 	for i, s := range c.list {
 		index[s] = i
 	}
-	used = map[*ir.Stmt]bool{}
 	reached, work := make([]bool, len(c.list)), []int{0}
 	jump := func(labels []*ir.Stmt) {
 		for _, label := range labels {
-			used[label] = true
 			if at, top := index[label]; top {
 				work = append(work, at)
 			}
@@ -225,7 +222,7 @@ func (c *flatCode) reachable(ways []*ir.Stmt, passes func(*ir.Stmt) bool) (list 
 			reached[at] = true
 			jump(c.jumps(s))
 			falls, known := c.plan.Falls[s]
-			if known && !falls || s.Jumps() || s.Kind == ir.Call || s.Kind == ir.Suspend && !passes(s) || s.Kind == ir.Label && c.frames[s] != nil {
+			if known && !falls || s.Jumps() || s.Kind == ir.Call || s.Kind == ir.Suspend && !passes(s) || c.isExit(s) {
 				break
 			}
 		}
@@ -235,5 +232,22 @@ func (c *flatCode) reachable(ways []*ir.Stmt, passes func(*ir.Stmt) bool) (list 
 			list = append(list, s)
 		}
 	}
-	return list, used
+	return list
+}
+
+func (c *flatCode) isExit(s *ir.Stmt) bool { return s.Kind == ir.Label && c.frames[s] != nil }
+
+// usedLabels returns the labels that list and ways jump to, leaving out the
+// needless jumps: those to the very next statement.
+func (c *flatCode) usedLabels(list, ways []*ir.Stmt) (used, needless map[*ir.Stmt]bool) {
+	used, needless = map[*ir.Stmt]bool{}, map[*ir.Stmt]bool{}
+	for i, s := range list {
+		if needless[s] = i+1 < len(list) && c.target(s) == list[i+1]; !needless[s] {
+			ways = append(ways, c.jumps(s)...)
+		}
+	}
+	for _, label := range ways {
+		used[label] = true
+	}
+	return used, needless
 }

@@ -212,7 +212,7 @@ func (m *machinePrinter) returnStmt(s *ir.Stmt) (nodes []*Node) {
 	if len(to) > 0 {
 		nodes = append(nodes, simple(strings.Join(to, ", ")+" = "+m.exprs(s.Args)))
 	}
-	return append(nodes, simple("goto "+m.label(m.code.exits[frame])))
+	return append(nodes, m.jump(s)...)
 }
 
 // leave prints the way out of a function.

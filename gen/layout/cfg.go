@@ -42,11 +42,13 @@ func newGraph(frame *Frame, touches map[*ir.Func][]*ir.Var, guarded bool) *graph
 	g.entry = g.add(nil)
 	g.list(g.entry, frame.Source.Body)
 
-	work := []*node{g.entry}
 	if guarded {
-		work = append(work, g.before[frame.Source.Landing])
+		// Anything may panic.
+		for _, n := range g.nodes {
+			link(n, g.before[frame.Source.Landing])
+		}
 	}
-	for len(work) > 0 {
+	for work := []*node{g.entry}; len(work) > 0; {
 		n := work[len(work)-1]
 		if work = work[:len(work)-1]; !n.reachable {
 			n.reachable, work = true, append(work, n.next...)

@@ -250,6 +250,9 @@ func (h *hoister) values(e *ir.Expr) []*ir.Expr {
 			h.emit(second)
 		})...))
 		return []*ir.Expr{ir.Ref(result)}
+	case e.Intrinsic == ir.Offer:
+		h.suspension(e, nil)
+		return []*ir.Expr{ir.Not(ir.Ref(h.stopping()))}
 	case e.Suspends():
 		var results []*ir.Var
 		for _, t := range ir.Values(e.Type) {
@@ -294,10 +297,11 @@ func (h *hoister) settle(e *ir.Expr) []*ir.Expr {
 		delete(h.suspending, e)
 		return []*ir.Expr{e}
 	}
-	if left := h.values(e); left[0] != e {
+	left := h.values(e)
+	if left[0].Op == ir.OpVar {
 		return left
 	}
-	return h.temps(e)
+	return h.temps(left[0])
 }
 
 // isOrdered reports whether the standard compiler evaluates e in its turn among

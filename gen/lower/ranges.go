@@ -169,11 +169,13 @@ func (r *rangeLoop) overMap(table *types.Map) {
 		s.Lhs = append(s.Lhs, ir.Ref(list))
 		return s
 	}
-	listKeys := "Keys"
+	listKeys := ask("Keys")
 	if ir.Is(table.Key(), types.IsOrdered) {
-		listKeys = "SortedKeys"
+		listKeys = ask("SortedKeys")
+	} else if compare := r.comparison(r.f, table.Key()); compare != nil {
+		listKeys = ir.CallOf(r.runtime.Member("SortedBy", table.Key()), listKeys, compare)
 	}
-	keys := r.temp("keys", ask(listKeys))
+	keys := r.temp("keys", listKeys)
 	key, value, found := r.f.Temp("key", table.Key()), r.f.Temp("value", table.Elem()), r.f.Temp("found", ir.BoolType)
 	r.loop.Args = []*ir.Expr{some(keys)}
 	r.pass = []*ir.Stmt{
@@ -197,4 +199,40 @@ func (r *rangeLoop) overMap(table *types.Map) {
 	}
 	r.give(0, ir.Ref(key))
 	r.give(1, ir.Ref(value))
+}
+
+// comparison returns a closure that orders keys by their parts that have an
+// order, or nil if none has.
+func (l *lowering) comparison(parent *ir.Func, key types.Type) *ir.Expr {
+	f := &ir.Func{Name: "compare", Form: ir.Literal, Parent: parent}
+	f.Params, f.Results = []*ir.Var{f.Temp("a", key), f.Temp("b", key)}, []*ir.Var{f.Temp("order", ir.IntType)}
+	var compare func(a, b *ir.Expr) []*ir.Stmt
+	compare = func(a, b *ir.Expr) (body []*ir.Stmt) {
+		switch t := a.Type.Underlying().(type) {
+		case *types.Struct:
+			for i, field := range slices.Collect(t.Fields()) {
+				if field.Name() != "_" && (field.Exported() || field.Pkg() == l.pkg.Types) {
+					body = append(body, compare(ir.Field(a.Clone(), i), ir.Field(b.Clone(), i))...)
+				}
+			}
+		case *types.Array:
+			at := f.Temp("i", ir.IntType)
+			if inner := compare(ir.Index(a.Clone(), ir.Ref(at), t.Elem()), ir.Index(b, ir.Ref(at), t.Elem())); inner != nil {
+				body = []*ir.Stmt{{Kind: ir.Range, Vars: []*ir.Var{at}, Args: []*ir.Expr{a}, Body: inner}}
+			}
+		case *types.Basic:
+			differ := ir.Binary(a.Clone(), token.NEQ, b.Clone())
+			if ir.Is(t, types.IsOrdered) {
+				body = []*ir.Stmt{ir.When(differ, ir.When(ir.Binary(a, token.LSS, b), ir.Returning(ir.Int(-1))), ir.Returning(ir.Int(1)))}
+			} else if ir.Is(t, types.IsBoolean) {
+				body = []*ir.Stmt{ir.When(differ, ir.When(b, ir.Returning(ir.Int(-1))), ir.Returning(ir.Int(1)))}
+			}
+		}
+		return body
+	}
+	if f.Body = compare(ir.Ref(f.Params[0]), ir.Ref(f.Params[1])); f.Body == nil {
+		return nil
+	}
+	f.Body, l.Funcs = append(f.Body, ir.Returning(ir.Int(0))), append(l.Funcs, f)
+	return ir.FuncValue(f)
 }

@@ -3,6 +3,7 @@ package drive
 import (
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"strings"
 
@@ -13,7 +14,8 @@ import (
 // maxSteps is where an endless generator is closed.
 const maxSteps = 300
 
-var errThrown = errors.New("thrown by the driver")
+// errThrown is a sentinel that every snapshot knows, so it keeps its identity.
+var errThrown = io.ErrClosedPipe
 
 // A step is all that can be seen of one call.
 type step struct {
