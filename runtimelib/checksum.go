@@ -10,11 +10,28 @@ import (
 // castagnoli is made on first use, so that start-up allocates nothing.
 var castagnoli atomic.Pointer[crc32.Table]
 
-func checksum(data []byte) uint32 {
+// shortPayload is the length up to which a loop over the table beats the calls
+// that lead to the processor's instruction.
+const shortPayload = 12
+
+// checksum extends the CRC-32C sum with data.
+func checksum(sum uint32, data []byte) uint32 {
+	table := castagnoli.Load()
+	if table == nil || len(data) > shortPayload {
+		return longChecksum(sum, data)
+	}
+	sum = ^sum
+	for _, b := range data {
+		sum = table[byte(sum)^b] ^ sum>>8
+	}
+	return ^sum
+}
+
+func longChecksum(sum uint32, data []byte) uint32 {
 	table := castagnoli.Load()
 	if table == nil {
 		table = crc32.MakeTable(crc32.Castagnoli)
 		castagnoli.Store(table)
 	}
-	return crc32.Checksum(data, table)
+	return crc32.Update(sum, table, data)
 }

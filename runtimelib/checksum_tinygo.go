@@ -2,10 +2,11 @@
 
 package runtimelib
 
-// checksum is CRC-32C without a table, which hash/crc32 would allocate.
-func checksum(data []byte) uint32 {
+// checksum extends the CRC-32C sum with data. It has no table, which
+// hash/crc32 would allocate.
+func checksum(sum uint32, data []byte) uint32 {
 	const castagnoli = 0x82f63b78
-	crc := ^uint32(0)
+	crc := ^sum
 	for _, b := range data {
 		crc ^= uint32(b)
 		for range 8 {

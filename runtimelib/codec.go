@@ -8,13 +8,6 @@ import (
 // DefaultSnapshotLimit is the limit until SetSnapshotLimit is called.
 const DefaultSnapshotLimit = 256 << 20
 
-const (
-	formatByte   = 0xD1
-	versionSize  = 8
-	checksumSize = 4
-	headerSize   = 1 + versionSize
-)
-
 var snapshotLimit atomic.Int32 // zero for the default
 
 // SetSnapshotLimit bounds both the bytes of a snapshot and the memory that
@@ -50,36 +43,22 @@ type Codec struct {
 // StartSave begins to append a snapshot to b.
 func (c *Codec) StartSave(b []byte, version uint64) {
 	c.pos, c.budget = len(b), limit()
-	c.buf = appendVersion(append(b, formatByte), version)
+	c.buf = AppendHeader(b, version)
 }
 
 // FinishSave returns the extended buffer, or on failure the original one.
-func (c *Codec) FinishSave() ([]byte, error) {
-	if len(c.buf)-c.pos > limit()-checksumSize {
-		c.fail(ErrTooLarge)
-	}
+func (c *Codec) FinishSave(headerSum uint32) ([]byte, error) {
 	if c.err != nil {
 		return c.buf[:c.pos], c.err
 	}
-	sum := checksum(c.buf[c.pos:])
-	return append(c.buf, byte(sum), byte(sum>>8), byte(sum>>16), byte(sum>>24)), nil
+	return Seal(c.buf, c.pos, headerSum)
 }
 
 // StartRestore checks the envelope of a snapshot, and begins to read it.
-func (c *Codec) StartRestore(data []byte, version uint64) error {
-	c.budget = limit()
-	if len(data) > c.budget {
-		return ErrTooLarge
-	}
-	end := len(data) - checksumSize
-	if end < headerSize || littleEndian32(data[end:]) != checksum(data[:end]) {
-		return ErrCorrupt
-	}
-	if data[0] != formatByte || bigEndian64(data[1:]) != version {
-		return ErrVersion
-	}
-	c.buf, c.pos, c.reading = data[:end], headerSize, true
-	return nil
+func (c *Codec) StartRestore(data []byte, version uint64, headerSum uint32) (err error) {
+	c.pos, c.reading, c.budget = 0, true, limit()
+	c.buf, err = Unseal(data, version, headerSum)
+	return err
 }
 
 // FinishRestore reports whether the snapshot was read without fault.
@@ -144,28 +123,21 @@ func (c *Codec) take(n int) []byte {
 	return c.buf[c.pos-n : c.pos]
 }
 
-func (c *Codec) put(v uint64) {
-	for ; v >= 0x80; v >>= 7 {
-		c.buf = append(c.buf, byte(v)|0x80)
+// moveTo goes on from the position that a read returned, or fails with its fault.
+func (c *Codec) moveTo(pos int) {
+	if pos < 0 {
+		c.fail(EndOfPayload(nil, pos))
+	} else {
+		c.pos = pos
 	}
-	c.buf = append(c.buf, byte(v))
 }
 
+func (c *Codec) put(v uint64) { c.buf = AppendUint(c.buf, v) }
+
 func (c *Codec) get() uint64 {
-	var v uint64
-	for i, shift := c.pos, uint(0); uint(i) < uint(len(c.buf)); i, shift = i+1, shift+7 {
-		b := c.buf[i]
-		if shift == 63 && b > 1 {
-			break
-		}
-		v |= uint64(b&0x7f) << (shift & 63)
-		if b < 0x80 {
-			c.pos = i + 1
-			return v
-		}
-	}
-	c.fail(ErrCorrupt)
-	return 0
+	v, pos := ReadVarint(c.buf, c.pos)
+	c.moveTo(pos)
+	return v
 }
 
 // count writes n, or reads a number that is not negative.
@@ -192,21 +164,4 @@ func (c *Codec) version(id uint64) uint64 {
 		return bigEndian64(b)
 	}
 	return 0
-}
-
-// The byte orders are spelt out because encoding/binary imports reflect.
-
-func appendVersion(b []byte, id uint64) []byte {
-	return append(b, byte(id>>56), byte(id>>48), byte(id>>40), byte(id>>32), byte(id>>24), byte(id>>16), byte(id>>8), byte(id))
-}
-
-func littleEndian32(b []byte) uint32 {
-	_ = b[3]
-	return uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16 | uint32(b[3])<<24
-}
-
-func bigEndian64(b []byte) uint64 {
-	_ = b[7]
-	return uint64(b[7]) | uint64(b[6])<<8 | uint64(b[5])<<16 | uint64(b[4])<<24 |
-		uint64(b[3])<<32 | uint64(b[2])<<40 | uint64(b[1])<<48 | uint64(b[0])<<56
 }

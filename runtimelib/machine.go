@@ -5,18 +5,19 @@ import "sync/atomic"
 // A Machine is a generator as the snapshot codec sees it. Generated DuffCodec
 // methods return one, so that a parent can save a generator of any package.
 type Machine struct {
-	address  address
-	id       any
-	version  uint64
-	describe func(*Table)
+	address   address
+	id        any
+	version   uint64
+	headerSum uint32
+	describe  func(*Table)
 }
 
 // A Nestable is a generator that can be saved inside another.
 type Nestable interface{ DuffCodec() Machine }
 
 // MachineOf is for generated code. g may be nil.
-func MachineOf[G any](g *G, version uint64, describe func(*Table)) Machine {
-	return Machine{addressOf(g), (*G)(nil), version, describe}
+func MachineOf[G any](g *G, version uint64, headerSum uint32, describe func(*Table)) Machine {
+	return Machine{addressOf(g), (*G)(nil), version, headerSum, describe}
 }
 
 type machineOps struct {
@@ -266,7 +267,7 @@ func save(b []byte, m Machine, tracing bool) ([]byte, error) {
 	c.StartSave(b, m.version)
 	c.regionAt(c.root).number = 0
 	c.codeObjects(root)
-	return c.FinishSave()
+	return c.FinishSave(m.headerSum)
 }
 
 // Restore reads a snapshot into m, which is zero but for its env. It is for
@@ -274,7 +275,7 @@ func save(b []byte, m Machine, tracing bool) ([]byte, error) {
 func Restore(data []byte, m Machine) error {
 	c := borrowCodec(m)
 	defer c.release()
-	if err := c.StartRestore(data, m.version); err != nil {
+	if err := c.StartRestore(data, m.version, m.headerSum); err != nil {
 		return err
 	}
 	c.codeObjects(c.catalogs[0].root)

@@ -7,48 +7,46 @@ import (
 
 // CodeBool saves or restores *p.
 func CodeBool[T ~bool](c *Codec, p *T) {
-	var b uint8
-	if *p {
-		b = 1
+	if !c.reading {
+		c.buf = AppendBool(c.buf, *p)
+		return
 	}
-	if CodeByte(c, &b); c.reading {
-		*p = T(c.Require(b <= 1) && b == 1)
-	}
+	v, pos := AsBool[T](ReadOctet(c.buf, c.pos))
+	*p = v
+	c.moveTo(pos)
 }
 
 // CodeByte saves or restores *p.
-func CodeByte[T ~int8 | ~uint8](c *Codec, p *T) {
+func CodeByte[T octet](c *Codec, p *T) {
 	if !c.reading {
-		c.buf = append(c.buf, byte(*p))
-	} else if b := c.take(1); b != nil {
-		*p = T(b[0])
+		c.buf = AppendByte(c.buf, *p)
+		return
 	}
+	v, pos := AsByte[T](ReadOctet(c.buf, c.pos))
+	*p = v
+	c.moveTo(pos)
 }
 
 // CodeInt saves or restores *p.
-func CodeInt[T ~int | ~int16 | ~int32 | ~int64](c *Codec, p *T) {
+func CodeInt[T signed](c *Codec, p *T) {
 	if !c.reading {
-		v := int64(*p)
-		c.put(uint64(v<<1 ^ v>>63))
+		c.buf = AppendInt(c.buf, *p)
 		return
 	}
-	zigzag := c.get()
-	v := int64(zigzag>>1) ^ -int64(zigzag&1)
-	if *p = T(v); int64(*p) != v {
-		c.fail(ErrTooLarge)
-	}
+	v, pos := AsInt[T](ReadVarint(c.buf, c.pos))
+	*p = v
+	c.moveTo(pos)
 }
 
 // CodeUint saves or restores *p.
-func CodeUint[T ~uint | ~uint16 | ~uint32 | ~uint64 | ~uintptr](c *Codec, p *T) {
+func CodeUint[T unsigned](c *Codec, p *T) {
 	if !c.reading {
-		c.put(uint64(*p))
+		c.buf = AppendUint(c.buf, *p)
 		return
 	}
-	v := c.get()
-	if *p = T(v); uint64(*p) != v {
-		c.fail(ErrTooLarge)
-	}
+	v, pos := AsUint[T](ReadVarint(c.buf, c.pos))
+	*p = v
+	c.moveTo(pos)
 }
 
 // CodeFloat saves or restores *p.
@@ -200,11 +198,10 @@ func CodePoint[T point](c *Codec, p *T, sites int) int {
 // CodeSite saves or restores the id of a site, and returns it, or -1 on failure.
 func CodeSite[T point](c *Codec, p *T, sites int) int {
 	if c.reading {
-		id := c.get()
-		if !c.Require(id < uint64(sites)) {
+		id, pos := ReadVarint(c.buf, c.pos)
+		if c.moveTo(SetSite(p, sites, id, pos)); c.err != nil {
 			return -1
 		}
-		*p = T(id)
 		return int(id)
 	}
 	if uint64(*p) >= uint64(sites) {

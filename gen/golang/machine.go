@@ -52,7 +52,7 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan) {
 	g.companions()
 	if !gen.Source.InProcess {
 		var err error
-		g.Snapshot, err = snapshot.Plan(o.file, plan.Machine)
+		g.Snapshot, err = snapshot.Plan(o.file, plan.Machine, snapshot.Points{Failed: g.Names.Failed, Closed: g.Names.Closed})
 		o.note(err)
 	}
 	if len(o.findings) == 0 {

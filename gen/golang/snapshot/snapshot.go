@@ -2,8 +2,9 @@
 // template, which renders the methods that save and restore it.
 //
 // A flat machine, whose types cannot alias, gets a plain list of calls that
-// needs no heap. Any other hands its variables to the object graph of
-// runtimelib, along with a table that describes their types.
+// needs no heap; if it holds only integers and bools, they are straight-line
+// code that needs no Codec either. Any other hands its variables to the object
+// graph of runtimelib, along with a table that describes their types.
 package snapshot
 
 import (
@@ -28,13 +29,15 @@ type Data struct {
 	// Runtime is the qualifier of runtimelib, with its dot.
 	Runtime string
 	Names   Names
-	Flat    bool
+	Points  Points
+	// HeaderSum is the checksum of the bytes before the payload.
+	HeaderSum uint32
+	// Flat is set if no types can alias, and Straight if also no Step needs a Codec.
+	Flat, Straight bool
 
 	PointField, ErrField string
-	// Sites is how many there are, and so also the point of a failed machine.
-	Sites    int
-	MaxDepth int
-	Env      []Env
+	MaxDepth             int
+	Env                  []Env
 
 	// State is what every site saves. Stacks, then Cases, follow it.
 	State  []Step
@@ -52,12 +55,16 @@ type Data struct {
 	Sentinels []Sentinel
 }
 
+// Points are the constants of the two points after the sites. Failed is thus
+// also the number of sites.
+type Points struct{ Failed, Closed string }
+
 // Names are the identifiers that the template declares.
 type Names struct {
 	// Of the package.
-	Restore, Version, Code, Describe, Registration string
+	Restore, Version, HeaderSum, Code, Describe, Registration string
 	// Of locals.
-	G, Codec, Table, Buffer, Data, Err, Old, Site, Callee, Frame, Value, Index string
+	G, Codec, Table, Buffer, Data, Err, Old, Site, Callee, Frame, Value, Index, Start, Payload, Pos string
 }
 
 // Env is an env param of the restore function.
@@ -73,15 +80,19 @@ type planner struct {
 }
 
 // Plan decides how m is saved. If it cannot be, the error is a diag.List.
-func Plan(file *gosrc.File, m *layout.Machine) (*Data, error) {
+func Plan(file *gosrc.File, m *layout.Machine, points Points) (*Data, error) {
 	typed, err := schema.Build(m)
+	if err != nil {
+		return nil, err
+	}
+	sum, err := headerSum(typed.Version)
 	if err != nil {
 		return nil, err
 	}
 	p := &planner{
 		Data: &Data{
 			Schema: &typed.Schema, Name: m.Name, Runtime: file.Runtime(""),
-			PointField: m.PointField, ErrField: m.ErrField, Sites: len(m.Sites), MaxDepth: m.MaxDepth,
+			PointField: m.PointField, ErrField: m.ErrField, Points: points, HeaderSum: sum, MaxDepth: m.MaxDepth,
 		},
 		file: file, machine: m, schema: typed, prefix: gosrc.Prefix(m.Name), helpers: map[int]string{},
 	}
@@ -90,6 +101,7 @@ func Plan(file *gosrc.File, m *layout.Machine) (*Data, error) {
 	p.planEnv()
 	p.Flat = p.isFlat()
 	p.planWalk()
+	p.Straight = p.isStraight()
 	p.planTable()
 	p.planSentinels()
 	return p.Data, nil
@@ -113,11 +125,12 @@ func (p *planner) planNames() {
 	local := p.file.Local
 	p.Names = Names{
 		Restore: load.RestoreName(p.Name), Version: global("version"), Code: global("code"),
-		Describe: global("describe"), Registration: global("registration"),
+		Describe: global("describe"), Registration: global("registration"), HeaderSum: global("headerSum"),
 
 		G: local("g"), Codec: local("codec"), Table: local("table"), Buffer: local("buf"), Data: local("data"),
 		Err: local("err"), Old: local("old"), Site: local("site"), Callee: local("callee"),
 		Frame: local("frame"), Value: local("value"), Index: local("index"),
+		Start: local("start"), Payload: local("payload"), Pos: local("pos"),
 	}
 }
 

@@ -78,7 +78,7 @@ func machineOf(pkg *types.Package, name string) (*layout.Machine, map[string]*la
 func fixtureMachines(pkg *types.Package) (machines []*layout.Machine) {
 	lookup := pkg.Scope().Lookup
 	named := func(name string) *types.Named { return lookup(name).Type().(*types.Named) }
-	for _, name := range []string{"Three", "Flat", "Bulk", "Graph", "Standard", "Generic", "Stranger"} {
+	for _, name := range []string{"Three", "Integers", "Flat", "Bulk", "Graph", "Standard", "Generic", "Stranger"} {
 		m, _ := machineOf(pkg, name)
 		machines = append(machines, m)
 	}
@@ -121,7 +121,7 @@ func render(t *testing.T, pkg *types.Package, machines ...*layout.Machine) []byt
 	file := gosrc.NewFile(pkg, types.NewPackage("github.com/duffgen/duffgen/runtimelib", "runtimelib"))
 	var body bytes.Buffer
 	for _, m := range machines {
-		data, err := snapshot.Plan(file, m)
+		data, err := snapshot.Plan(file, m, snapshot.Points{Failed: fmt.Sprint(len(m.Sites)), Closed: fmt.Sprint(len(m.Sites) + 1)})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -17,6 +17,8 @@ type Step struct {
 	Call           string
 	Target, Source string
 	Guards         []Guard
+	// Append and Read do the work of Call without a Codec, where the type allows.
+	Append, Read string
 }
 
 // A Guard is a pointer that a Source goes through.
@@ -106,7 +108,8 @@ func (p *planner) steps(holder string, slots []*layout.Slot) (steps []Step) {
 			steps = append(steps, p.rebind(target, slot.Rebind))
 		case p.schema.Types[index].Empty:
 		case p.Flat:
-			steps = append(steps, Step{Call: p.flatCall(target, index)})
+			save, restore := p.straightStatements(target, index)
+			steps = append(steps, Step{Call: p.flatCall(target, index), Append: save, Read: restore})
 		default:
 			call := fmt.Sprintf("%sCodeValue(%s, %d, %q, &%s)", p.Runtime, p.Names.Codec, index, slot.Name, target)
 			steps = append(steps, Step{Call: call})
@@ -143,7 +146,7 @@ func (p *planner) rebind(target string, from *layout.Binding) Step {
 func (p *planner) flatCall(target string, index int) string {
 	t := p.schema.Types[index]
 	if t.Kind.Basic() {
-		return fmt.Sprintf("%s%s(%s, &%s)", p.Runtime, scalarFunc(t.Kind), p.Names.Codec, target)
+		return fmt.Sprintf("%sCode%s(%s, &%s)", p.Runtime, scalarEncoding(t.Kind), p.Names.Codec, target)
 	}
 	if elem := p.schema.Types[t.Elem].Kind; t.Kind == schema.Array && elem.Basic() && elem != "bool" && elem != "string" {
 		return fmt.Sprintf("%sCodeNumbers(%s, %s[:], %s)", p.Runtime, p.Names.Codec, target, p.kindConstant(elem))
@@ -151,11 +154,11 @@ func (p *planner) flatCall(target string, index int) string {
 	return fmt.Sprintf("%s(%s, &%s)", p.helper(index), p.Names.Codec, target)
 }
 
-func scalarFunc(kind schema.Kind) string {
+func scalarEncoding(kind schema.Kind) string {
 	if kind == "int8" || kind == "uint8" {
-		return "CodeByte"
+		return "Byte"
 	}
-	return "Code" + capitalised(strings.TrimSuffix(strings.TrimRight(string(kind), "0123456789"), "ptr"))
+	return capitalised(strings.TrimSuffix(strings.TrimRight(string(kind), "0123456789"), "ptr"))
 }
 
 func (p *planner) kindConstant(kind schema.Kind) string {

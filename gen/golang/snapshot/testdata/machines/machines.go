@@ -32,6 +32,18 @@ type Three struct {
 	a, b, c int
 }
 
+type level int16
+
+// Integers has each encoding that needs no Codec.
+type Integers struct {
+	core
+	Level level `slot:"state"`
+	on    bool
+	tiny  int8
+	port  uint16
+	wide  uint64
+}
+
 type celsius float32
 
 type scalars struct {
