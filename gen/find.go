@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/duffgen/duffgen/spec"
@@ -21,6 +23,36 @@ type selection struct {
 
 func (s selection) wants(specPath string) bool {
 	return s.specs[specPath] || s.dirs[filepath.Dir(specPath)]
+}
+
+// filesIn lists a folder without the dot files that editors and file systems
+// leave beside a spec, unless one was asked for by name.
+func (s selection) filesIn(dir string) (paths []string, err error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if !entry.IsDir() && (!strings.HasPrefix(entry.Name(), ".") || s.specs[path]) {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
+
+// FindSpecs returns the absolute paths of the specs that Generate reads for
+// paths: those named, and the others of their packages.
+func FindSpecs(paths []string) (specs []string, err error) {
+	selected, err := selectPaths("", paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, dir := range slices.Sorted(maps.Keys(selected.dirs)) {
+		files, err := selected.filesIn(dir)
+		if err != nil {
+			return nil, err
+		}
+		specs = append(specs, slices.DeleteFunc(files, func(path string) bool { return !strings.HasSuffix(path, spec.Suffix) })...)
+	}
+	return specs, nil
 }
 
 func selectPaths(base string, paths []string) (selection, error) {

@@ -28,17 +28,13 @@ type folder struct {
 }
 
 func readFolder(dir string, selected selection) (*folder, error) {
-	entries, err := os.ReadDir(dir)
+	paths, err := selected.filesIn(dir)
 	if err != nil {
 		return nil, err
 	}
 	f := &folder{Folder: load.Folder{Dir: dir}}
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
+	for _, path := range paths {
 		switch {
-		case entry.IsDir():
-		case strings.HasPrefix(entry.Name(), ".") && !selected.specs[path]:
-			// Editors and file systems leave such files beside a spec.
 		case strings.HasSuffix(path, spec.Suffix):
 			err = f.addSpec(path, selected.wants(path))
 		case strings.HasSuffix(path, load.OutputSuffix):

@@ -25,6 +25,9 @@ type Config struct {
 	Paths []string
 	// Env is added to the environment of the go command.
 	Env []string
+	// Overlay replaces Go files, by absolute path, in packages that the specs
+	// import, such as a private runtime. Nil hides a file.
+	Overlay map[string][]byte
 	// Unoptimised switches off every optimisation. Behaviour, version ids and
 	// snapshots are the same either way.
 	Unoptimised bool
@@ -98,7 +101,7 @@ func Generate(ctx context.Context, cfg Config) (*Result, error) {
 		return nil, fmt.Errorf("no *%s in %s: duffgen init starts one", spec.Suffix, strings.Join(paths, " "))
 	}
 
-	packages, loadFindings, err := load.Load(ctx, cfg.Env, folders)
+	packages, loadFindings, err := load.Load(ctx, load.View{Env: cfg.Env, Overlay: cfg.Overlay}, folders)
 	if err != nil {
 		return nil, err
 	}

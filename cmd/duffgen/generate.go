@@ -32,45 +32,27 @@ current. No file changes unless everything succeeds. Success prints nothing.`,
 			if len(paths) == 0 {
 				paths = []string{"."}
 			}
-			runtimes, err := scaffold.PlanRuntimes(paths)
+			changes, notices, err := planChanges(cmd.Context(), paths)
 			if err != nil {
 				return err
 			}
 			if checkOnly {
-				return check(cmd.Context(), cmd.OutOrStdout(), paths, runtimes)
+				return check(cmd.OutOrStdout(), changes)
 			}
-			return generate(cmd.Context(), paths, runtimes)
+			if err := changes.Apply(); err != nil {
+				return err
+			}
+			for _, notice := range notices {
+				fmt.Fprintln(os.Stderr, "duffgen:", notice)
+			}
+			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&checkOnly, "check", false, "write nothing; print a diff and exit 1 if any output is stale, missing or orphaned")
 	return cmd
 }
 
-func generate(ctx context.Context, paths []string, runtimes atomicfile.Plan) error {
-	// Specs are type-checked against the runtime on disk, so that goes first.
-	if err := runtimes.Apply(); err != nil {
-		return err
-	}
-	outputs, notices, err := planOutputs(ctx, paths)
-	if err == nil {
-		err = outputs.Apply()
-	}
-	if err != nil {
-		return errors.Join(err, runtimes.Undo())
-	}
-	for _, notice := range notices {
-		fmt.Fprintln(os.Stderr, "duffgen:", notice)
-	}
-	return nil
-}
-
-func check(ctx context.Context, out io.Writer, paths []string, runtimes atomicfile.Plan) error {
-	outputs, _, err := planOutputs(ctx, paths)
-	// An error may be due to a stale runtime, which is a finding by itself.
-	if err != nil && len(runtimes) == 0 {
-		return err
-	}
-	changes := append(runtimes, outputs...)
+func check(out io.Writer, changes atomicfile.Plan) error {
 	for _, c := range changes {
 		name := filepath.ToSlash(relative(c.Path))
 		from, to := name, name
@@ -90,8 +72,11 @@ func check(ctx context.Context, out io.Writer, paths []string, runtimes atomicfi
 	return nil
 }
 
-func planOutputs(ctx context.Context, paths []string) (plan atomicfile.Plan, notices []string, err error) {
-	result, err := gen.Generate(ctx, gen.Config{Paths: paths})
+func planChanges(ctx context.Context, paths []string) (plan atomicfile.Plan, notices []string, err error) {
+	if plan, err = scaffold.PlanRuntimes(paths); err != nil {
+		return nil, nil, err
+	}
+	result, err := gen.Generate(ctx, gen.Config{Paths: paths, Overlay: plan.Contents()})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -27,6 +27,7 @@ With --state, a run continues from FILE if that exists, and saves there when it
 stops: after -n items, at the end, at a pause, when replies run out, or on
 Ctrl-C. A run that fails, or whose output is closed early, leaves FILE as it was.
 A continued run keeps its saved arguments; only env parameters are read again.
+While one run uses FILE, others are refused.
 
 --arg takes strings as typed, numbers in decimal, durations as 1m30s, an fs.FS
 as a folder, and JSON for the rest.`,
@@ -55,6 +56,11 @@ as a folder, and JSON for the rest.`,
 			commandLine, err := program.CommandLine(options)
 			if err != nil {
 				return err
+			}
+			if options.StatePath != "" {
+				if err := lockState(options.StatePath); err != nil {
+					return err
+				}
 			}
 			return become(program.Path, commandLine)
 		},

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,7 +34,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GOPROXY", "off")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "cut": cut},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "cut": cut, "first-frame": firstFrame},
 	})
 }
 
@@ -51,8 +53,16 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// cut interrupt|close CODE ARGS... runs duffgen until it prints a line, and then
+// first-frame FILE:LINE checks the first position in a spec that standard error names.
+func firstFrame(ts *testscript.TestScript, _ bool, args []string) {
+	if got := regexp.MustCompile(`\w+\.duff\.yaml:\d+`).FindString(ts.ReadFile("stderr")); got != args[0] {
+		ts.Fatalf("the trace starts at %q, want %s", got, args[0])
+	}
+}
+
+// cut interrupt|contend|close CODE ARGS... runs duffgen until it prints a line, and then
 // interrupts it or closes its output. The file "next" gets the number of lines read.
+// With contend, it first checks that the same command is refused meanwhile.
 func cut(ts *testscript.TestScript, _ bool, args []string) {
 	cmd := exec.Command("duffgen", args[2:]...)
 	cmd.Dir, cmd.Stderr = ts.MkAbs("."), ts.Stderr()
@@ -66,7 +76,15 @@ func cut(ts *testscript.TestScript, _ bool, args []string) {
 	_, err = out.ReadString('\n')
 	ts.Check(err)
 	var rest []byte
-	if args[0] == "interrupt" {
+	if args[0] == "contend" {
+		second := exec.Command(cmd.Path, slices.Concat(args[2:], []string{"-n", "1"})...)
+		second.Dir, second.Env = cmd.Dir, cmd.Env
+		if said, err := second.CombinedOutput(); err == nil || !strings.Contains(string(said), "in use by another run") {
+			ts.Check(cmd.Process.Kill())
+			ts.Fatalf("a second run: %v\n%s", err, said)
+		}
+	}
+	if args[0] != "close" {
 		ts.Check(cmd.Process.Signal(os.Interrupt))
 		rest, err = io.ReadAll(out)
 		ts.Check(err)

@@ -2,24 +2,23 @@ package load
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"go/version"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-
-	"golang.org/x/mod/modfile"
+	"strings"
 
 	"github.com/duffgen/duffgen/spec"
 	"github.com/duffgen/duffgen/spec/diag"
 )
 
-// MinGoVersion is the oldest language version that generated code compiles
-// under: the one that brought iterators.
-const MinGoVersion = "1.23"
+// A View is how the go command is to see the user's files.
+type View struct {
+	// Env is added to its environment.
+	Env []string
+	// Overlay replaces Go files, by absolute path, in packages that the folders
+	// import. Nil hides a file.
+	Overlay map[string][]byte
+}
 
 // A Folder is a package to load.
 type Folder struct {
@@ -34,32 +33,33 @@ type Folder struct {
 	Broken bool
 }
 
-// Load type-checks folders, running the go command once for each module with
-// env added to its environment. It returns the packages that are free of
-// findings, and the findings in the others. An error is one of usage or I/O.
-func Load(ctx context.Context, env []string, folders []Folder) ([]*Package, diag.List, error) {
-	byModule := map[string][]Folder{}
+// Load type-checks folders, running the go command once for each module. It
+// returns the packages that are free of findings, and the findings in the
+// others. An error is one of usage or I/O.
+func Load(ctx context.Context, view View, folders []Folder) ([]*Package, diag.List, error) {
+	byModule := map[GoMod][]Folder{}
 	for _, folder := range folders {
-		root, err := moduleRoot(folder.Dir)
+		goMod, err := FindModule(folder.Dir)
 		if err != nil {
 			return nil, nil, err
 		}
-		byModule[root] = append(byModule[root], folder)
+		if goMod == nil {
+			return nil, nil, fmt.Errorf("%s is not in a Go module: run go mod init NAME first", folder.Dir)
+		}
+		byModule[*goMod] = append(byModule[*goMod], folder)
 	}
 	var (
 		loaded   []*Package
 		findings diag.List
 	)
-	for _, root := range slices.Sorted(maps.Keys(byModule)) {
-		goVersion, err := languageVersion(filepath.Join(root, "go.mod"), &findings)
-		if err != nil {
-			return nil, nil, err
-		}
-		if goVersion == "" {
+	byRoot := func(a, b GoMod) int { return strings.Compare(a.Root, b.Root) }
+	for _, goMod := range slices.SortedFunc(maps.Keys(byModule), byRoot) {
+		if tooOld := goMod.CheckVersion(); tooOld != nil {
+			findings = append(findings, tooOld...)
 			continue
 		}
-		m := newModule(root, goVersion)
-		if err := m.load(ctx, env, byModule[root]); err != nil {
+		m := newModule(goMod.Root, "go"+goMod.GoVersion)
+		if err := m.load(ctx, view, byModule[goMod]); err != nil {
 			return nil, nil, err
 		}
 		for _, u := range m.units {
@@ -70,38 +70,4 @@ func Load(ctx context.Context, env []string, folders []Folder) ([]*Package, diag
 		}
 	}
 	return loaded, findings, nil
-}
-
-func moduleRoot(dir string) (string, error) {
-	for root := dir; ; root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, "go.mod")); !errors.Is(err, fs.ErrNotExist) {
-			return root, err
-		}
-		if root == filepath.Dir(root) {
-			return "", fmt.Errorf("%s is not in a Go module: run go mod init NAME first", dir)
-		}
-	}
-}
-
-// languageVersion returns a module's version of Go, as "go1.24", or "" and a
-// finding if that is too old.
-func languageVersion(goMod string, findings *diag.List) (string, error) {
-	data, err := os.ReadFile(goMod)
-	if err != nil {
-		return "", err
-	}
-	file, err := modfile.ParseLax(goMod, data, nil)
-	if err != nil {
-		return "", err
-	}
-	pos, says := diag.Pos{File: goMod, Line: 1, Col: 1}, "has no go line"
-	if file.Go != nil {
-		if version.Compare("go"+file.Go.Version, "go"+MinGoVersion) >= 0 {
-			return "go" + file.Go.Version, nil
-		}
-		pos.Line, says = file.Go.Syntax.Start.Line, "says go "+file.Go.Version
-	}
-	findings.Addf(pos, "generated code needs go %s or later, and this module %s", MinGoVersion, says).
-		Notef("run go mod edit -go=%s", MinGoVersion)
-	return "", nil
 }

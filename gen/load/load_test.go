@@ -48,7 +48,7 @@ func loadModule(t *testing.T, archive *txtar.Archive) ([]*load.Package, diag.Lis
 		folder := &folders[len(folders)-1]
 		folder.Specs, folder.Stale = append(folder.Specs, parsed), append(folder.Stale, load.OutputPath(path))
 	}
-	packages, findings, err := load.Load(t.Context(), []string{"GOFLAGS=-mod=mod", "GOPROXY=off", "GOWORK=off"}, folders)
+	packages, findings, err := load.Load(t.Context(), load.View{Env: []string{"GOFLAGS=-mod=mod", "GOPROXY=off", "GOWORK=off"}}, folders)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -50,7 +50,7 @@ func newModule(root, goVersion string) *module {
 	}
 }
 
-func (m *module) load(ctx context.Context, env []string, folders []Folder) error {
+func (m *module) load(ctx context.Context, view View, folders []Folder) error {
 	for _, folder := range folders {
 		u, err := newUnit(m, folder)
 		if err != nil {
@@ -58,7 +58,7 @@ func (m *module) load(ctx context.Context, env []string, folders []Folder) error
 		}
 		m.units = append(m.units, u)
 	}
-	if err := m.list(ctx, env); err != nil {
+	if err := m.list(ctx, view); err != nil {
 		return err
 	}
 	for _, u := range m.units {
@@ -75,10 +75,16 @@ func (m *module) load(ctx context.Context, env []string, folders []Folder) error
 
 // list shows the go command each folder without its stale output, and with a
 // file that imports what its specs need.
-func (m *module) list(ctx context.Context, env []string) error {
+func (m *module) list(ctx context.Context, view View) error {
 	cfg := &packages.Config{
-		Context: ctx, Dir: m.root, Env: append(os.Environ(), env...), Overlay: map[string][]byte{},
+		Context: ctx, Dir: m.root, Env: append(os.Environ(), view.Env...), Overlay: map[string][]byte{},
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedExportFile,
+	}
+	for path, content := range view.Overlay {
+		if content == nil { // go/packages cannot delete a file
+			content = []byte("//go:build ignore\n\npackage hidden\n")
+		}
+		cfg.Overlay[path] = content
 	}
 	var patterns []string
 	byDir := map[string]*unit{}

@@ -96,13 +96,10 @@ func (s *site) generate(ctx context.Context, original string) (overlay, []gen.Ge
 	if err != nil {
 		return nil, nil, err
 	}
-	result, err := gen.Generate(ctx, gen.Config{Paths: []string{dir, s.specPath}, Env: s.env})
+	files := overlay(runtimes.Contents())
+	result, err := gen.Generate(ctx, gen.Config{Paths: []string{dir, s.specPath}, Env: s.env, Overlay: files})
 	if err != nil {
-		return nil, nil, s.explain(err, original, len(runtimes) > 0)
-	}
-	files := overlay{}
-	for _, change := range runtimes {
-		files[change.Path] = change.New
+		return nil, nil, s.explain(err, original)
 	}
 	for _, path := range result.Orphans {
 		files[path] = nil
@@ -119,7 +116,7 @@ func (s *site) generate(ctx context.Context, original string) (overlay, []gen.Ge
 
 // explain points findings at the user's spec, and adds the causes that only
 // run can know.
-func (s *site) explain(err error, original string, staleRuntime bool) error {
+func (s *site) explain(err error, original string) error {
 	var findings diag.List
 	if !errors.As(err, &findings) {
 		return err
@@ -130,9 +127,6 @@ func (s *site) explain(err error, original string, staleRuntime bool) error {
 		}
 	}
 	last := &findings[len(findings)-1]
-	if staleRuntime {
-		last.Notef("the private copy of the runtime is out of date: duffgen generate renews it")
-	}
 	if s.lone {
 		if pkg, _ := gobuild.ImportDir(filepath.Dir(original), 0); len(pkg.GoFiles) > 0 {
 			last.Notef("outside a module the Go files beside a spec are not read: run go mod init NAME to use them")

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/duffgen/duffgen"
+	"github.com/duffgen/duffgen/gen/load"
 	"github.com/duffgen/duffgen/gen/scaffold"
 	"github.com/duffgen/duffgen/internal/atomicfile"
 	"github.com/duffgen/duffgen/spec"
@@ -39,7 +40,7 @@ type goEnv struct{ GOENV, GOFLAGS, GOWORK, GOVERSION string }
 
 func newSite(ctx context.Context, e entry, specPath string) (*site, error) {
 	dir := filepath.Dir(specPath)
-	m, err := scaffold.FindModule(dir)
+	m, err := load.FindModule(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +66,7 @@ func newSite(ctx context.Context, e entry, specPath string) (*site, error) {
 	case s.lone:
 		s.env = append(s.env, readOnly, "GOWORK=off", "GOPROXY=off")
 		err = s.moveTo(filepath.Join(e.dir, "module"), goVersion)
-	case scaffold.RuntimeOf(specPath) == duffgen.RuntimePath && !m.ResolvesRuntime(ctx):
+	case scaffold.RuntimeOf(specPath) == duffgen.RuntimePath && !scaffold.ResolvesRuntime(ctx, m):
 		work := filepath.Join(e.dir, "go.work")
 		s.env = append(s.env, readOnly, "GOWORK="+work)
 		err = writeWorkspace(work, m, settings.GOWORK, goVersion)
@@ -117,7 +118,7 @@ func writeRuntime(root, subdir, modulePath, goVersion string) error {
 
 // writeWorkspace lends the runtime to a module that does not require it, by a
 // workspace that holds both, and all that the user's own workspace does.
-func writeWorkspace(path string, m *scaffold.Module, ownWorkspace, goVersion string) error {
+func writeWorkspace(path string, m *load.GoMod, ownWorkspace, goVersion string) error {
 	lent := filepath.Join(filepath.Dir(path), "runtime")
 	if err := writeRuntime(lent, "runtimelib", duffgen.ModulePath, goVersion); err != nil {
 		return err

@@ -7,7 +7,6 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"go/version"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -65,19 +64,19 @@ func Init(ctx context.Context, name string) (atomicfile.Plan, error) {
 
 // chooseRuntime returns "" where a spec in dir needs no private runtime.
 func chooseRuntime(ctx context.Context, dir string) (string, atomicfile.Plan, error) {
-	m, err := FindModule(dir)
+	m, err := load.FindModule(dir)
 	if m == nil {
 		return "", nil, err
 	}
-	if version.Compare("go"+m.GoVersion, "go"+load.MinGoVersion) < 0 {
-		return "", nil, fmt.Errorf("generated code needs go %[1]s or later in go.mod: run go mod edit -go=%[1]s", load.MinGoVersion)
+	if tooOld := m.CheckVersion(); tooOld != nil {
+		return "", nil, tooOld
 	}
-	if m.ResolvesRuntime(ctx) {
+	if ResolvesRuntime(ctx, m) {
 		return "", nil, nil
 	}
 	importPath := m.Path + "/internal/runtimelib"
 	var plan atomicfile.Plan
-	if err := planCopy(&plan, m.dirOf(importPath)); err != nil {
+	if err := planCopy(&plan, dirOf(m, importPath)); err != nil {
 		return "", nil, err
 	}
 	for _, change := range plan {

@@ -36,6 +36,15 @@ func (p *Plan) Set(path string, content []byte) error {
 	return nil
 }
 
+// Contents returns what each changed file will hold, nil if it is removed.
+func (p Plan) Contents() map[string][]byte {
+	contents := map[string][]byte{}
+	for _, c := range p {
+		contents[c.Path] = c.New
+	}
+	return contents
+}
+
 // Write makes path hold content.
 func Write(path string, content []byte) error {
 	var p Plan
@@ -50,13 +59,13 @@ func Write(path string, content []byte) error {
 func (p Plan) Apply() error {
 	done, err := p.apply()
 	if err != nil {
-		return errors.Join(err, p[:done].Undo())
+		return errors.Join(err, p[:done].undo())
 	}
 	return nil
 }
 
-// Undo reverses an applied plan.
-func (p Plan) Undo() error {
+// undo reverses an applied plan.
+func (p Plan) undo() error {
 	var reverse Plan
 	for _, c := range p {
 		reverse = append(reverse, Change{c.Path, c.New, c.Old})

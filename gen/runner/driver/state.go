@@ -39,9 +39,6 @@ func (s *session) readState() ([]byte, error) {
 	if s.Restore == nil {
 		return nil, usagef("%s has snapshot: false, so it cannot be used with --state", s.Name)
 	}
-	if info, err := os.Stat(s.statePath); err == nil && !info.Mode().IsRegular() {
-		return nil, usagef("--state %s is not a regular file", s.statePath)
-	}
 	snapshot, err := os.ReadFile(s.statePath)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, usageError{err}

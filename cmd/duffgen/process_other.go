@@ -5,6 +5,8 @@ package main
 import (
 	"os"
 	"os/exec"
+
+	"github.com/gofrs/flock"
 )
 
 // become runs a program and exits as it does. The console sends it Ctrl-C too.
@@ -16,4 +18,13 @@ func become(path string, args []string) error {
 		os.Exit(cmd.ProcessState.ExitCode())
 	}
 	return err
+}
+
+// held keeps the lock's file from being collected, which would release it.
+var held *flock.Flock
+
+// lockUntilExit reports false if another process holds the lock.
+func lockUntilExit(path string) (bool, error) {
+	held = flock.New(path)
+	return held.TryLock()
 }
