@@ -14,20 +14,21 @@ var castagnoli atomic.Pointer[crc32.Table]
 // that lead to the processor's instruction.
 const shortPayload = 12
 
-// checksum extends the CRC-32C sum with data.
-func checksum(sum uint32, data []byte) uint32 {
+// shortChecksum is checksum for short data, if ok. It is apart so as to be inlined.
+func shortChecksum(sum uint32, data []byte) (extended uint32, ok bool) {
 	table := castagnoli.Load()
 	if table == nil || len(data) > shortPayload {
-		return longChecksum(sum, data)
+		return 0, false
 	}
 	sum = ^sum
 	for _, b := range data {
 		sum = table[byte(sum)^b] ^ sum>>8
 	}
-	return ^sum
+	return ^sum, true
 }
 
-func longChecksum(sum uint32, data []byte) uint32 {
+// checksum extends the CRC-32C sum with data.
+func checksum(sum uint32, data []byte) uint32 {
 	table := castagnoli.Load()
 	if table == nil {
 		table = crc32.MakeTable(crc32.Castagnoli)

@@ -15,3 +15,6 @@ func checksum(sum uint32, data []byte) uint32 {
 	}
 	return ^crc
 }
+
+// shortChecksum declines, as there is no quicker way without a table.
+func shortChecksum(uint32, []byte) (extended uint32, ok bool) { return 0, false }

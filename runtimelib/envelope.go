@@ -22,7 +22,10 @@ func Seal(b []byte, start int, headerSum uint32) ([]byte, error) {
 	if len(payload) > limit()-headerSize-checksumSize {
 		return b[:start], ErrTooLarge
 	}
-	sum := checksum(headerSum, payload)
+	sum, ok := shortChecksum(headerSum, payload)
+	if !ok {
+		sum = checksum(headerSum, payload)
+	}
 	return append(b, byte(sum), byte(sum>>8), byte(sum>>16), byte(sum>>24)), nil
 }
 
@@ -35,11 +38,15 @@ func Unseal(data []byte, version uint64, headerSum uint32) ([]byte, error) {
 	if end < headerSize {
 		return nil, ErrCorrupt
 	}
-	payload, sum := data[headerSize:end], littleEndian32(data[end:])
+	payload, stored := data[headerSize:end], littleEndian32(data[end:])
 	if data[0] != formatByte || bigEndian64(data[1:headerSize]) != version {
-		return nil, wrongHeader(data[:end], sum)
+		return nil, wrongHeader(data[:end], stored)
 	}
-	if sum != checksum(headerSum, payload) {
+	sum, ok := shortChecksum(headerSum, payload)
+	if !ok {
+		sum = checksum(headerSum, payload)
+	}
+	if sum != stored {
 		return nil, ErrCorrupt
 	}
 	return payload, nil
