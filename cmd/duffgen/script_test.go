@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GOPROXY", "off")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "cut": cut, "first-frame": firstFrame},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "cut": cut, "panicked-at": panickedAt},
 	})
 }
 
@@ -53,10 +53,11 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// first-frame FILE:LINE checks the first position in a spec that standard error names.
-func firstFrame(ts *testscript.TestScript, _ bool, args []string) {
-	if got := regexp.MustCompile(`\w+\.duff\.yaml:\d+`).FindString(ts.ReadFile("stderr")); got != args[0] {
-		ts.Fatalf("the trace starts at %q, want %s", got, args[0])
+// panicked-at FILE:LINE checks where, by the trace on standard error, the earliest panic began.
+func panickedAt(ts *testscript.TestScript, _ bool, args []string) {
+	parts := strings.Split(ts.ReadFile("stderr"), "\npanic(")
+	if got := regexp.MustCompile(`\w+\.duff\.yaml:\d+`).FindString(parts[len(parts)-1]); got != args[0] {
+		ts.Fatalf("the panic began at %q, want %s", got, args[0])
 	}
 }
 
