@@ -71,3 +71,8 @@ func MustEnd(err error) {
 		panic(err)
 	}
 }
+
+// Inline calls step. The Go compiler allows a closure that is called once ten
+// times the size that it allows a method, so a Next that is written as one is
+// copied into its caller's loop, like a small hand-written iterator.
+func Inline[T any](step func() (T, error)) (T, error) { return step() }

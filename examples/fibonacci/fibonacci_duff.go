@@ -49,46 +49,48 @@ func NewFibonacci() *Fibonacci {
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
 func (g *Fibonacci) Next() (uint64, error) {
-	var (
-		a uint64
-		b uint64
-	)
-	point := g.point
-	g.point = fibonacci_running
-	switch point {
-	case fibonacci_start:
-	case fibonacci_atFibonacci1:
-		a = g.a
-		b = g.b
-		goto afterFibonacci1
-	default:
-		g.point = point
-		return 0, g.status()
-	}
+	return runtimelib.Inline(func() (uint64, error) {
+		var (
+			a uint64
+			b uint64
+		)
+		point := g.point
+		g.point = fibonacci_running
+		switch point {
+		case fibonacci_start:
+		case fibonacci_atFibonacci1:
+			a = g.a
+			b = g.b
+			goto afterFibonacci1
+		default:
+			g.point = point
+			return 0, g.status()
+		}
 //line fibonacci.duff.yaml:6
-	a, b = 0, 1
-loop:
+		a, b = 0, 1
+	loop:
 //line fibonacci.duff.yaml:8
-	// Fibonacci#1
-	g.a = a
-	g.b = b
-	g.point = fibonacci_atFibonacci1
-	return a, nil
-afterFibonacci1:
+		// Fibonacci#1
+		g.a = a
+		g.b = b
+		g.point = fibonacci_atFibonacci1
+		return a, nil
+	afterFibonacci1:
 //line fibonacci.duff.yaml:9
-	if b < a {
+		if b < a {
 //line fibonacci.duff.yaml:10
-		goto leaveFibonacci
-	}
+			goto leaveFibonacci
+		}
 //line fibonacci.duff.yaml:12
-	a, b = b, a+b
-	goto loop
-leaveFibonacci:
-	// the end
-	return 0, g.end(nil)
+		a, b = b, a+b
+		goto loop
+	leaveFibonacci:
+		// the end
+		return 0, g.end(nil)
+	})
 }
 
-//line fibonacci_duff.go:92
+//line fibonacci_duff.go:94
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -138,7 +140,7 @@ leaveFibonacci:
 	return filled, g.end(nil)
 }
 
-//line fibonacci_duff.go:142
+//line fibonacci_duff.go:144
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -186,7 +188,7 @@ func FibonacciSeq() iter.Seq[uint64] {
 	}
 }
 
-//line fibonacci_duff.go:190
+//line fibonacci_duff.go:192
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

@@ -53,72 +53,74 @@ func NewPrimes(limit2 int) *Primes {
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
 func (g *Primes) Next() (int, error) {
-	var (
-		limit2    int
-		composite []bool
-		count     int
-		n         int
-		returned  int
-	)
-	point := g.point
-	g.point = primes_running
-	switch point {
-	case primes_start:
-		limit2 = g.limit
-	case primes_atFound:
-		limit2 = g.limit
-		composite = g.composite
-		count = g.count
-		n = g.n
-		goto afterFound
-	default:
-		g.point = point
-		return 0, g.status()
-	}
+	return runtimelib.Inline(func() (int, error) {
+		var (
+			limit2    int
+			composite []bool
+			count     int
+			n         int
+			returned  int
+		)
+		point := g.point
+		g.point = primes_running
+		switch point {
+		case primes_start:
+			limit2 = g.limit
+		case primes_atFound:
+			limit2 = g.limit
+			composite = g.composite
+			count = g.count
+			n = g.n
+			goto afterFound
+		default:
+			g.point = point
+			return 0, g.status()
+		}
 //line primes.duff.yaml:9
-	composite = make([]bool, limit2)
+		composite = make([]bool, limit2)
 //line primes.duff.yaml:10
-	count = 0
+		count = 0
 //line primes.duff.yaml:11
-	n = 2
-loop:
+		n = 2
+	loop:
 //line primes.duff.yaml:11
-	if n >= limit2 {
-		goto endLoop
-	}
+		if n >= limit2 {
+			goto endLoop
+		}
 //line primes.duff.yaml:12
-	if composite[n] {
+		if composite[n] {
 //line primes.duff.yaml:13
-		goto nextLoop
-	}
+			goto nextLoop
+		}
 //line primes.duff.yaml:15
-	// found
-	g.composite = composite
-	g.count = count
-	g.n = n
-	g.point = primes_atFound
-	return n, nil
-afterFound:
+		// found
+		g.composite = composite
+		g.count = count
+		g.n = n
+		g.point = primes_atFound
+		return n, nil
+	afterFound:
 //line primes.duff.yaml:16
-	count++
+		count++
 //line primes.duff.yaml:17
-	for multiple := 2 * n; multiple < limit2; multiple += n {
+		for multiple := 2 * n; multiple < limit2; multiple += n {
 //line primes.duff.yaml:18
-		composite[multiple] = true
-	}
-nextLoop:
+			composite[multiple] = true
+		}
+	nextLoop:
 //line primes.duff.yaml:11
-	n++
-	goto loop
-endLoop:
+		n++
+		goto loop
+	endLoop:
 //line primes.duff.yaml:21
-	returned = count
-	// the end
-	g.result = returned
-	return 0, g.end(nil)
+		returned = count
+		// the end
+		g.result = returned
+		return 0, g.end(nil)
+	})
 }
 
-//line primes_duff.go:122
+//line primes_duff.go:124
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -194,7 +196,7 @@ endLoop:
 	return filled, g.end(nil)
 }
 
-//line primes_duff.go:198
+//line primes_duff.go:200
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -265,7 +267,7 @@ func PrimesSeq(limit2 int) iter.Seq[int] {
 	}
 }
 
-//line primes_duff.go:269
+//line primes_duff.go:271
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

@@ -60,6 +60,8 @@ type Machine struct {
 	Guarded bool
 	// Direct is set if Next is the machine itself, and needs no wrapper.
 	Direct bool
+	// Inlinable is set if the machine is small enough to copy into its callers.
+	Inlinable bool
 
 	// Step runs to the next suspension. Batch and Push are the same code for Fill
 	// and for the Seq function; they are nil where those loop over Next.

@@ -251,3 +251,25 @@ func (c *flatCode) usedLabels(list, ways []*ir.Stmt) (used, needless map[*ir.Stm
 	}
 	return used, needless
 }
+
+// inlineBudget is a little under what the Go compiler allows a closure that is
+// called once, in the units of cost.
+const inlineBudget = 600
+
+// cost estimates the size of the code as the Go compiler's inliner does.
+func (c *flatCode) cost() (cost int) {
+	const callCost, moveCost = 60, 8
+	for _, stop := range c.plan.Stops {
+		cost += moveCost * (2 + len(stop.Vars) + len(stop.Stores) + len(stop.Clears))
+		if stop.Stacked {
+			cost += 2 * callCost
+		}
+	}
+	ir.Walk(c.list, func(*ir.Stmt) { cost++ })
+	ir.WalkExprs(c.list, func(e *ir.Expr) {
+		if cost++; e.Op == ir.OpCall || e.Op == ir.OpFunc {
+			cost += callCost
+		}
+	})
+	return cost
+}

@@ -43,6 +43,7 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan) {
 	g.listFields()
 	g.constructor()
 	g.Direct = !g.Guarded && len(g.Waits) == 0 && g.Reply == ""
+	g.Inlinable = plan.Optimise && !g.Guarded && g.code.cost() <= inlineBudget
 	if g.Step = g.body(stepMode); g.Direct {
 		g.Batch = g.body(batchMode)
 	}
@@ -232,23 +233,32 @@ func (g *generator) original(p *printer, args []string) string {
 	if gen.Form == load.Iterator {
 		callback = ir.SignatureOf(sig.Results().At(0).Type()).Params().At(0)
 	}
-	yield := g.Names.Yield
-	if items := ir.Values(ir.SignatureOf(callback.Type()).Params()); gen.Pairs {
-		key, value := p.newName("key"), p.newName("value")
-		yield = "func(" + key + " " + p.typ(items[0]) + ", " + value + " " + p.typ(items[1]) + ") bool {\nreturn " +
-			yield + "(" + g.Item + "{Key: " + key + ", Value: " + value + "})\n}"
-	} else if len(items) != 1 {
+	items := ir.Values(ir.SignatureOf(callback.Type()).Params())
+	if len(items) == 0 {
 		return ""
+	}
+	item, params := p.newName("item"), ""
+	if params = item + " " + p.typ(items[0]); gen.Pairs {
+		value := p.newName("value")
+		item, params = g.Item+"{Key: "+item+", Value: "+value+"}", params+", "+value+" "+p.typ(items[1])
+	}
+	yield, setup := g.Names.Yield, ""
+	if call := yield + "(" + item + ")"; !g.plan.Quiet {
+		// As under Close, yield goes on returning false if the iterator goes on.
+		more := p.newName("more")
+		yield, setup = "func("+params+") bool {\n"+more+" = "+more+" && "+call+"\nreturn "+more+"\n}", more+" := true\n"
+	} else if gen.Pairs {
+		yield = "func(" + params + ") bool {\nreturn " + call + "\n}"
 	}
 	fun := gen.Func.Name() + g.TypeArgs
 	if sig.Recv() != nil {
 		fun, args = args[0]+"."+gen.Func.Name(), args[1:]
 	}
 	if gen.Form == load.Iterator {
-		return fun + "(" + strings.Join(args, ", ") + ")(" + yield + ")"
+		return setup + fun + "(" + strings.Join(args, ", ") + ")(" + yield + ")"
 	}
 	at := slices.Index(slices.Collect(sig.Params().Variables()), callback)
-	return fun + "(" + strings.Join(slices.Insert(slices.Clone(args), at, yield), ", ") + ")"
+	return setup + fun + "(" + strings.Join(slices.Insert(slices.Clone(args), at, yield), ", ") + ")"
 }
 
 func (g *generator) funcName(f *ir.Func) string {

@@ -13,6 +13,8 @@ type node struct {
 	// written in part, or only perhaps.
 	reads, kills, changes []*ir.Var
 	next, previous        []*node
+	// stmt is the statement that starts here, if any.
+	stmt *ir.Stmt
 	// stop is the Call or Suspend that stands still here.
 	stop *ir.Stmt
 	// leaves is the Return or tail call that ends the function here.
@@ -94,6 +96,7 @@ func (g *graph) list(from *node, list []*ir.Stmt) *node {
 
 // stmt fills in n for s, and returns the node from which s falls through.
 func (g *graph) stmt(n *node, s *ir.Stmt) *node {
+	n.stmt = s
 	switch s.Kind {
 	case ir.Goto:
 		link(n, g.at(g.before, s.Target))

@@ -213,7 +213,7 @@ func (p *Plan) defineStacks(stops []*Stop) {
 		}
 		slices.SortStableFunc(fields, func(a, b *types.Var) int { return int(AlignOf(b.Type()) - AlignOf(a.Type())) })
 		frame.Stack = p.Members.New(frame.Source.Name + " stack")
-		frame.Frame = ir.NewType(p.Package, p.options.NewName(ir.Identifier(frame.Source.Name+" frame")), p.TypeParams)
+		frame.Frame = ir.NewType(p.Package, p.NewName(ir.Identifier(frame.Source.Name+" frame")), p.TypeParams)
 		frame.Frame.Origin().SetUnderlying(types.NewStruct(fields, nil))
 		limit = min(limit, MaxStackBytes/SizeOf(frame.Frame))
 	}

@@ -26,7 +26,7 @@ func (p *Plan) takeInventory() {
 		if f.Form == ir.Recorded {
 			p.FuncValues = append(p.FuncValues, &FuncValue{
 				Name: names.next(f.Name), Signature: f.Signature(), Record: f.Record,
-				Match: p.options.NewName(ir.Identifier("as " + f.Name)),
+				Match: p.NewName(ir.Identifier("as " + f.Name)),
 			})
 		}
 		ir.Walk(f.Body, func(s *ir.Stmt) { inv.stmt(f, s) })

@@ -85,7 +85,7 @@ func (a *analysis) variable(v *ir.Var, u *uses) {
 	if !resident && !atStart && len(saved) == 0 {
 		return
 	}
-	resident = resident || !a.options.Optimise && v != frame.Caller || isLarge(v.Type)
+	resident = resident || !a.Optimise && v != frame.Caller || isLarge(v.Type)
 	frame.Vars = append(frame.Vars, v)
 	a.Homes[v] = &Home{Resident: resident}
 	if !resident {

@@ -32,10 +32,13 @@ type Plan struct {
 	Members *ir.Names
 	// Falls holds the statements of the machine that control can pass.
 	Falls map[*ir.Stmt]bool
+	// Quiet is set for a Go iterator that only returns once yield is false. The
+	// program then has no Stopping register.
+	Quiet bool
+	Options
 
-	pkg     *load.Package
-	gen     *load.Generator
-	options Options
+	pkg *load.Package
+	gen *load.Generator
 }
 
 // Options are the choices that do not change what a snapshot holds.
@@ -107,7 +110,7 @@ func New(pkg *load.Package, gen *load.Generator, program *ir.Program, options Op
 			TypeParams: gen.TypeParams, Source: program.Source,
 		},
 		Program: program, FrameOf: map[*ir.Func]*Frame{}, Stops: map[*ir.Stmt]*Stop{}, Homes: map[*ir.Var]*Home{},
-		Members: &ir.Names{}, Falls: map[*ir.Stmt]bool{}, pkg: pkg, gen: gen, options: options,
+		Members: &ir.Names{}, Falls: map[*ir.Stmt]bool{}, pkg: pkg, gen: gen, Options: options,
 	}
 	root := p.addFrame(program.Root)
 	p.Start = &Stop{Site: &Site{ID: StartID, Kind: Start, Name: "(start)", Pos: p.Pos, Func: root.Func}, Frame: root}
@@ -123,6 +126,9 @@ func New(pkg *load.Package, gen *load.Generator, program *ir.Program, options Op
 	p.linkCallers()
 	for _, g := range graphs {
 		p.analyse(g)
+	}
+	if p.Quiet = options.Optimise && p.stopsQuietly(graphs); p.Quiet {
+		p.dropStopping()
 	}
 	p.assignFields()
 	p.takeInventory()
