@@ -17,7 +17,8 @@ const (
 	Closing
 	Exiting
 	Panicking
-	// escaping marks a panic that no defer recovered, on its way to the caller.
+	// escaping marks a Goexit, or a panic that no defer recovered, on its way
+	// to the caller.
 	escaping
 )
 
@@ -69,17 +70,18 @@ func (u *Unwind) End(err error) error {
 		*u = Unwind{Kind: escaping}
 		panic(ended.Value)
 	}
-	*u = Unwind{}
 	if ended.Kind&Exiting != 0 {
+		*u = Unwind{Kind: escaping}
 		return ErrRunning
 	}
+	*u = Unwind{}
 	if ended.Kind&Thrown != 0 {
 		return ended.Err
 	}
 	return err
 }
 
-// Escaping reports whether the panic in flight is one that End passed on.
+// Escaping reports whether End has passed on a panic or a Goexit.
 func (u *Unwind) Escaping() bool { return u.Kind == escaping }
 
 // tracedPanics bounds how many panics of one step keep their Go frames. A body
@@ -94,6 +96,7 @@ func Rescue[T any](u *Unwind, value any, run func() (T, error)) (T, error) {
 }
 
 func rescue[T any](u *Unwind, value any, run func() (T, error), depth int) (item T, err error) {
+	exiting := value == nil
 	for done := false; !done; {
 		*u = Unwind{Kind: Panicking, Value: value}
 		if value == nil {
@@ -112,6 +115,11 @@ func rescue[T any](u *Unwind, value any, run func() (T, error), depth int) (item
 			item, err = run()
 			done = true
 		}()
+		// Goexit has no caller to take an item, so a defer that suspends is cut
+		// short, as under Close.
+		if status := StatusOf(err); done && exiting && (status == OK || status == ErrPaused || status == ErrNeedInput) {
+			done, value = false, nil
+		}
 	}
 	return item, err
 }
