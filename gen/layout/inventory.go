@@ -14,13 +14,14 @@ import (
 // since a snapshot has to be able to name it.
 type inventory struct {
 	*Plan
-	objects   map[types.Object]bool
-	dynamic   typeutil.Map
-	conflicts map[*Nested]bool
+	objects map[types.Object]bool
+	dynamic typeutil.Map
+	// unbound has the nested generators that are given an env of their own.
+	unbound typeutil.Map
 }
 
 func (p *Plan) takeInventory() {
-	inv := &inventory{Plan: p, objects: map[types.Object]bool{}, conflicts: map[*Nested]bool{}}
+	inv := &inventory{Plan: p, objects: map[types.Object]bool{}}
 	names := numbering{}
 	for _, f := range p.Program.Funcs {
 		if f.Form == ir.Recorded {
@@ -31,7 +32,7 @@ func (p *Plan) takeInventory() {
 		}
 		ir.Walk(f.Body, func(s *ir.Stmt) { inv.stmt(f, s) })
 	}
-	p.Nested = slices.DeleteFunc(p.Nested, func(n *Nested) bool { return inv.conflicts[n] })
+	p.Nested = slices.DeleteFunc(p.Nested, func(n *Nested) bool { return inv.unbound.At(n.Type) != nil })
 }
 
 func (inv *inventory) stmt(f *ir.Func, s *ir.Stmt) {
@@ -164,7 +165,7 @@ func (inv *inventory) call(e *ir.Expr) {
 }
 
 // constructor notes which env params of the parent a nested generator is given.
-// Unless that is the same everywhere, the generator gets no entry.
+// Each choice of them gets an entry, unless it is ever given anything else.
 func (inv *inventory) constructor(call *ir.Expr, fn *types.Func) {
 	named, _ := load.IsGenerator(call.Type)
 	setEnv, _, _ := types.LookupFieldOrMethod(call.Type, true, nil, "SetEnv")
@@ -181,11 +182,10 @@ func (inv *inventory) constructor(call *ir.Expr, fn *types.Func) {
 		}
 		nested.Env = append(nested.Env, slot)
 	}
-	at := slices.IndexFunc(inv.Nested, func(n *Nested) bool { return types.Identical(n.Type, named) })
-	if at < 0 {
-		at, inv.Nested = len(inv.Nested), append(inv.Nested, nested)
-	}
-	if slices.Contains(nested.Env, nil) || !slices.Equal(nested.Env, inv.Nested[at].Env) {
-		inv.conflicts[inv.Nested[at]] = true
+	same := func(n *Nested) bool { return types.Identical(n.Type, named) && slices.Equal(n.Env, nested.Env) }
+	if slices.Contains(nested.Env, nil) {
+		inv.unbound.Set(named, true)
+	} else if !slices.ContainsFunc(inv.Nested, same) {
+		inv.Nested = append(inv.Nested, nested)
 	}
 }
