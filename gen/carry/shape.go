@@ -1,0 +1,60 @@
+// Package carry decides how the snapshots of one version of a generator become
+// those of the next. It carries by itself only what is safe, and says what the
+// spec has to answer for the rest. Each rule has a name, and a fixture.
+package carry
+
+import "github.com/duffgen/duffgen/gen/schema"
+
+// A Version is all that a lock file keeps of one build of a generator.
+type Version struct {
+	Schema *schema.Schema
+	Shape  *Shape
+}
+
+// A Shape is what the source says about the points and variables of a Schema:
+// enough to tell whether they still mean the same. Its text is Go on one line.
+type Shape struct {
+	// Points is indexed like Schema.Sites.
+	Points    []Point    `json:"points"`
+	Variables []Variable `json:"variables,omitempty"`
+	Constants []Constant `json:"constants,omitempty"`
+}
+
+// A Point is the source around a site.
+type Point struct {
+	// Labelled says that the site's name is a label of its own.
+	Labelled bool `json:"labelled,omitempty"`
+	// Statement is the simple statement, or the header, that holds it.
+	Statement string `json:"statement,omitempty"`
+	// Arguments are those of a call.
+	Arguments string `json:"arguments,omitempty"`
+	// Loops are the headers of the loops around it, outermost first.
+	Loops []string `json:"loops,omitempty"`
+	// Defers are the defer statements that can have run before it.
+	Defers []string `json:"defers,omitempty"`
+	// Defined has, for each variable of the site's live set, how many of its
+	// Definitions can have run before it.
+	Defined []int `json:"defined,omitempty"`
+}
+
+// A Variable is a saved variable or a state field.
+type Variable struct {
+	// Func is the name of its function, and empty for a state field.
+	Func string `json:"func,omitempty"`
+	Name string `json:"name"`
+	// Param is set for a parameter of a function other than the root.
+	Param bool `json:"param,omitempty"`
+	// Initial is the expression that a state field starts with, and FromParams
+	// says that it uses a param.
+	Initial    string `json:"initial,omitempty"`
+	FromParams bool   `json:"fromParams,omitempty"`
+	// Definitions are the statements that set it, in the order of the source.
+	Definitions []string `json:"definitions,omitempty"`
+}
+
+// A Constant is one of a saved type.
+type Constant struct {
+	Type  string `json:"type"`
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
