@@ -557,7 +557,9 @@ func (g *ScanDatabase) status() error {
 func (g *ScanDatabase) end(err error) error {
 	g.drop()
 	g.point = scanDatabase_running
-	err = g.unwinding.End(err)
+	if err = g.unwinding.End(err); g.unwinding.Escaping() {
+		return err
+	}
 	if err != nil {
 		g.point, g.err = scanDatabase_failed, runtimelib.Failure(err)
 		return g.err
@@ -1113,7 +1115,7 @@ leaveScanTableRange1:
 	goto afterAll1
 }
 
-//line scan_duff.go:1117
+//line scan_duff.go:1119
 
 // guard gives a panic to the body's defers.
 func (g *ScanTable) guard() (item string, err error) {
@@ -1234,7 +1236,9 @@ func (g *ScanTable) status() error {
 func (g *ScanTable) end(err error) error {
 	g.drop()
 	g.point = scanTable_running
-	err = g.unwinding.End(err)
+	if err = g.unwinding.End(err); g.unwinding.Escaping() {
+		return err
+	}
 	if err != nil {
 		g.point, g.err = scanTable_failed, runtimelib.Failure(err)
 		return g.err
@@ -1610,7 +1614,7 @@ leaveScanPage:
 	return "", g.end(nil)
 }
 
-//line scan_duff.go:1614
+//line scan_duff.go:1618
 
 // guard gives a panic to the body's defers.
 func (g *ScanPage) guard() (item string, err error) {
@@ -1731,7 +1735,9 @@ func (g *ScanPage) status() error {
 func (g *ScanPage) end(err error) error {
 	g.drop()
 	g.point = scanPage_running
-	err = g.unwinding.End(err)
+	if err = g.unwinding.End(err); g.unwinding.Escaping() {
+		return err
+	}
 	if err != nil {
 		g.point, g.err = scanPage_failed, runtimelib.Failure(err)
 		return g.err

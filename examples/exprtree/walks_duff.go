@@ -60,109 +60,111 @@ func NewPreOrder(e *Expr) *PreOrder {
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
 func (g *PreOrder) Next() (string, error) {
-	var (
-		e              *Expr
-		preOrderCaller uint8
-		e2             *Expr
-	)
-	point := g.point
-	g.point = preOrder_running
-	switch point {
-	case preOrder_start:
-		e = g.e
-	case preOrder_atPreOrder1:
-		e = g.e
-		goto afterPreOrder1
-	case preOrder_atPreOrder12:
-		preOrderCaller = g.preOrderCaller
-		e2 = g.e2
-		goto afterPreOrder12
-	default:
-		g.point = point
-		return "", g.status()
-	}
+	return runtimelib.Inline(func() (string, error) {
+		var (
+			e              *Expr
+			preOrderCaller uint8
+			e2             *Expr
+		)
+		point := g.point
+		g.point = preOrder_running
+		switch point {
+		case preOrder_start:
+			e = g.e
+		case preOrder_atPreOrder1:
+			e = g.e
+			goto afterPreOrder1
+		case preOrder_atPreOrder12:
+			preOrderCaller = g.preOrderCaller
+			e2 = g.e2
+			goto afterPreOrder12
+		default:
+			g.point = point
+			return "", g.status()
+		}
 //line walks.duff.yaml:7
-	if e == nil {
+		if e == nil {
 //line walks.duff.yaml:8
-		goto leavePreOrder
-	}
+			goto leavePreOrder
+		}
 //line walks.duff.yaml:10
-	{
+		{
 //line walks.duff.yaml:10
-		item := e.Token
-		g.point = preOrder_atPreOrder1
-		return item, nil
-	}
-afterPreOrder1:
+			item := e.Token
+			g.point = preOrder_atPreOrder1
+			return item, nil
+		}
+	afterPreOrder1:
 //line walks.duff.yaml:11
-	// call preOrder
+		// call preOrder
 //line walks.duff.yaml:11
-	e2, preOrderCaller = e.Left, preOrder_atPreOrder2
-	goto preOrder
-afterPreOrder2:
-	e = g.e
+		e2, preOrderCaller = e.Left, preOrder_atPreOrder2
+		goto preOrder
+	afterPreOrder2:
+		e = g.e
 //line walks.duff.yaml:12
-	// call preOrder
+		// call preOrder
 //line walks.duff.yaml:12
-	e2, preOrderCaller = e.Right, preOrder_atPreOrder3
-	g.e = nil
-	goto preOrder
-afterPreOrder3:
-leavePreOrder:
-	// the end
-	return "", g.end(nil)
-preOrder:
+		e2, preOrderCaller = e.Right, preOrder_atPreOrder3
+		g.e = nil
+		goto preOrder
+	afterPreOrder3:
+	leavePreOrder:
+		// the end
+		return "", g.end(nil)
+	preOrder:
 //line walks.duff.yaml:7
-	if e2 == nil {
+		if e2 == nil {
 //line walks.duff.yaml:8
-		goto leavePreOrder2
-	}
+			goto leavePreOrder2
+		}
 //line walks.duff.yaml:10
-	{
+		{
 //line walks.duff.yaml:10
-		item := e2.Token
-		g.preOrderCaller = preOrderCaller
-		g.e2 = e2
-		g.point = preOrder_atPreOrder12
-		return item, nil
-	}
-afterPreOrder12:
+			item := e2.Token
+			g.preOrderCaller = preOrderCaller
+			g.e2 = e2
+			g.point = preOrder_atPreOrder12
+			return item, nil
+		}
+	afterPreOrder12:
 //line walks.duff.yaml:11
-	// call preOrder
-	if len(g.preOrderStack) == cap(g.preOrderStack) && !runtimelib.Grow(&g.preOrderStack, 4194304) {
-		return "", g.end(runtimelib.ErrTooDeep)
-	}
-	g.preOrderStack = g.preOrderStack[:len(g.preOrderStack)+1]
-	g.preOrderStack[len(g.preOrderStack)-1] = preOrder_preOrderFrame{preOrderCaller: preOrderCaller, e2: e2}
+		// call preOrder
+		if len(g.preOrderStack) == cap(g.preOrderStack) && !runtimelib.Grow(&g.preOrderStack, 4194304) {
+			return "", g.end(runtimelib.ErrTooDeep)
+		}
+		g.preOrderStack = g.preOrderStack[:len(g.preOrderStack)+1]
+		g.preOrderStack[len(g.preOrderStack)-1] = preOrder_preOrderFrame{preOrderCaller: preOrderCaller, e2: e2}
 //line walks.duff.yaml:11
-	e2, preOrderCaller = e2.Left, preOrder_atPreOrder22
-	g.e2 = nil
-	goto preOrder
-afterPreOrder22:
-	{
-		top := &g.preOrderStack[len(g.preOrderStack)-1]
-		preOrderCaller = top.preOrderCaller
-		e2 = top.e2
-		top.e2 = nil
-		g.preOrderStack = g.preOrderStack[:len(g.preOrderStack)-1]
-	}
+		e2, preOrderCaller = e2.Left, preOrder_atPreOrder22
+		g.e2 = nil
+		goto preOrder
+	afterPreOrder22:
+		{
+			top := &g.preOrderStack[len(g.preOrderStack)-1]
+			preOrderCaller = top.preOrderCaller
+			e2 = top.e2
+			top.e2 = nil
+			g.preOrderStack = g.preOrderStack[:len(g.preOrderStack)-1]
+		}
 //line walks.duff.yaml:12
-	// call preOrder
+		// call preOrder
 //line walks.duff.yaml:12
-	e2 = e2.Right
-	goto preOrder
-leavePreOrder2:
-	// return to the caller
-	switch preOrderCaller {
-	case preOrder_atPreOrder2:
-		goto afterPreOrder2
-	case preOrder_atPreOrder3:
-		goto afterPreOrder3
-	}
-	goto afterPreOrder22
+		e2 = e2.Right
+		goto preOrder
+	leavePreOrder2:
+		// return to the caller
+		switch preOrderCaller {
+		case preOrder_atPreOrder2:
+			goto afterPreOrder2
+		case preOrder_atPreOrder3:
+			goto afterPreOrder3
+		}
+		goto afterPreOrder22
+	})
 }
 
-//line walks_duff.go:166
+//line walks_duff.go:168
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -271,7 +273,7 @@ leavePreOrder2:
 	goto afterPreOrder22
 }
 
-//line walks_duff.go:275
+//line walks_duff.go:277
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -764,7 +766,7 @@ leaveInOrder2:
 	goto afterRight2
 }
 
-//line walks_duff.go:768
+//line walks_duff.go:770
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -955,7 +957,7 @@ leaveInOrder2:
 	goto afterRight2
 }
 
-//line walks_duff.go:959
+//line walks_duff.go:961
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1265,94 +1267,96 @@ func NewPostOrder(root *Expr) *PostOrder {
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
 func (g *PostOrder) Next() (string, error) {
-	var (
-		root        *Expr
-		visitCaller uint8
-		e           *Expr
-	)
-	point := g.point
-	g.point = postOrder_running
-	switch point {
-	case postOrder_start:
-		root = g.root
-	case postOrder_atVisit3:
-		visitCaller = g.visitCaller
-		goto afterVisit3
-	default:
-		g.point = point
-		return "", g.status()
-	}
+	return runtimelib.Inline(func() (string, error) {
+		var (
+			root        *Expr
+			visitCaller uint8
+			e           *Expr
+		)
+		point := g.point
+		g.point = postOrder_running
+		switch point {
+		case postOrder_start:
+			root = g.root
+		case postOrder_atVisit3:
+			visitCaller = g.visitCaller
+			goto afterVisit3
+		default:
+			g.point = point
+			return "", g.status()
+		}
 //line walks.duff.yaml:43
-	// call visit
+		// call visit
 //line walks.duff.yaml:43
-	e, visitCaller = root, postOrder_atPostOrder1
-	g.root = nil
-	goto visit
-afterPostOrder1:
-	// the end
-	return "", g.end(nil)
-visit:
+		e, visitCaller = root, postOrder_atPostOrder1
+		g.root = nil
+		goto visit
+	afterPostOrder1:
+		// the end
+		return "", g.end(nil)
+	visit:
 //line walks.duff.yaml:38
-	if e == nil {
-		goto endIf
-	}
+		if e == nil {
+			goto endIf
+		}
 //line walks.duff.yaml:39
-	// call visit
-	if len(g.visitStack) == cap(g.visitStack) && !runtimelib.Grow(&g.visitStack, 4194304) {
-		return "", g.end(runtimelib.ErrTooDeep)
-	}
-	g.visitStack = g.visitStack[:len(g.visitStack)+1]
-	g.visitStack[len(g.visitStack)-1] = postOrder_visitFrame{visitCaller: visitCaller, e: e}
+		// call visit
+		if len(g.visitStack) == cap(g.visitStack) && !runtimelib.Grow(&g.visitStack, 4194304) {
+			return "", g.end(runtimelib.ErrTooDeep)
+		}
+		g.visitStack = g.visitStack[:len(g.visitStack)+1]
+		g.visitStack[len(g.visitStack)-1] = postOrder_visitFrame{visitCaller: visitCaller, e: e}
 //line walks.duff.yaml:39
-	e, visitCaller = e.Left, postOrder_atVisit1
-	goto visit
-afterVisit1:
-	{
-		top := &g.visitStack[len(g.visitStack)-1]
-		visitCaller = top.visitCaller
-		e = top.e
-		top.e = nil
-		g.visitStack = g.visitStack[:len(g.visitStack)-1]
-	}
+		e, visitCaller = e.Left, postOrder_atVisit1
+		goto visit
+	afterVisit1:
+		{
+			top := &g.visitStack[len(g.visitStack)-1]
+			visitCaller = top.visitCaller
+			e = top.e
+			top.e = nil
+			g.visitStack = g.visitStack[:len(g.visitStack)-1]
+		}
 //line walks.duff.yaml:40
-	// call visit
-	if len(g.visitStack) == cap(g.visitStack) && !runtimelib.Grow(&g.visitStack, 4194304) {
-		return "", g.end(runtimelib.ErrTooDeep)
-	}
-	g.visitStack = g.visitStack[:len(g.visitStack)+1]
-	g.visitStack[len(g.visitStack)-1] = postOrder_visitFrame{visitCaller: visitCaller, e: e}
+		// call visit
+		if len(g.visitStack) == cap(g.visitStack) && !runtimelib.Grow(&g.visitStack, 4194304) {
+			return "", g.end(runtimelib.ErrTooDeep)
+		}
+		g.visitStack = g.visitStack[:len(g.visitStack)+1]
+		g.visitStack[len(g.visitStack)-1] = postOrder_visitFrame{visitCaller: visitCaller, e: e}
 //line walks.duff.yaml:40
-	e, visitCaller = e.Right, postOrder_atVisit2
-	goto visit
-afterVisit2:
-	{
-		top := &g.visitStack[len(g.visitStack)-1]
-		visitCaller = top.visitCaller
-		e = top.e
-		top.e = nil
-		g.visitStack = g.visitStack[:len(g.visitStack)-1]
-	}
+		e, visitCaller = e.Right, postOrder_atVisit2
+		goto visit
+	afterVisit2:
+		{
+			top := &g.visitStack[len(g.visitStack)-1]
+			visitCaller = top.visitCaller
+			e = top.e
+			top.e = nil
+			g.visitStack = g.visitStack[:len(g.visitStack)-1]
+		}
 //line walks.duff.yaml:41
-	{
+		{
 //line walks.duff.yaml:41
-		item := e.Token
-		g.visitCaller = visitCaller
-		g.point = postOrder_atVisit3
-		return item, nil
-	}
-afterVisit3:
-endIf:
-	// return to the caller
-	switch visitCaller {
-	case postOrder_atPostOrder1:
-		goto afterPostOrder1
-	case postOrder_atVisit1:
-		goto afterVisit1
-	}
-	goto afterVisit2
+			item := e.Token
+			g.visitCaller = visitCaller
+			g.point = postOrder_atVisit3
+			return item, nil
+		}
+	afterVisit3:
+	endIf:
+		// return to the caller
+		switch visitCaller {
+		case postOrder_atPostOrder1:
+			goto afterPostOrder1
+		case postOrder_atVisit1:
+			goto afterVisit1
+		}
+		goto afterVisit2
+	})
 }
 
-//line walks_duff.go:1356
+//line walks_duff.go:1360
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1447,7 +1451,7 @@ endIf:
 	goto afterVisit2
 }
 
-//line walks_duff.go:1451
+//line walks_duff.go:1455
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.

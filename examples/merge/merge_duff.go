@@ -55,65 +55,67 @@ func NewMerge[T cmp.Ordered](runs ...[]T) *Merge[T] {
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
 func (g *Merge[T]) Next() (T, error) {
-	var (
-		runs [][]T
-	)
-	point := g.point
-	g.point = merge_running
-	switch point {
-	case merge_start:
-		runs = g.runs
-	case merge_atMerge1:
-		goto afterMerge1
-	default:
-		g.point = point
-		return *new(T), g.status()
-	}
-//line merge.duff.yaml:8
-	g.heap = nil
-//line merge.duff.yaml:9
-	for _, run := range runs {
-//line merge.duff.yaml:10
-		if len(run) > 0 {
-//line merge.duff.yaml:11
-			g.heap = append(g.heap, run)
+	return runtimelib.Inline(func() (T, error) {
+		var (
+			runs [][]T
+		)
+		point := g.point
+		g.point = merge_running
+		switch point {
+		case merge_start:
+			runs = g.runs
+		case merge_atMerge1:
+			goto afterMerge1
+		default:
+			g.point = point
+			return *new(T), g.status()
 		}
-	}
+//line merge.duff.yaml:8
+		g.heap = nil
+//line merge.duff.yaml:9
+		for _, run := range runs {
+//line merge.duff.yaml:10
+			if len(run) > 0 {
+//line merge.duff.yaml:11
+				g.heap = append(g.heap, run)
+			}
+		}
 //line merge.duff.yaml:25
-	for i := len(g.heap)/2 - 1; i >= 0; i-- {
+		for i := len(g.heap)/2 - 1; i >= 0; i-- {
 //line merge.duff.yaml:26
-		g.sink(i)
-	}
-loop:
+			g.sink(i)
+		}
+	loop:
 //line merge.duff.yaml:28
-	if len(g.heap) <= 0 {
-		goto endLoop
-	}
+		if len(g.heap) <= 0 {
+			goto endLoop
+		}
 //line merge.duff.yaml:29
-	{
+		{
 //line merge.duff.yaml:29
-		item := g.heap[0][0]
-		g.runs = nil
-		g.point = merge_atMerge1
-		return item, nil
-	}
-afterMerge1:
+			item := g.heap[0][0]
+			g.runs = nil
+			g.point = merge_atMerge1
+			return item, nil
+		}
+	afterMerge1:
 //line merge.duff.yaml:30
-	if g.heap[0] = g.heap[0][1:]; len(g.heap[0]) == 0 {
+		if g.heap[0] = g.heap[0][1:]; len(g.heap[0]) == 0 {
 //line merge.duff.yaml:31
-		last := len(g.heap) - 1
+			last := len(g.heap) - 1
 //line merge.duff.yaml:32
-		g.heap[0], g.heap = g.heap[last], g.heap[:last]
-	}
+			g.heap[0], g.heap = g.heap[last], g.heap[:last]
+		}
 //line merge.duff.yaml:34
-	g.sink(0)
-	goto loop
-endLoop:
-	// the end
-	return *new(T), g.end(nil)
+		g.sink(0)
+		goto loop
+	endLoop:
+		// the end
+		return *new(T), g.end(nil)
+	})
 }
 
-//line merge_duff.go:117
+//line merge_duff.go:119
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -179,7 +181,7 @@ endLoop:
 	return filled, g.end(nil)
 }
 
-//line merge_duff.go:183
+//line merge_duff.go:185
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -246,7 +248,7 @@ func MergeSeq[T cmp.Ordered](runs ...[]T) iter.Seq[T] {
 	}
 }
 
-//line merge_duff.go:250
+//line merge_duff.go:252
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -335,7 +337,7 @@ func (g *Merge[T]) sink(i int) {
 	}
 }
 
-//line merge_duff.go:339
+//line merge_duff.go:341
 
 // merge_version identifies the code and the types that snapshots of Merge depend on.
 const merge_version = 0x87832ba8a9ad394c

@@ -605,7 +605,9 @@ func (g *Tree) status() error {
 func (g *Tree) end(err error) error {
 	g.drop()
 	g.point = tree_running
-	err = g.unwinding.End(err)
+	if err = g.unwinding.End(err); g.unwinding.Escaping() {
+		return err
+	}
 	if err != nil {
 		g.point, g.err = tree_failed, runtimelib.Failure(err)
 		return g.err
