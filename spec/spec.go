@@ -44,6 +44,9 @@ type Generator struct {
 	Func      Text
 	Fragments []*Fragment
 
+	Migrate []*Migration
+	Durable bool
+
 	// InProcess is snapshot: false.
 	InProcess bool
 	// MaxDepth is zero unless the spec sets it.

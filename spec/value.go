@@ -124,14 +124,16 @@ func listOf[T any](m mapping[T]) value[[]*T] {
 	}}
 }
 
-// negated sets its field for false.
-var negated = value[bool]{schema: schema{Type: types{"boolean"}}, read: func(r *reader, what string, n *yaml.Node, into *bool) {
+var boolean = value[bool]{schema: schema{Type: types{"boolean"}}, read: func(r *reader, what string, n *yaml.Node, into *bool) {
 	set, err := strconv.ParseBool(n.Value)
 	if n.ShortTag() != "!!bool" || err != nil {
 		r.errorf(r.nodePos(n), "%s must be true or false, with no quotes", what)
 	}
-	*into = !set
+	*into = set
 }}
+
+// negated sets its field for false.
+var negated = refined(boolean, boolean.schema, func(_ *reader, set bool, into *bool) { *into = !set })
 
 const maxCount = math.MaxInt32
 

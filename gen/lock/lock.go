@@ -3,8 +3,6 @@
 package lock
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,11 +36,25 @@ type Generator struct {
 type Version struct {
 	// Frozen is the name given to duffgen freeze, or empty.
 	Frozen string
+	// Also are the names of later freezes that found the version unchanged.
+	Also []string
+	// Next is the id of the version that its snapshots are carried into, and
+	// empty for the newest. That is the following one, unless the code has gone
+	// back to an earlier version.
+	Next string
 	carry.Version
 }
 
 // ID returns the version id, as its 16 hexadecimal digits.
 func (v Version) ID() string { return v.Schema.Version }
+
+// Names returns all that the version is frozen as.
+func (v Version) Names() []string {
+	if v.Frozen == "" {
+		return nil
+	}
+	return append([]string{v.Frozen}, v.Also...)
+}
 
 // Generator returns the history of the named generator, which may be empty.
 func (f *File) Generator(name string) *Generator {
@@ -62,7 +74,7 @@ func (g *Generator) Frozen() []Version {
 // FrozenNames returns the names of the frozen versions, oldest first.
 func (g *Generator) FrozenNames() (names []string) {
 	for _, v := range g.Frozen() {
-		names = append(names, v.Frozen)
+		names = append(names, v.Names()...)
 	}
 	return names
 }
@@ -78,6 +90,14 @@ func (g *Generator) Unfrozen() string {
 // Advance returns the history in which current has replaced the current version.
 func (g *Generator) Advance(current carry.Version) *Generator {
 	next := &Generator{Name: g.Name, Current: current.Schema.Version, Versions: g.Frozen()}
+	for i := range next.Versions {
+		switch v := &next.Versions[i]; {
+		case v.ID() == next.Current:
+			v.Next = ""
+		case v.Next == "" || v.Next == g.Unfrozen():
+			v.Next = next.Current
+		}
+	}
 	if next.Index(next.Current) < 0 {
 		next.Versions = append(next.Versions, Version{Version: current})
 	}
@@ -89,12 +109,22 @@ func (g *Generator) Index(id string) int {
 	return slices.IndexFunc(g.Versions, func(v Version) bool { return v.ID() == id })
 }
 
-var versionName = regexp.MustCompile(`^[\pL\pN][\pL\pN._+-]*$`)
+// Named returns the place in Versions of the one frozen as name, or -1.
+func (g *Generator) Named(name string) int {
+	return slices.IndexFunc(g.Versions, func(v Version) bool { return slices.Contains(v.Names(), name) })
+}
 
-// CheckName says why name cannot be that of a frozen version.
-func CheckName(name string) error {
-	if !versionName.MatchString(name) {
-		return fmt.Errorf("%q cannot name a version: start with a letter or a digit, and go on with those or . _ + -", name)
+// Chain returns the versions that the snapshots of v pass through, v first. It
+// is nil if they never reach the newest, as in a damaged file.
+func (g *Generator) Chain(v Version) []Version {
+	chain := []Version{v}
+	for v.Next != "" {
+		i := g.Index(v.Next)
+		if i < 0 || len(chain) == len(g.Versions) {
+			return nil
+		}
+		v = g.Versions[i]
+		chain = append(chain, v)
 	}
-	return nil
+	return chain
 }

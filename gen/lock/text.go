@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/duffgen/duffgen/spec/diag"
@@ -31,7 +30,8 @@ type storedGenerator struct {
 }
 
 type storedVersion struct {
-	Frozen string `json:"frozen,omitempty"`
+	Frozen []string `json:"frozen,omitempty"`
+	Next   string   `json:"next,omitempty"`
 	// Checksum guards against an edit or a merge that leaves valid JSON, with
 	// which old snapshots would be misread.
 	Checksum string          `json:"checksum"`
@@ -127,23 +127,35 @@ func (s storedGenerator) decode() (*Generator, error) {
 		if sum, err := stored.checksum(); err != nil || sum != stored.Checksum {
 			return nil, fmt.Errorf("entry %d of its versions does not match its checksum", i+1)
 		}
-		v := Version{Frozen: stored.Frozen}
+		v := Version{Next: stored.Next}
+		for _, name := range stored.Frozen {
+			if err := CheckName(name); err != nil {
+				return nil, err
+			}
+			if g.Named(name) >= 0 {
+				return nil, fmt.Errorf("two versions are frozen as %s", name)
+			}
+		}
+		v.setNames(stored.Frozen)
 		switch err := errors.Join(unmarshal(stored.Schema, &v.Schema), unmarshal(stored.Shape, &v.Shape)); {
 		case err != nil:
 			return nil, err
 		case v.Schema == nil || v.Shape == nil:
 			return nil, fmt.Errorf("entry %d of its versions is empty", i+1)
-		case g.Index(v.ID()) >= 0 || slices.Contains(g.FrozenNames(), v.Frozen):
-			return nil, fmt.Errorf("version %s is listed twice", strings.TrimSpace(v.Frozen+" "+v.ID()))
+		case g.Index(v.ID()) >= 0:
+			return nil, fmt.Errorf("version %s is listed twice", v.ID())
 		case v.Frozen == "" && (i < len(s.Versions)-1 || v.ID() != s.Current):
 			return nil, fmt.Errorf("version %s is neither frozen nor the current one", v.ID())
-		case v.Frozen != "" && CheckName(v.Frozen) != nil:
-			return nil, CheckName(v.Frozen)
 		}
 		g.Versions = append(g.Versions, v)
 	}
 	if g.Current != "" && g.Index(g.Current) < 0 {
 		return nil, fmt.Errorf("its current version %s is missing", g.Current)
+	}
+	for _, v := range g.Versions {
+		if chain := g.Chain(v); chain == nil || g.Current != "" && chain[len(chain)-1].ID() != g.Current {
+			return nil, fmt.Errorf("version %s does not lead to the current one", v.ID())
+		}
 	}
 	return g, nil
 }
@@ -156,7 +168,7 @@ func (f *File) Bytes() ([]byte, error) {
 		for _, v := range g.Versions {
 			schema, schemaErr := marshal(v.Schema)
 			shape, shapeErr := marshal(v.Shape)
-			version := storedVersion{Frozen: v.Frozen, Schema: schema, Shape: shape}
+			version := storedVersion{Frozen: v.Names(), Next: v.Next, Schema: schema, Shape: shape}
 			sum, err := version.checksum()
 			if err := errors.Join(schemaErr, shapeErr, err); err != nil {
 				return nil, err
