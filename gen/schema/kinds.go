@@ -114,9 +114,3 @@ func isEmpty(t types.Type) bool {
 	}
 	return false
 }
-
-// Basic reports whether k is that of a bool, a number or a string.
-func (k Kind) Basic() bool {
-	_, ok := types.Universe.Lookup(string(k)).(*types.TypeName)
-	return ok
-}

@@ -17,6 +17,7 @@ import (
 	"github.com/duffgen/duffgen/gen/layout"
 	"github.com/duffgen/duffgen/gen/load"
 	"github.com/duffgen/duffgen/gen/schema"
+	"github.com/duffgen/duffgen/runtimelib/migrate/format"
 )
 
 // Data is what the "snapshot" template renders. Its strings are Go text.
@@ -34,6 +35,8 @@ type Data struct {
 	HeaderSum uint32
 	// Flat is set if no types can alias, and Straight if also no Step needs a Codec.
 	Flat, Straight bool
+	// Frozen is set if the generator has a DuffHistory method.
+	Frozen bool
 
 	PointField, ErrField string
 	MaxDepth             int
@@ -54,6 +57,9 @@ type Data struct {
 	Bindings  []Binding
 	Sentinels []Sentinel
 }
+
+// SchemaLiteral returns the schema as a Go string.
+func (d *Data) SchemaLiteral() string { return format.Literal(d.Schema) }
 
 // Points are the constants of the two points after the sites. Failed is thus
 // also the number of sites.
