@@ -37,6 +37,7 @@ const (
 	Interface = format.Interface
 	Function  = format.Function
 	Marshaler = format.Marshaler
+	Proxy     = format.Proxy
 	Time      = format.Time
 	BigInt    = format.BigInt
 	Builder   = format.Builder

@@ -40,6 +40,7 @@ const (
 	Interface Kind = "interface"
 	Function  Kind = "func"
 	Marshaler Kind = "marshaler"
+	Proxy     Kind = "proxy" // saved by a codec, as its Elem
 	Time      Kind = "time"
 	BigInt    Kind = "bigint"
 	Builder   Kind = "builder"
@@ -59,6 +60,8 @@ type Type struct {
 	Args []int `json:"args,omitempty"`
 	// Empty is set if values take no bytes, in memory or in a snapshot.
 	Empty bool `json:"empty,omitempty"`
+	// Save is the expression of a Proxy, which gives its Elem a meaning.
+	Save string `json:"save,omitempty"`
 	// HasEnv is set for a Generator with env.
 	HasEnv bool `json:"hasEnv,omitempty"`
 }
