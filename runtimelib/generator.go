@@ -55,13 +55,16 @@ type Pair[K, V any] struct {
 }
 
 // Path joins the names of a point and of the calls around it, which are given
-// innermost first.
+// innermost first. It leaves out those that are empty.
 func Path(names []string) string {
 	var path []byte
-	for i := len(names) - 1; i > 0; i-- {
-		path = append(append(path, names[i]...), '/')
+	for i := len(names) - 1; i >= 0; i-- {
+		if names[i] != "" && len(path) > 0 {
+			path = append(path, '/')
+		}
+		path = append(path, names[i]...)
 	}
-	return string(path) + names[0]
+	return string(path)
 }
 
 // MustEnd panics with err unless it is the clean end of a generator. An

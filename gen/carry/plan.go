@@ -54,8 +54,3 @@ type Problem struct {
 	Keep          string
 	In, Statement string
 }
-
-// Plan returns the step from one version to the next, or why there is none.
-func Plan(from, to Version, answers Answers) (*Step, []Problem) {
-	return nil, nil
-}

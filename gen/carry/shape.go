@@ -15,7 +15,11 @@ type Version struct {
 // enough to tell whether they still mean the same. Its text is Go on one line.
 type Shape struct {
 	// Points is indexed like Schema.Sites.
-	Points    []Point    `json:"points"`
+	Points []Point `json:"points"`
+	// Funcs is indexed like Schema.Funcs, and Closures like Schema.FuncValues.
+	// They hold a digest of each one's source.
+	Funcs     []string   `json:"funcs"`
+	Closures  []string   `json:"closures,omitempty"`
 	Variables []Variable `json:"variables,omitempty"`
 	Constants []Constant `json:"constants,omitempty"`
 }

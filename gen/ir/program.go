@@ -6,6 +6,7 @@
 package ir
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 )
@@ -26,6 +27,8 @@ type Program struct {
 	Failure int
 	// Source is the compiled source without comments and positions.
 	Source string
+	// Syntax holds the declarations and literals that Source was made from.
+	Syntax []ast.Node
 
 	// Unwinding is the runtimelib.Unwind that is in flight. It is nil where
 	// Throw and Close have no code to run.

@@ -74,6 +74,7 @@ func (l *lowering) newDeferred(f *ir.Func) *deferred {
 
 func (d *deferred) arm(f *ir.Func, s *ir.Stmt) []*ir.Stmt {
 	armed, call := f.Temp("armed", ir.BoolType), s.Args[0]
+	armed.Pos = s.Pos
 	evaluate, _ := keepOperands(f, call, func(*ir.Expr) bool { return false })
 	d.run = slices.Insert(d.run, 0, ir.When(ir.Ref(armed), ir.Set(ir.Ref(armed), ir.Bool(false)), ir.Do(call)))
 	return append(evaluate, ir.Set(ir.Ref(armed), ir.Bool(true)))

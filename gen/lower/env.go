@@ -92,6 +92,12 @@ func (l *lowering) refuseEnvWrites() {
 				}
 			}
 		})
+		ir.WalkExprs(f.Body, func(e *ir.Expr) {
+			if v := e.Addressed(); v != nil && v.Role == ir.Env {
+				l.errorf(e.Pos, "cannot take the address of %s: it is an env param, so a change to it would be lost on restore", v.Name).
+					Notef("make the param a pointer or a slice, or take %s out of env", v.Name)
+			}
+		})
 	}
 }
 

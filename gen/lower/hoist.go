@@ -129,7 +129,7 @@ func (h *hoister) assign(s *ir.Stmt) {
 		if into[i] = lhs; lhs.Op == ir.OpBlank || fresh && h.known.plain(lhs.Var) && types.Identical(lhs.Type, results[i]) {
 			continue
 		}
-		temp := h.f.Temp("result", results[i])
+		temp := tempFor(h.f, s.Args[0], results[i])
 		into[i], rest.Lhs, rest.Args = ir.Ref(temp), append(rest.Lhs, h.settle(lhs)...), append(rest.Args, ir.Ref(temp))
 		if fresh {
 			rest.Vars = append(rest.Vars, lhs.Var)
@@ -240,6 +240,7 @@ func (h *hoister) values(e *ir.Expr) []*ir.Expr {
 	case !h.suspends(e):
 	case h.shortCircuits(e):
 		result := h.f.Temp("holds", e.Type)
+		result.Pos = e.Pos
 		first := ir.Set(ir.Ref(result), h.value(e.Args[0]))
 		reached := ir.Ref(result)
 		if e.Tok == token.LOR {

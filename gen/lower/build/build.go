@@ -91,7 +91,7 @@ func (b *Builder) Build() (*ir.Program, error) {
 		instances: map[string]*ir.Func{}, uses: map[*ir.Func]int{}, source: sourceText{pkg: b.pkg},
 	}
 	r.root()
-	r.prog.Source = r.source.String()
+	r.prog.Source, r.prog.Syntax = r.source.String(), r.source.roots
 	return r.prog, r.findings.Err()
 }
 

@@ -58,6 +58,7 @@ func (s *scope) rangeFunc(loop *ast.RangeStmt, label string) []*ir.Stmt {
 
 	outer := s.body
 	exit := s.fn.Temp("exit", ir.IntType)
+	exit.Pos = loop.For
 	f := s.newFunc(s.closureName("range"), loop.For, s.fn)
 	f.Exit, f.Results = exit, []*ir.Var{{Type: ir.BoolType, Owner: f}}
 	s.fn, s.point = f, ""

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/duffgen/duffgen/gen/load"
@@ -13,18 +14,15 @@ import (
 // the spelling of constants do not change.
 type sourceText struct {
 	strings.Builder
-	pkg  *load.Package
-	seen map[ast.Node]bool
+	pkg   *load.Package
+	roots []ast.Node
 }
 
 func (t *sourceText) add(root ast.Node) {
-	if t.seen[root] || t.pkg.InPrelude(root.Pos()) {
+	if slices.Contains(t.roots, root) || t.pkg.InPrelude(root.Pos()) {
 		return
 	}
-	if t.seen == nil {
-		t.seen = map[ast.Node]bool{}
-	}
-	t.seen[root] = true
+	t.roots = append(t.roots, root)
 	var open []bool
 	ast.Inspect(root, func(n ast.Node) bool {
 		switch n.(type) {

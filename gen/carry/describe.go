@@ -1,0 +1,177 @@
+package carry
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/duffgen/duffgen/gen/ir"
+	"github.com/duffgen/duffgen/gen/layout"
+	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/gen/schema"
+)
+
+type describer struct {
+	*Shape
+	*outline
+	plan *layout.Plan
+	// described has the definitions of each variable that is in the Shape.
+	described map[*ir.Var][]definition
+}
+
+// ShapeOf describes the source of a generator that has been laid out.
+func ShapeOf(pkg *load.Package, gen *load.Generator, plan *layout.Plan, typed *schema.Typed) *Shape {
+	d := &describer{
+		Shape: &Shape{Points: make([]Point, len(plan.Sites))}, outline: newOutline(pkg.Info, plan.Program.Syntax),
+		plan: plan, described: map[*ir.Var][]definition{},
+	}
+	for _, v := range plan.Program.State {
+		d.variable(nil, v)
+		d.initial(&d.Variables[len(d.Variables)-1], v, gen)
+	}
+	for _, frame := range plan.Frames {
+		pos := frame.Source.Pos
+		if frame.Caller == nil && gen.Literal != nil {
+			pos = gen.Literal.Pos()
+		}
+		d.Funcs = append(d.Funcs, d.source(pos))
+	}
+	inStatement := map[*layout.Frame]map[*place]int{}
+	for _, stop := range plan.Ordered() {
+		if inStatement[stop.Frame] == nil {
+			inStatement[stop.Frame] = map[*place]int{}
+		}
+		d.Points[stop.ID] = d.point(stop, typed, inStatement[stop.Frame])
+	}
+	for _, value := range typed.GoFuncValues {
+		source := ""
+		if at := slices.IndexFunc(plan.Program.Funcs, func(f *ir.Func) bool { return f.Record == value.Record }); value.Record != nil {
+			source = d.source(plan.Program.Funcs[at].Pos)
+		}
+		d.Closures = append(d.Closures, source)
+	}
+	d.constants(typed)
+	return d.Shape
+}
+
+// source returns a digest of the function at pos, or "" if the compiler wrote it.
+func (d *describer) source(pos token.Pos) string {
+	if fn := d.funcs[pos]; fn != nil {
+		return digest(oneLine(fn.node))
+	}
+	return ""
+}
+
+func (d *describer) point(stop *layout.Stop, typed *schema.Typed, inStatement map[*place]int) Point {
+	var point Point
+	var reach token.Pos
+	if stop.Stmt != nil && d.places[stop.Stmt.Pos] != nil {
+		pos := stop.Stmt.Pos
+		at := d.places[pos]
+		point.Labelled, point.Statement, reach = stop.Name == stop.Stmt.Name, at.String(), at.reach(pos)
+		if inStatement[at]++; inStatement[at] > 1 {
+			point.Statement += " #" + strconv.Itoa(inStatement[at])
+		}
+		if call := d.calls[pos]; call != nil && stop.Kind == layout.Call {
+			point.Arguments = brief(oneLine(call))
+		}
+		for _, loop := range at.loops {
+			point.Loops = append(point.Loops, d.places[loop.Pos()].String())
+		}
+		for _, deferred := range at.fn.defers {
+			if deferred.Pos() < reach {
+				point.Defers = append(point.Defers, d.places[deferred.Pos()].String())
+			}
+		}
+	}
+	for _, saved := range typed.LiveSets[typed.Sites[stop.ID].LiveSet] {
+		count := 0
+		if at := slices.IndexFunc(stop.Vars, func(v *ir.Var) bool { return d.plan.Homes[v].Name == saved.Name }); at >= 0 {
+			v := stop.Vars[at]
+			for _, definition := range d.variable(stop.Frame, v) {
+				if v.Hidden || definition.elsewhere || definition.stmt.Pos() < reach {
+					count++
+				}
+			}
+		}
+		point.Defined = append(point.Defined, count)
+	}
+	return point
+}
+
+// variable adds v to the Shape, once. One of the compiler's own is defined by
+// the statement that it serves.
+func (d *describer) variable(frame *layout.Frame, v *ir.Var) []definition {
+	if definitions, ok := d.described[v]; ok {
+		return definitions
+	}
+	definitions := slices.Clone(d.definitions[v.Pos])
+	if at := d.places[v.Pos]; v.Hidden && at != nil && at.stmt != nil {
+		definitions = []definition{{place: at}}
+	}
+	slices.SortStableFunc(definitions, func(a, b definition) int {
+		if a.elsewhere == b.elsewhere {
+			return 0
+		} else if a.elsewhere {
+			return -1
+		}
+		return 1
+	})
+	variable := Variable{Name: d.plan.Homes[v].Name}
+	if frame != nil {
+		variable.Func = frame.Name
+		variable.Param = frame.Caller != nil && slices.ContainsFunc(frame.Source.Params, func(p *ir.Var) bool { return p.Pos == v.Pos })
+	}
+	for _, definition := range definitions {
+		variable.Definitions = append(variable.Definitions, definition.String())
+	}
+	d.described[v], d.Variables = definitions, append(d.Variables, variable)
+	return definitions
+}
+
+func (d *describer) initial(variable *Variable, v *ir.Var, gen *load.Generator) {
+	for _, decl := range gen.StateDecls {
+		for _, spec := range decl.Decl.(*ast.GenDecl).Specs {
+			value := spec.(*ast.ValueSpec)
+			at := slices.IndexFunc(value.Names, func(name *ast.Ident) bool { return name.Pos() == v.Pos })
+			if at < 0 || len(value.Values) == 0 {
+				continue
+			}
+			source := value.Values[min(at, len(value.Values)-1)]
+			variable.Initial, variable.FromParams = oneLine(source), len(value.Values) != len(value.Names)
+			ast.Inspect(source, func(n ast.Node) bool {
+				switch n := n.(type) {
+				case *ast.FuncLit:
+					variable.FromParams = true
+				case *ast.Ident:
+					used, _ := d.info.Uses[n].(*types.Var)
+					variable.FromParams = variable.FromParams || slices.Contains(gen.Params, used) || slices.Contains(gen.State, used)
+				}
+				return true
+			})
+		}
+	}
+}
+
+// constants lists those of the saved types that the standard library does not
+// declare: it does not renumber its own.
+func (d *describer) constants(typed *schema.Typed) {
+	for i, t := range typed.GoTypes {
+		named, ok := t.(*types.Named)
+		if !ok || !typed.Types[i].Kind.Basic() {
+			continue
+		}
+		pkg := named.Obj().Pkg()
+		if host, _, _ := strings.Cut(pkg.Path(), "/"); pkg != d.plan.Package && !strings.Contains(host, ".") && !strings.HasPrefix(d.plan.Package.Path()+"/", host+"/") {
+			continue
+		}
+		for _, name := range pkg.Scope().Names() {
+			if c, ok := pkg.Scope().Lookup(name).(*types.Const); ok && types.Identical(c.Type(), t) {
+				d.Constants = append(d.Constants, Constant{typed.Types[i].Name, name, c.Val().ExactString()})
+			}
+		}
+	}
+}

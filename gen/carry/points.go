@@ -1,0 +1,189 @@
+package carry
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/duffgen/duffgen/gen/schema"
+)
+
+type planner struct {
+	Answers
+	from, to side
+	step     *Step
+	problems []Problem
+	reported map[string]bool
+	// funcs maps the old functions that a carried snapshot can be in.
+	funcs    map[int]int
+	work     []int
+	verdicts map[[2]int]*verdict
+}
+
+// A side is a Version, indexed.
+type side struct {
+	*schema.Schema
+	*Shape
+	sitesOf   map[int][]int
+	variables map[Name]Variable
+}
+
+func newSide(v Version) side {
+	s := side{Schema: v.Schema, Shape: v.Shape, sitesOf: map[int][]int{}, variables: map[Name]Variable{}}
+	for id, site := range s.Sites {
+		s.sitesOf[site.Func] = append(s.sitesOf[site.Func], id)
+	}
+	for _, variable := range s.Variables {
+		s.variables[Name{variable.Func, variable.Name}] = variable
+	}
+	return s
+}
+
+func (s side) funcName(site int) string { return s.Schema.Funcs[s.Sites[site].Func].Name }
+
+// Plan returns the step from one version to the next, or why there is none.
+func Plan(from, to Version, answers Answers) (*Step, []Problem) {
+	p := &planner{
+		Answers: answers, from: newSide(from), to: newSide(to), step: &Step{Sites: make([]SiteStep, len(from.Schema.Sites))},
+		reported: map[string]bool{}, funcs: map[int]int{0: 0}, work: []int{0}, verdicts: map[[2]int]*verdict{},
+	}
+	for i := range p.step.Sites {
+		p.step.Sites[i].To = -1
+	}
+	p.state()
+	for i := 0; i < len(p.work); i++ {
+		p.function(p.work[i])
+	}
+	p.dynamicTypes()
+	if len(p.problems) > 0 {
+		return nil, p.problems
+	}
+	return p.step, nil
+}
+
+func (p *planner) report(problem Problem, format string, args ...any) {
+	problem.Message = fmt.Sprintf(format, args...)
+	// One answer serves every point that a variable is saved at.
+	key := problem.Rule + problem.Keep + problem.In + problem.Statement + problem.Point[0]
+	if !p.reported[key] {
+		p.reported[key], p.problems = true, append(p.problems, problem)
+	}
+}
+
+// function finds where each site of an old function is in its new one.
+func (p *planner) function(old int) {
+	before, after := p.from.sitesOf[old], p.to.sitesOf[p.funcs[old]]
+	same := p.from.Shape.Funcs[old] == p.to.Shape.Funcs[p.funcs[old]] && len(before) == len(after)
+	byName, byStatement, oldStatements := map[string]int{}, map[string][]int{}, map[string]int{}
+	for _, id := range after {
+		statement := p.to.Points[id].Statement
+		byName[p.to.Sites[id].Name], byStatement[statement] = id, append(byStatement[statement], id)
+	}
+	for _, id := range before {
+		oldStatements[p.from.Points[id].Statement]++
+	}
+	for i, id := range before {
+		name, point := p.from.Sites[id].Name, p.from.Points[id]
+		answer, answered := p.Points[name]
+		target, found := byName[name]
+		switch twins := byStatement[point.Statement]; {
+		case answer == Refuse:
+			continue
+		case answered:
+			target, found = byName[answer]
+		case same:
+			target, found = after[i], true
+		case id <= 1 || point.Labelled && found && p.to.Points[target].Labelled:
+		case len(twins) == 1 && oldStatements[point.Statement] == 1:
+			target, found = twins[0], true
+		default:
+			found = false
+		}
+		if found {
+			p.site(id, target, answered)
+		} else {
+			p.report(Problem{Rule: PointGone, Site: -1, Point: [2]string{name, Refuse}},
+				"the point %s (%s) has neither its label nor its own statement in the new version", name, point.Statement)
+		}
+	}
+}
+
+func (p *planner) site(old, id int, answered bool) {
+	was, is := p.from.Sites[old], p.to.Sites[id]
+	before, after := p.from.Points[old], p.to.Points[id]
+	moved := Problem{Site: id, Point: [2]string{was.Name, is.Name}}
+	switch {
+	case was.Kind != is.Kind && (!answered || was.Kind == "call" || is.Kind == "call"):
+		if moved.Rule = PointKind; was.Kind == "call" || is.Kind == "call" {
+			moved.Point[1] = Refuse
+		}
+		p.report(moved, "the point %s was a %s, and is now a %s", was.Name, was.Kind, is.Kind)
+	case !answered && !slices.Equal(before.Loops, after.Loops):
+		moved.Rule = LoopsChanged
+		p.report(moved, "the loops around %s were %s, and are now %s", was.Name, listed(before.Loops), listed(after.Loops))
+	case !answered && !slices.Equal(before.Defers, after.Defers):
+		moved.Rule = DefersChanged
+		p.report(moved, "the defers before %s were %s, and are now %s", was.Name, listed(before.Defers), listed(after.Defers))
+	default:
+		p.step.Sites[old] = SiteStep{To: id, Vars: p.variables(old, id, answered)}
+		if was.Kind == "call" {
+			p.call(old, id, answered)
+		}
+	}
+}
+
+func listed(statements []string) string {
+	if len(statements) == 0 {
+		return "none"
+	}
+	return "`" + strings.Join(statements, "`, `") + "`"
+}
+
+// call matches the functions that a call in progress can be waiting for.
+func (p *planner) call(old, id int, answered bool) {
+	was, is := p.from.Sites[old], p.to.Sites[id]
+	for i, callee := range was.Callees {
+		name := p.from.Schema.Funcs[callee].Name
+		at := slices.IndexFunc(is.Callees, func(f int) bool { return stem(p.to.Schema.Funcs[f].Name) == stem(name) })
+		if at < 0 && answered && i == 0 {
+			at = 0
+		}
+		known, seen := p.funcs[callee]
+		if at < 0 || seen && !slices.Contains(is.Callees, known) {
+			p.report(Problem{Rule: CallChanged, Site: id, Point: [2]string{was.Name, Refuse}}, "the call at %s no longer reaches %s", was.Name, name)
+		} else if !seen {
+			p.funcs[callee], p.work = is.Callees[at], append(p.work, callee)
+		}
+	}
+	before, after := p.from.Points[old].Arguments, p.to.Points[id].Arguments
+	if before == after || answered {
+		return
+	}
+	name := p.to.Schema.Funcs[is.Callees[0]].Name
+	for _, v := range p.to.Variables {
+		if v.Func == name && v.Param && !p.vouched(Name{name, v.Name}) {
+			p.report(Problem{Rule: CallChanged, Site: id, Point: [2]string{was.Name, is.Name}},
+				"the call at %s was `%s` and is now `%s`, but snapshots hold the old value of %s", was.Name, before, after, base(v.Name))
+		}
+	}
+}
+
+// base returns a name without the #2 that tells it from others like it.
+func base(name string) string {
+	name, _, _ = strings.Cut(name, "#")
+	return name
+}
+
+// stem is base for a function. A closure without a name of its own is numbered.
+func stem(name string) string {
+	if _, closure, ok := strings.Cut(base(name), "."); ok {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsDigit(r) {
+				return -1
+			}
+			return r
+		}, closure)
+	}
+	return base(name)
+}
