@@ -136,6 +136,11 @@ func (g *generator) listPoints() {
 	for _, site := range g.plan.Sites {
 		g.Points = append(g.Points, Point{g.points[site.ID], site.Name})
 	}
+	for _, stop := range g.stops[1:] {
+		if g.pkg.InPrelude(stop.Frame.Source.Pos) {
+			g.Points[stop.ID].Name = "" // the user did not write it
+		}
+	}
 	g.Points = append(g.Points, Point{g.Names.Failed, "(failed)"}, Point{g.Names.Closed, "(closed)"}, Point{g.Names.Running, "(running)"})
 	for _, frame := range g.plan.Frames {
 		if g.Guarded {
