@@ -3,16 +3,18 @@ package gen
 import (
 	"errors"
 
+	"github.com/duffgen/duffgen/gen/carry"
 	"github.com/duffgen/duffgen/gen/golang"
 	"github.com/duffgen/duffgen/gen/layout"
 	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/gen/lock"
 	"github.com/duffgen/duffgen/gen/lower"
 	"github.com/duffgen/duffgen/spec/diag"
 	"github.com/duffgen/duffgen/templates"
 )
 
 // compileSpec takes each generator of a spec through the stages.
-func compileSpec(pkg *load.Package, s *load.Spec, cfg Config) ([]File, error) {
+func compileSpec(pkg *load.Package, s *load.Spec, versions *history, cfg Config) ([]File, error) {
 	set, err := templates.Parse("go")
 	if err != nil {
 		return nil, err
@@ -28,10 +30,14 @@ func compileSpec(pkg *load.Package, s *load.Spec, cfg Config) ([]File, error) {
 		return err
 	}
 	for _, generator := range s.Generators {
+		if g := generator.Source; g.InProcess && (g.Durable || len(g.Migrate) > 0) {
+			findings.Addf(g.Name.Pos, "%s has snapshot: false, so durable: and migrate: would have no effect", g.Name.Value)
+		}
 		newName := out.Namer(generator)
 		program, err := lower.Lower(pkg, generator, newName)
 		if err == nil {
-			out.Add(generator, layout.New(pkg, generator, program, layout.Options{Optimise: !cfg.Unoptimised, NewName: newName}))
+			plan := layout.New(pkg, generator, program, layout.Options{Optimise: !cfg.Unoptimised, NewName: newName})
+			out.Add(generator, plan, func(current carry.Version) *lock.Generator { return versions.advance(generator.Source, current) })
 		} else if err := collect(err); err != nil {
 			return nil, err
 		}

@@ -41,18 +41,23 @@ func (s selection) filesIn(dir string) (paths []string, err error) {
 // FindSpecs returns the absolute paths of the specs that Generate reads for
 // paths: those named, and the others of their packages.
 func FindSpecs(paths []string) (specs []string, err error) {
-	selected, err := selectPaths("", paths)
-	if err != nil {
-		return nil, err
+	_, specs, err = findFiles(paths, spec.Suffix)
+	return specs, err
+}
+
+// findFiles lists the files with a suffix in the folders that paths touch.
+func findFiles(paths []string, suffix string) (selected selection, found []string, err error) {
+	if selected, err = selectPaths("", paths); err != nil {
+		return selected, nil, err
 	}
 	for _, dir := range slices.Sorted(maps.Keys(selected.dirs)) {
 		files, err := selected.filesIn(dir)
 		if err != nil {
-			return nil, err
+			return selected, nil, err
 		}
-		specs = append(specs, slices.DeleteFunc(files, func(path string) bool { return !strings.HasSuffix(path, spec.Suffix) })...)
+		found = append(found, slices.DeleteFunc(files, func(path string) bool { return !strings.HasSuffix(path, suffix) })...)
 	}
-	return specs, nil
+	return selected, found, nil
 }
 
 func selectPaths(base string, paths []string) (selection, error) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/gen/lock"
 	"github.com/duffgen/duffgen/spec"
 	"github.com/duffgen/duffgen/spec/diag"
 )
@@ -31,6 +32,9 @@ type Config struct {
 	// Unoptimised switches off every optimisation. Behaviour, version ids and
 	// snapshots are the same either way.
 	Unoptimised bool
+	// Locks says that the result will be written, and so replaces the current
+	// versions: it then has the lock files too. They are read either way.
+	Locks bool
 }
 
 // A Result is what a run would change on disk.
@@ -93,6 +97,14 @@ func Generate(ctx context.Context, cfg Config) (*Result, error) {
 		}
 		findings = append(findings, f.findings...)
 		result.Orphans = append(result.Orphans, f.orphans...)
+		for _, path := range f.strayLocks {
+			if !cfg.Locks {
+				break
+			}
+			if err := addFindings(&findings, result.addStrayLock(path)); err != nil {
+				return nil, err
+			}
+		}
 		if len(f.Specs) > 0 || f.Broken {
 			folders = append(folders, f.Folder)
 		}
@@ -127,15 +139,28 @@ func Generate(ctx context.Context, cfg Config) (*Result, error) {
 
 // add compiles a spec into r.
 func (r *Result) add(pkg *load.Package, s *load.Spec, cfg Config) error {
-	files, err := compileSpec(pkg, s, cfg)
+	versions, err := readHistory(lock.PathOf(s.Source.Path))
 	if err != nil {
 		return err
+	}
+	files, err := compileSpec(pkg, s, versions, cfg)
+	if err != nil {
+		// What durable has to say may be the cause: a version that was to be frozen first.
+		findings := versions.findings
+		if err := addFindings(&findings, err); err != nil {
+			return err
+		}
+		return findings
 	}
 	r.Files = append(r.Files, files...)
 	for _, g := range s.Generators {
 		r.Generators = append(r.Generators, describe(pkg, g))
 	}
-	return nil
+	if !cfg.Locks {
+		return nil
+	}
+	versions.retire(diag.Pos{File: s.Source.Path, Line: 1, Col: 1}, "bring the generator back, under that name and without snapshot: false")
+	return versions.record(r)
 }
 
 func describe(pkg *load.Package, g *load.Generator) Generator {

@@ -21,11 +21,13 @@ func generateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "generate [PATH...]",
 		Short: "Render specs to Go",
-		Long: `Render each NAME.duff.yaml to NAME_duff.go beside it. A PATH is a spec, a
-folder, or a pattern such as ./...; the default is the current folder.
+		Long: `Render each NAME.duff.yaml to NAME_duff.go beside it, and record the versions of
+its generators in NAME.duff.lock. A PATH is a spec, a folder, or a pattern such
+as ./...; the default is the current folder.
 
 Output whose spec is gone is removed, and a private copy of the runtime is kept
-current. No file changes unless everything succeeds. Success prints nothing.`,
+current. No file changes unless everything succeeds. Success prints nothing,
+but for a line for each version that is replaced without having been frozen.`,
 		Example: `  duffgen generate ./...
   duffgen generate --check ./...`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -76,7 +78,7 @@ func planChanges(ctx context.Context, paths []string) (plan atomicfile.Plan, not
 	if plan, err = scaffold.PlanRuntimes(paths); err != nil {
 		return nil, nil, err
 	}
-	result, err := gen.Generate(ctx, gen.Config{Paths: paths, Overlay: plan.Contents()})
+	result, err := gen.Generate(ctx, gen.Config{Paths: paths, Overlay: plan.Contents(), Locks: true})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -2,6 +2,7 @@ package golang
 
 import (
 	"github.com/duffgen/duffgen/gen/golang/snapshot"
+	"github.com/duffgen/duffgen/gen/golang/upgrade"
 	"github.com/duffgen/duffgen/gen/gosrc"
 )
 
@@ -54,8 +55,10 @@ type Machine struct {
 	Chain  []Link
 	Stacks []Stack
 
-	// Unwinding, Stopping and Pending name fields that not every machine has.
-	Unwinding, Stopping, Pending string
+	// These name fields that not every machine has.
+	Unwinding, Stopping, Pending, Nesting string
+	// MaxNesting bounds the value of Nesting.
+	MaxNesting int
 	// Guarded is set if a panic has defers to run.
 	Guarded bool
 	// Direct is set if Next is the machine itself, and needs no wrapper.
@@ -73,6 +76,8 @@ type Machine struct {
 	Funcs    []*Func
 	Closures []Closure
 	Snapshot *snapshot.Data
+	// Upgrade is nil unless there is an older frozen version to carry.
+	Upgrade *upgrade.Data
 }
 
 // Names are the identifiers that the templates declare.
@@ -83,7 +88,7 @@ type Names struct {
 	// Of the machine's fields and methods.
 	Point, Failure, Run, Guard, End, Drop, Status, Waiting string
 	// Of locals.
-	G, Item, Err, Reply, Yield, Dst, Count, At, Path, Returned, Closure string
+	G, Item, Err, Reply, Yield, Dst, Count, At, Path, Returned, Closure, Yielded string
 }
 
 // A Field is a field or a variable.

@@ -28,7 +28,7 @@ type generator struct {
 }
 
 // Add renders a generator.
-func (o *Output) Add(gen *load.Generator, plan *layout.Plan) {
+func (o *Output) Add(gen *load.Generator, plan *layout.Plan, advance Advance) {
 	g := &generator{
 		Machine: &Machine{Name: plan.Name, Runtime: o.file.Runtime(""), Fallible: gen.Fallible, Guarded: plan.Program.Guarded},
 		Output:  o, gen: gen, plan: plan, code: flatten(plan), stops: plan.Ordered(),
@@ -54,6 +54,9 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan) {
 	if !gen.Source.InProcess {
 		var err error
 		g.Snapshot, err = snapshot.Plan(o.file, plan.Machine, snapshot.Points{Failed: g.Names.Failed, Closed: g.Names.Closed})
+		if err == nil {
+			err = g.planUpgrade(advance)
+		}
 		o.note(err)
 	}
 	if len(o.findings) == 0 {
@@ -99,6 +102,7 @@ func (g *generator) nameThings() {
 
 		G: local("g"), Item: local("item"), Err: local("err"), Reply: local("reply"), Yield: local("yield"), Dst: local("dst"),
 		Count: local("filled"), At: local("point"), Path: local("path"), Returned: local("returned"), Closure: local("closure"),
+		Yielded: local("yielded"),
 	}
 }
 
@@ -195,6 +199,9 @@ func (g *generator) listFields() {
 	slices.SortStableFunc(slots, func(a, b *layout.Slot) int { return int(layout.AlignOf(b.Type) - layout.AlignOf(a.Type)) })
 	for _, slot := range slots {
 		g.Fields = append(g.Fields, Field{Name: slot.Field, Type: g.file.Type(slot.Type)})
+	}
+	if program.Nesting != nil {
+		g.Nesting, g.MaxNesting = plan.Homes[program.Nesting].Field, min(plan.MaxDepth, layout.MaxNesting)
 	}
 	if program.Unwinding != nil {
 		g.Unwinding = plan.Homes[program.Unwinding].Field

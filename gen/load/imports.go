@@ -77,6 +77,7 @@ func (u *unit) importPaths() []string {
 		for _, imported := range s.Source.Imports {
 			paths = append(paths, imported.Path.Value)
 		}
+		paths = append(paths, u.migrationImports(s)...)
 		for _, file := range s.files() {
 			// No package's name is known yet, so this may list too many.
 			for _, id := range u.impliedImports(file, func(string) string { return "" }) {

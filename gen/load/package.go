@@ -30,6 +30,7 @@ type Package struct {
 	// they are rewritten as (x).Outcome(), and keep their position.
 	Delegations map[*ast.CallExpr]bool
 
+	unit       *unit
 	sources    sources
 	prelude    *ast.File
 	bodyErrors map[*ast.FuncDecl]diag.List

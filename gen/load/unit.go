@@ -64,7 +64,7 @@ type draft struct {
 func newUnit(m *module, folder Folder) (*unit, error) {
 	u := &unit{module: m, folder: folder, declared: map[string]*ast.Ident{}, generated: map[string]bool{}}
 	u.pkg = &Package{
-		Dir: folder.Dir, Fset: m.sources.fset, sources: m.sources,
+		Dir: folder.Dir, Fset: m.sources.fset, sources: m.sources, unit: u,
 		Funcs: map[*types.Func]*ast.FuncDecl{}, Intrinsics: map[types.Object]Intrinsic{}, Delegations: map[*ast.CallExpr]bool{},
 		bodyErrors: map[*ast.FuncDecl]diag.List{}, generators: map[*types.TypeName]*Generator{},
 	}

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/duffgen/duffgen/gen/lock"
 	"github.com/duffgen/duffgen/internal/atomicfile"
 	"github.com/duffgen/duffgen/spec"
 )
@@ -163,7 +164,7 @@ func (in inputs) digest() (digest string, newest time.Time) {
 }
 
 func isSource(name string) bool {
-	return slices.ContainsFunc([]string{".go", ".s", ".h", ".syso", spec.Suffix, lockSuffix}, func(suffix string) bool {
+	return slices.ContainsFunc([]string{".go", ".s", ".h", ".syso", spec.Suffix, lock.Suffix}, func(suffix string) bool {
 		return strings.HasSuffix(name, suffix)
 	})
 }

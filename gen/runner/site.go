@@ -17,12 +17,10 @@ import (
 
 	"github.com/duffgen/duffgen"
 	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/gen/lock"
 	"github.com/duffgen/duffgen/gen/scaffold"
 	"github.com/duffgen/duffgen/internal/atomicfile"
-	"github.com/duffgen/duffgen/spec"
 )
-
-const lockSuffix = ".duff.lock"
 
 // A site is where a spec is compiled: its own folder if that is in a module,
 // and otherwise a module made for it in the cache.
@@ -53,7 +51,7 @@ func newSite(ctx context.Context, e entry, specPath string) (*site, error) {
 	if err := json.Unmarshal(out, &settings); err != nil {
 		return nil, err
 	}
-	s.inputs.Files = []string{specPath, lockOf(specPath), settings.GOENV, settings.GOWORK}
+	s.inputs.Files = []string{specPath, lock.PathOf(specPath), settings.GOENV, settings.GOWORK}
 	for d := dir; ; d = filepath.Dir(d) {
 		s.inputs.Files = append(s.inputs.Files, filepath.Join(d, "go.mod"), filepath.Join(d, "go.work"))
 		if d == filepath.Dir(d) {
@@ -83,20 +81,20 @@ func languageOf(goVersion string) string {
 	return v
 }
 
-func lockOf(specPath string) string { return strings.TrimSuffix(specPath, spec.Suffix) + lockSuffix }
-
 // moveTo copies a lone spec into a module that is the runtime itself.
 func (s *site) moveTo(root, goVersion string) error {
 	if err := writeRuntime(root, ".", scaffold.RuntimeOf(s.specPath), goVersion); err != nil {
 		return err
 	}
 	moved := filepath.Join(root, "spec", filepath.Base(s.specPath))
-	for from, to := range map[string]string{s.specPath: moved, lockOf(s.specPath): lockOf(moved)} {
+	for from, to := range map[string]string{s.specPath: moved, lock.PathOf(s.specPath): lock.PathOf(moved)} {
 		data, err := os.ReadFile(from)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+		if err == nil {
+			err = atomicfile.Write(to, data)
+		} else if errors.Is(err, fs.ErrNotExist) {
+			err = os.RemoveAll(to) // a copy from an earlier run
 		}
-		if err := atomicfile.Write(to, data); err != nil {
+		if err != nil {
 			return err
 		}
 	}
