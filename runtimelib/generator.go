@@ -79,3 +79,11 @@ func MustEnd(err error) {
 // times the size that it allows a method, so a Next that is written as one is
 // copied into its caller's loop, like a small hand-written iterator.
 func Inline[T any](step func() (T, error)) (T, error) { return step() }
+
+// Nest tells g, if it makes generators in turn, how many it is inside.
+func Nest[G any](g G, depth int) G {
+	if nested, ok := any(g).(interface{ DuffNest(depth int) }); ok {
+		nested.DuffNest(depth)
+	}
+	return g
+}

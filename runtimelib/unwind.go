@@ -38,6 +38,26 @@ func Merge(earlier, later Unwind) Unwind {
 	return earlier
 }
 
+// WithResult returns u as it leaves a generator whose error result is err.
+// Under Close no caller will see the result, so Close reports it.
+func WithResult(u Unwind, err error) Unwind {
+	if u.Kind&Closing != 0 && err != nil {
+		return Merge(u, Throwing(err))
+	}
+	return u
+}
+
+// CloseError returns what Close reports.
+func CloseError(yielded bool, failure error) error {
+	switch {
+	case !yielded:
+		return failure
+	case failure == nil:
+		return ErrYieldOnClose
+	}
+	return &StatusError{Status: ErrYieldOnClose, Cause: failure}
+}
+
 // Recover is the recover of a deferred function that can suspend. u is nil if
 // the function was not deferred.
 func Recover(u *Unwind) any {
@@ -65,7 +85,7 @@ func Repanic(u Unwind, raise func(value any)) (left Unwind) {
 // End takes an Unwind that has left the root function. It passes a panic on,
 // and otherwise returns what was thrown, or else err.
 func (u *Unwind) End(err error) error {
-	ended := *u
+	ended := WithResult(*u, err)
 	if ended.Kind&Panicking != 0 {
 		*u = Unwind{Kind: escaping}
 		panic(ended.Value)

@@ -1,12 +1,32 @@
 package golang
 
 import (
+	"fmt"
 	"go/token"
 	"go/types"
 	"strings"
 
 	"github.com/duffgen/duffgen/gen/ir"
 )
+
+// continued starts a new line where the source does, so that a panic in e
+// names the right one.
+func (p *printer) continued(e *ir.Expr) string {
+	if !p.pos.IsValid() || e.Pos <= p.pos || p.line(e.Pos) == p.line(p.pos) || p.line(e.Pos) == "" {
+		return ""
+	}
+	p.pos = e.Pos
+	return "\n//line " + p.line(e.Pos) + "\n"
+}
+
+// elements is exprs for a list in brackets.
+func (p *printer) elements(list []*ir.Expr) string {
+	texts := make([]string, len(list))
+	for i, e := range list {
+		texts[i] = p.continued(e) + p.expr(e)
+	}
+	return strings.Join(texts, ", ")
+}
 
 func (p *printer) exprs(list []*ir.Expr) string {
 	texts := make([]string, len(list))
@@ -87,7 +107,7 @@ func (p *printer) expr(e *ir.Expr) string {
 		return "<-" + p.unaryOperand(args[0])
 	case ir.OpBinary:
 		precedence := e.Tok.Precedence()
-		return p.operand(args[0], precedence) + " " + e.Tok.String() + " " + p.operand(args[1], precedence+1)
+		return p.operand(args[0], precedence) + " " + e.Tok.String() + " " + p.continued(args[1]) + p.operand(args[1], precedence+1)
 	case ir.OpIndex:
 		return p.indexed(args[0]) + "[" + p.expr(args[1]) + "]"
 	case ir.OpSlice:
@@ -110,16 +130,16 @@ func (p *printer) expr(e *ir.Expr) string {
 		return p.primary(args[0]) + ".(" + p.typ(e.Types[0]) + ")"
 	case ir.OpComposite:
 		if e.Elided {
-			return "{" + p.exprs(args) + "}"
+			return "{" + p.elements(args) + "}"
 		}
-		return p.typ(e.Type) + "{" + p.exprs(args) + "}"
+		return p.typ(e.Type) + "{" + p.elements(args) + "}"
 	case ir.OpKeyed:
 		if e.Obj != nil {
 			return e.Obj.Name() + ": " + p.expr(args[0])
 		}
 		return p.expr(args[0]) + ": " + p.expr(args[1])
 	case ir.OpCall:
-		return p.primary(args[0]) + p.arguments(args[1:], e.Spread)
+		return p.adopted(e, p.primary(args[0])+p.arguments(args[1:], e.Spread))
 	case ir.OpBuiltin:
 		if e.Obj != nil {
 			return p.file.Object(e.Obj) + p.arguments(args, e.Spread)
@@ -130,6 +150,16 @@ func (p *printer) expr(e *ir.Expr) string {
 	default:
 		panic("unlowered expression " + e.String())
 	}
+}
+
+// adopted makes a call of a nested generator's constructor record which env
+// params it passes. A Seq function is never saved, so it has no need to.
+func (p *printer) adopted(call *ir.Expr, text string) string {
+	binding, ok := p.plan.Adoptions[call]
+	if !ok || p.machine != nil && p.machine.body.Mode == pushMode {
+		return text
+	}
+	return fmt.Sprintf("%s(%s, %s, %d)", p.file.Runtime("Adopt"), text, p.Names.G, binding)
 }
 
 // unaryOperand keeps - -x from becoming --x.
@@ -153,9 +183,9 @@ func (p *printer) slice(e *ir.Expr) string {
 
 func (p *printer) arguments(args []*ir.Expr, spread bool) string {
 	if spread {
-		return "(" + p.exprs(args) + "...)"
+		return "(" + p.elements(args) + "...)"
 	}
-	return "(" + p.exprs(args) + ")"
+	return "(" + p.elements(args) + ")"
 }
 
 func (p *printer) typeArgs(args []types.Type) string {

@@ -191,6 +191,9 @@ func (g *generator) listFields() {
 		g.Results = append(g.Results, Field{Name: slot.Field, Type: p.typ(slot.Type)})
 		add(slot, false)
 	}
+	if plan.OriginField != "" {
+		add(&layout.Slot{Field: plan.OriginField, Type: g.gen.Spec.Runtime.Scope().Lookup("Origin").Type()}, false)
+	}
 	add(&layout.Slot{Field: plan.ErrField, Type: ir.ErrorType}, false)
 	for _, v := range program.Registers {
 		add(plan.Homes[v].Slot, false)

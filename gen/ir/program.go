@@ -39,6 +39,9 @@ type Program struct {
 	Stopping *Var
 	// Err is the generator's failure.
 	Err *Var
+	// Nesting is how many of the package's generators this one is inside. It is
+	// nil unless this one makes some itself.
+	Nesting *Var
 	// Registers are all the variables of role Register.
 	Registers []*Var
 }
@@ -179,5 +182,12 @@ func (p *Program) Register(name string, t types.Type) *Var {
 	}
 	v := &Var{Name: name, Type: t, Role: Register, Hidden: true}
 	p.Registers = append(p.Registers, v)
+	return v
+}
+
+// HiddenState adds a state field of the compiler's own.
+func (p *Program) HiddenState(name string, t types.Type) *Var {
+	v := &Var{Name: name, Type: t, Role: State, Hidden: true}
+	p.State = append(p.State, v)
 	return v
 }

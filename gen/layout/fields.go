@@ -48,6 +48,10 @@ func isLarge(t types.Type) bool { return SizeOf(t) > maxLocalBytes }
 func (p *Plan) assignFields() {
 	program := p.Program
 	for _, v := range program.State {
+		if v.Hidden {
+			p.State = append(p.State, p.settle(v, "."+v.Name, p.Members.New(v.Name)))
+			continue
+		}
 		p.Members.Reserve(v.Name)
 		p.State = append(p.State, p.settle(v, v.Name, v.Name))
 	}

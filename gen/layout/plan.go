@@ -28,6 +28,8 @@ type Plan struct {
 	Homes   map[*ir.Var]*Home
 	// Pending keeps the item that awaits its reply, if any stop asks for one.
 	Pending *Slot
+	// Adoptions has the index in Nested for each call that makes such a generator.
+	Adoptions map[*ir.Expr]int
 	// Members hands out the names of the machine's fields and methods.
 	Members *ir.Names
 	// Falls holds the statements of the machine that control can pass.
@@ -101,6 +103,10 @@ const (
 	MaxStackBytes   = 1 << 30
 )
 
+// MaxNesting limits recursion through generators that are values, whatever the
+// spec sets: each level takes room on Go's stack.
+const MaxNesting = 100_000
+
 // New lays out the program of gen. It removes the statements and functions that
 // cannot be reached.
 func New(pkg *load.Package, gen *load.Generator, program *ir.Program, options Options) *Plan {
@@ -131,6 +137,7 @@ func New(pkg *load.Package, gen *load.Generator, program *ir.Program, options Op
 		p.dropStopping()
 	}
 	p.assignFields()
+	p.applySettings()
 	p.takeInventory()
 	return p
 }

@@ -97,6 +97,9 @@ func (l *lowering) exit(f *ir.Func, deferred *deferred, known *facts) {
 	}
 	pending, unwind := deferred.pending, l.Unwinding.Type
 	resume := []*ir.Stmt{ir.Set(ir.Ref(l.Unwinding), ir.Ref(pending)), ir.Set(ir.Ref(pending), ir.Zero(unwind))}
+	if f.Catches {
+		resume[0].Args[0] = l.runtime.Call("WithResult", ir.Ref(pending), ir.Ref(results[len(results)-1]))
+	}
 	f.Body = slices.Concat(f.Body, []*ir.Stmt{exit}, deferred.run, []*ir.Stmt{
 		ir.When(isUnwinding(pending), append(resume, catch...)...),
 		ir.Returning(ir.Refs(results)...),

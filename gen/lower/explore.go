@@ -88,7 +88,7 @@ func (l *lowering) needed() map[ir.Origin]bool {
 		if e.Op == ir.OpFunc {
 			dependents[e.Func] = append(dependents[e.Func], f)
 		}
-		if isRange(e) && (e.Suspends() || l.flow.Callback(e).MaySuspend()) {
+		if isRange(e) && (l.flow.Callback(e).MaySuspend() || e.Suspends() && !l.pkg.InPrelude(e.Call.Callees[0].Pos)) {
 			origins[e.Call.Range] = true
 		}
 	})

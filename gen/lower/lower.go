@@ -5,6 +5,7 @@
 //
 //	explore   build the tree; find what suspends (packages build and flow)
 //	env       let parameters that only ever hold an env param be that param
+//	nest      bound the recursion through generators that are values
 //	lift      remove the closures whose calls are all known
 //	exits     turn defer, recover and return into variables and jumps
 //	ranges    turn each range that suspends into a plain loop
@@ -48,6 +49,7 @@ func Lower(pkg *load.Package, gen *load.Generator, newName func(hint string) str
 		run  func()
 	}{
 		{"refuse", l.refuse}, {"inline", l.inlineIntrinsics}, {"cycles", l.findCycles}, {"env", l.bindEnv},
+		{"nest", l.nest},
 		{"lift", l.lift}, {"exits", l.exits}, {"ranges", l.ranges}, {"hoist", l.hoist}, {"calls", l.finishCalls},
 		{"sources", l.noteSources}, {"box", l.box}, {"prune", l.prune},
 	}

@@ -21,6 +21,8 @@ const _ = runtimelib.SupportsGenerated1
 //
 // It is not safe for concurrent use.
 type Link struct {
+	nesting int
+
 	log             *far.Log
 	ways            string
 	result2         string
@@ -122,18 +124,18 @@ var link_pointNames = [...]string{
 	link_atLink7:          "Link#7",
 	link_atLink8:          "Link#8",
 	link_atLink9:          "Link#9",
-	link_atConverse1:      "converse#1",
-	link_atConverse2:      "converse#2",
-	link_atConverse3:      "converse#3",
-	link_atConverse4:      "converse#4",
-	link_atConverse5:      "converse#5",
-	link_atConverse6:      "converse#6",
-	link_atConverse12:     "converse#1",
-	link_atConverse22:     "converse#2",
-	link_atConverse32:     "converse#3",
-	link_atConverse42:     "converse#4",
-	link_atConverse52:     "converse#5",
-	link_atConverse62:     "converse#6",
+	link_atConverse1:      "",
+	link_atConverse2:      "",
+	link_atConverse3:      "",
+	link_atConverse4:      "",
+	link_atConverse5:      "",
+	link_atConverse6:      "",
+	link_atConverse12:     "",
+	link_atConverse22:     "",
+	link_atConverse32:     "",
+	link_atConverse42:     "",
+	link_atConverse52:     "",
+	link_atConverse62:     "",
 	link_atLink12:         "Link#1",
 	link_atLink22:         "Link#2",
 	link_atLink32:         "Link#3",
@@ -200,32 +202,32 @@ func (g *Link) run(reply string) (string, error) {
 		converse2 *far.Link
 		ways3     string
 		returned3 string
-		result    string
+		link      string
 		returned4 error
-		result2   error
+		link2     error
 		item2     string
 		err3      error
 		thrown    error
 		status    runtimelib.Status
-		result3   error
+		value     error
 		err4      error
 		fallible3 bool
-		result4   string
-		result5   error
-		result6   error
-		result7   string
-		result8   error
+		value2    string
+		value3    error
+		value4    error
+		value5    string
+		value6    error
 		delegate4 *Link
 		item3     string
 		err5      error
 		thrown2   error
 		status2   runtimelib.Status
-		result9   error
-		result10  string
-		result11  error
-		result12  error
-		result13  string
-		result14  error
+		value7    error
+		value8    string
+		value9    error
+		value10   error
+		value11   string
+		value12   error
 		delegate5 *far.Link
 		reply5    string
 		err6      error
@@ -233,8 +235,8 @@ func (g *Link) run(reply string) (string, error) {
 		err7      error
 		converse3 *Link
 		converse4 *far.Link
-		result15  string
-		result16  error
+		link3     string
+		link4     error
 		thrown3   error
 	)
 	switch g.point {
@@ -481,7 +483,7 @@ endIf:
 branch:
 	{
 //line delegation.duff.yaml:32
-		held := NewLink(g.log, ways[1:])
+		held := runtimelib.Nest[*Link](NewLink(g.log, ways[1:]), g.nesting+1)
 //line delegation.duff.yaml:33
 		// call converse
 //line delegation.duff.yaml:33
@@ -531,13 +533,13 @@ endSwitch:
 	}
 afterLink9:
 	g.point = link_runningLink
-	result = returned3
-	result2 = returned4
+	link = returned3
+	link2 = returned4
 	if g.unwinding.Kind != 0 {
 		goto unwind
 	}
 //line delegation.duff.yaml:37
-	g.result2, g.result3 = result, result2
+	g.result2, g.result3 = link, link2
 exit:
 	if g.armed {
 		g.armed = false
@@ -564,6 +566,7 @@ unwind:
 	goto exit
 leaveLink:
 	// the end
+//line delegation_duff.go:570
 	g.result = returned3
 	return "", g.end(returned4)
 converse:
@@ -595,15 +598,15 @@ loop:
 	}
 afterConverse1:
 	g.point = link_runningConverse
-	result3 = nil
+	value = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result3 = g.unwinding.Err
+		value = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	thrown = result3
+	thrown = value
 	goto endIf2
 otherwise:
 	if !(err3 != nil && status != runtimelib.ErrNeedInput) {
@@ -638,16 +641,16 @@ otherwise2:
 	}
 afterConverse3:
 	g.point = link_runningConverse
-	result4 = reply
-	result5 = nil
+	value2 = reply
+	value3 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result5 = g.unwinding.Err
+		value3 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	reply2, thrown = result4, result5
+	reply2, thrown = value2, value3
 	replied = true
 	goto endIf3
 otherwise3:
@@ -663,15 +666,15 @@ otherwise3:
 	return item2, nil
 afterConverse4:
 	g.point = link_runningConverse
-	result6 = nil
+	value4 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result6 = g.unwinding.Err
+		value4 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	thrown = result6
+	thrown = value4
 	goto endIf4
 otherwise4:
 	// converse#5
@@ -682,16 +685,16 @@ otherwise4:
 	return "", runtimelib.ErrNeedInput
 afterConverse5:
 	g.point = link_runningConverse
-	result7 = reply
-	result8 = nil
+	value5 = reply
+	value6 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result8 = g.unwinding.Err
+		value6 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	reply2, thrown = result7, result8
+	reply2, thrown = value5, value6
 	replied = true
 endIf4:
 endIf3:
@@ -772,15 +775,15 @@ loop2:
 	}
 afterConverse12:
 	g.point = link_runningConverse2
-	result9 = nil
+	value7 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result9 = g.unwinding.Err
+		value7 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind3
 	}
-	thrown2 = result9
+	thrown2 = value7
 	goto endIf6
 otherwise5:
 	if !(err5 != nil && status2 != runtimelib.ErrNeedInput) {
@@ -815,16 +818,16 @@ otherwise6:
 	}
 afterConverse32:
 	g.point = link_runningConverse2
-	result10 = reply
-	result11 = nil
+	value8 = reply
+	value9 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result11 = g.unwinding.Err
+		value9 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind3
 	}
-	reply3, thrown2 = result10, result11
+	reply3, thrown2 = value8, value9
 	replied2 = true
 	goto endIf7
 otherwise7:
@@ -840,15 +843,15 @@ otherwise7:
 	return item3, nil
 afterConverse42:
 	g.point = link_runningConverse2
-	result12 = nil
+	value10 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result12 = g.unwinding.Err
+		value10 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind3
 	}
-	thrown2 = result12
+	thrown2 = value10
 	goto endIf8
 otherwise8:
 	// converse#5
@@ -859,16 +862,16 @@ otherwise8:
 	return "", runtimelib.ErrNeedInput
 afterConverse52:
 	g.point = link_runningConverse2
-	result13 = reply
-	result14 = nil
+	value11 = reply
+	value12 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result14 = g.unwinding.Err
+		value12 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind3
 	}
-	reply3, thrown2 = result13, result14
+	reply3, thrown2 = value11, value12
 	replied2 = true
 endIf8:
 endIf7:
@@ -1045,7 +1048,7 @@ endIf10:
 branch3:
 	{
 //line delegation.duff.yaml:32
-		held2 := NewLink(g.log, ways3[1:])
+		held2 := runtimelib.Nest[*Link](NewLink(g.log, ways3[1:]), g.nesting+1)
 //line delegation.duff.yaml:33
 		// call converse
 //line delegation.duff.yaml:33
@@ -1110,13 +1113,13 @@ afterLink92:
 		g.linkStack = g.linkStack[:len(g.linkStack)-1]
 	}
 	g.point = link_runningLink2
-	result15 = returned3
-	result16 = returned4
+	link3 = returned3
+	link4 = returned4
 	if g.unwinding.Kind != 0 {
 		goto unwind4
 	}
 //line delegation.duff.yaml:37
-	g.result6, g.result7 = result15, result16
+	g.result6, g.result7 = link3, link4
 exit4:
 	if g.armed4 {
 		g.armed4 = false
@@ -1132,7 +1135,7 @@ exit4:
 		}
 	}
 	if g.pending4.Kind != 0 {
-		g.unwinding = g.pending4
+		g.unwinding = runtimelib.WithResult(g.pending4, g.result7)
 		g.pending4 = runtimelib.Unwind{}
 		if g.unwinding.Kind == runtimelib.Thrown {
 			thrown3 = g.unwinding.Err
@@ -1202,7 +1205,7 @@ leaveClose2:
 	goto afterConverse62
 }
 
-//line delegation_duff.go:1206
+//line delegation_duff.go:1209
 
 // guard gives a panic to the body's defers.
 func (g *Link) guard(reply string) (item string, err error) {
@@ -1273,17 +1276,14 @@ func (g *Link) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(""); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = link_closed, nil
 	return err
 }
@@ -1322,6 +1322,13 @@ func (g *Link) end(err error) error {
 	}
 	g.point = link_finished
 	return runtimelib.ErrStopIteration
+}
+
+// DuffNest tells a new generator how many others it is inside.
+func (g *Link) DuffNest(point int) {
+	if g.nesting = point; point > 100000 {
+		_ = g.end(runtimelib.ErrTooDeep)
+	}
 }
 
 // drop lets go of what the body was using.
@@ -1372,7 +1379,7 @@ func (g *Link) Point() string {
 	}
 }
 
-// Result returns what the body returned, or zero values until it has.
+// Result returns the body's results once it has ended, and zero values until then.
 func (g *Link) Result() string {
 	return g.result
 }
@@ -1392,10 +1399,10 @@ type link_linkFrame struct {
 }
 
 // link_version identifies the code and the types that snapshots of Link depend on.
-const link_version = 0x2f17cd7ba328eaa3
+const link_version = 0x364d86b93cbd342d
 
 // link_headerSum is the checksum of the header that they all begin with.
-const link_headerSum = 0x3641699e
+const link_headerSum = 0xc746ec66
 
 // RestoreLink returns the generator that a snapshot holds.
 func RestoreLink(log *far.Log, data []byte) (*Link, error) {
@@ -1456,6 +1463,7 @@ func init() { runtimelib.Register(&link_registration, (*Link)(nil)) }
 // link_code saves or restores the point, the state and the live variables.
 func link_code(codec *runtimelib.Codec, g *Link) {
 	site := runtimelib.CodePoint(codec, &g.point, link_failed)
+	runtimelib.CodeValue(codec, 2, ".nesting", &g.nesting)
 	if site >= link_failed {
 		return
 	}
@@ -1469,250 +1477,250 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "ways", &g.ways)
+			runtimelib.CodeValue(codec, 3, "ways", &g.ways)
 			site = -1
 		case 1:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result1", &g.result)
+			runtimelib.CodeValue(codec, 3, ".result1", &g.result)
 			site = -1
 		case 2:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
 			site = -1
 		case 3:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
-			runtimelib.CodeValue(codec, 2, ".pending item", &g.asked)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site = -1
 		case 4:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
-			runtimelib.CodeValue(codec, 2, "said", &g.ways)
-			runtimelib.CodeValue(codec, 2, ".pending item", &g.asked)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, "said", &g.ways)
+			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site = -1
 		case 5, 6, 7:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
-			runtimelib.CodeValue(codec, 2, "said", &g.ways)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, "said", &g.ways)
 			site = -1
 		case 8:
 			if !codec.Require(callee == 1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
 			site = -1
 		case 9:
 			if !codec.Require(callee == 2) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
 			site = -1
 		case 10:
 			if !codec.Require(callee == 3) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
 			site = -1
 		case 11, 14:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, "delegate", &g.delegate)
-			runtimelib.CodeValue(codec, 4, "fallible", &g.fallible)
-			runtimelib.CodeValue(codec, 5, ".result", &g.result4)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
-			runtimelib.CodeValue(codec, 2, "reply", &g.reply)
-			runtimelib.CodeValue(codec, 4, "replied", &g.replied)
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
+			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 3, "reply", &g.reply)
+			runtimelib.CodeValue(codec, 5, "replied", &g.replied)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 12:
 			if !codec.Require(callee == 4) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, "delegate", &g.delegate)
-			runtimelib.CodeValue(codec, 5, ".result", &g.result4)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 13:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, "delegate", &g.delegate)
-			runtimelib.CodeValue(codec, 4, "fallible", &g.fallible)
-			runtimelib.CodeValue(codec, 5, ".result", &g.result4)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
-			runtimelib.CodeValue(codec, 2, ".pending item", &g.asked)
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
+			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 15:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, "delegate", &g.delegate)
-			runtimelib.CodeValue(codec, 4, "fallible", &g.fallible)
-			runtimelib.CodeValue(codec, 5, ".result", &g.result4)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
+			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 16:
 			if !codec.Require(callee == 5) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, ".result", &g.result4)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
-			runtimelib.CodeValue(codec, 7, ".pending", &g.pending2)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 8, ".pending", &g.pending2)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 17, 20:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 10, "delegate", &g.delegate3)
-			runtimelib.CodeValue(codec, 4, "fallible", &g.fallible2)
-			runtimelib.CodeValue(codec, 10, ".result", &g.result5)
-			runtimelib.CodeValue(codec, 10, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
-			runtimelib.CodeValue(codec, 2, "reply", &g.reply2)
-			runtimelib.CodeValue(codec, 4, "replied", &g.replied2)
+			runtimelib.CodeValue(codec, 11, "delegate", &g.delegate3)
+			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible2)
+			runtimelib.CodeValue(codec, 11, ".result", &g.result5)
+			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 3, "reply", &g.reply2)
+			runtimelib.CodeValue(codec, 5, "replied", &g.replied2)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller2, link_failed), 2
 		case 18:
 			if !codec.Require(callee == 4) {
 				return
 			}
-			runtimelib.CodeValue(codec, 10, "delegate", &g.delegate3)
-			runtimelib.CodeValue(codec, 10, ".result", &g.result5)
-			runtimelib.CodeValue(codec, 10, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 11, "delegate", &g.delegate3)
+			runtimelib.CodeValue(codec, 11, ".result", &g.result5)
+			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller2, link_failed), 2
 		case 19:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 10, "delegate", &g.delegate3)
-			runtimelib.CodeValue(codec, 4, "fallible", &g.fallible2)
-			runtimelib.CodeValue(codec, 10, ".result", &g.result5)
-			runtimelib.CodeValue(codec, 10, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
-			runtimelib.CodeValue(codec, 2, ".pending item", &g.asked)
+			runtimelib.CodeValue(codec, 11, "delegate", &g.delegate3)
+			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible2)
+			runtimelib.CodeValue(codec, 11, ".result", &g.result5)
+			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller2, link_failed), 2
 		case 21:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 10, "delegate", &g.delegate3)
-			runtimelib.CodeValue(codec, 4, "fallible", &g.fallible2)
-			runtimelib.CodeValue(codec, 10, ".result", &g.result5)
-			runtimelib.CodeValue(codec, 10, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 11, "delegate", &g.delegate3)
+			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible2)
+			runtimelib.CodeValue(codec, 11, ".result", &g.result5)
+			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller2, link_failed), 2
 		case 22:
 			if !codec.Require(callee == 6) {
 				return
 			}
-			runtimelib.CodeValue(codec, 10, ".result", &g.result5)
-			runtimelib.CodeValue(codec, 10, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
-			runtimelib.CodeValue(codec, 7, ".pending", &g.pending3)
+			runtimelib.CodeValue(codec, 11, ".result", &g.result5)
+			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 8, ".pending", &g.pending3)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller2, link_failed), 2
 		case 23:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result6)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result7)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result6)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result7)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 3
 		case 24:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result6)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result7)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed4)
-			runtimelib.CodeValue(codec, 2, ".pending item", &g.asked)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result6)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result7)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 3
 		case 25:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result6)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result7)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed4)
-			runtimelib.CodeValue(codec, 2, "said", &g.said)
-			runtimelib.CodeValue(codec, 2, ".pending item", &g.asked)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result6)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result7)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 3, "said", &g.said)
+			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 3
 		case 26, 27, 28:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result6)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result7)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed4)
-			runtimelib.CodeValue(codec, 2, "said", &g.said)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result6)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result7)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 3, "said", &g.said)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 3
 		case 29:
 			if !codec.Require(callee == 1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result6)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result7)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result6)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result7)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 3
 		case 30:
 			if !codec.Require(callee == 2) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result6)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result7)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result6)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result7)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 3
 		case 31:
 			frame := runtimelib.PopFrame(codec, g.linkStack, &left1)
 			if !codec.Require(callee == 3) || frame == nil {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &frame.result6)
-			runtimelib.CodeValue(codec, 3, ".result#2", &frame.result7)
-			runtimelib.CodeValue(codec, 2, ".value", &frame.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &frame.armed4)
+			runtimelib.CodeValue(codec, 3, ".result", &frame.result6)
+			runtimelib.CodeValue(codec, 4, ".result#2", &frame.result7)
+			runtimelib.CodeValue(codec, 3, ".value", &frame.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &frame.armed4)
 			site, callee = runtimelib.CodeSite(codec, &frame.linkCaller, link_failed), 3
 		default:
 			codec.Require(false)
@@ -1731,25 +1739,27 @@ func link_describe(table *runtimelib.Table) {
 		return nil
 	}, func(value *Link) []runtimelib.Field {
 		return []runtimelib.Field{
+			runtimelib.FieldAt(table, ".nesting", &value.nesting),
 			runtimelib.EnvFieldAt(table, "log", &value.log),
 		}
 	})
-	runtimelib.DescribeBasic[string](table, runtimelib.KindString) // 2
-	runtimelib.DescribeInterface[error](table)                     // 3
-	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool)     // 4
-	runtimelib.DescribePointer[*Link](table)                       // 5
-	runtimelib.DescribeNested[Link](table)                         // 6
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)       // 2
+	runtimelib.DescribeBasic[string](table, runtimelib.KindString) // 3
+	runtimelib.DescribeInterface[error](table)                     // 4
+	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool)     // 5
+	runtimelib.DescribePointer[*Link](table)                       // 6
+	runtimelib.DescribeNested[Link](table)                         // 7
 	runtimelib.DescribeStruct(table, func(value *runtimelib.Unwind) []runtimelib.Field {
 		return []runtimelib.Field{
 			runtimelib.FieldAt(table, "Kind", &value.Kind),
 			runtimelib.FieldAt(table, "Err", &value.Err),
 			runtimelib.FieldAt(table, "Value", &value.Value),
 		}
-	}) // 7
-	runtimelib.DescribeBasic[uint8](table, runtimelib.KindUint8) // 8
-	runtimelib.DescribeInterface[any](table)                     // 9
-	runtimelib.DescribePointer[*far.Link](table)                 // 10
-	runtimelib.DescribeNested[far.Link](table)                   // 11
+	}) // 8
+	runtimelib.DescribeBasic[uint8](table, runtimelib.KindUint8) // 9
+	runtimelib.DescribeInterface[any](table)                     // 10
+	runtimelib.DescribePointer[*far.Link](table)                 // 11
+	runtimelib.DescribeNested[far.Link](table)                   // 12
 	runtimelib.BindEnv(table, func(g *Link, value *Link) { value.SetEnv(g.log) })
 	runtimelib.BindEnv(table, func(g *Link, value *far.Link) { value.SetEnv(g.log) })
 	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
@@ -1838,11 +1848,10 @@ func (g *Fail) Next() (int, error) {
 //line delegation.duff.yaml:46
 		returned = err
 		// the end
+//line delegation_duff.go:1852
 		return 0, g.end(returned)
 	})
 }
-
-//line delegation_duff.go:1846
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1877,10 +1886,9 @@ afterFail1:
 //line delegation.duff.yaml:46
 	returned = err
 	// the end
+//line delegation_duff.go:1890
 	return filled, g.end(returned)
 }
-
-//line delegation_duff.go:1884
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -1914,13 +1922,12 @@ func FailSeq(err error) iter.Seq2[int, error] {
 //line delegation.duff.yaml:46
 		returned = err
 		// the end
+//line delegation_duff.go:1926
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
 	}
 }
-
-//line delegation_duff.go:1924
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -2098,6 +2105,8 @@ func fail_describe(table *runtimelib.Table) {
 //
 // It is not safe for concurrent use.
 type Drop struct {
+	nesting int
+
 	log              *far.Log
 	err2             error
 	result           error
@@ -2167,16 +2176,16 @@ var drop_pointNames = [...]string{
 	drop_atDrop3:           "Drop#3",
 	drop_atDrop4:           "Drop#4",
 	drop_atFail1:           "Fail#1",
-	drop_atYieldFrom1:      "yieldFrom#1",
-	drop_atYieldFrom2:      "yieldFrom#2",
-	drop_atYieldFrom3:      "yieldFrom#3",
-	drop_atYieldFrom4:      "yieldFrom#4",
-	drop_atYieldFrom5:      "yieldFrom#5",
-	drop_atYieldFrom12:     "yieldFrom#1",
-	drop_atYieldFrom22:     "yieldFrom#2",
-	drop_atYieldFrom32:     "yieldFrom#3",
-	drop_atYieldFrom42:     "yieldFrom#4",
-	drop_atYieldFrom52:     "yieldFrom#5",
+	drop_atYieldFrom1:      "",
+	drop_atYieldFrom2:      "",
+	drop_atYieldFrom3:      "",
+	drop_atYieldFrom4:      "",
+	drop_atYieldFrom5:      "",
+	drop_atYieldFrom12:     "",
+	drop_atYieldFrom22:     "",
+	drop_atYieldFrom32:     "",
+	drop_atYieldFrom42:     "",
+	drop_atYieldFrom52:     "",
 	drop_failed:            "(failed)",
 	drop_closed:            "(closed)",
 	drop_running:           "(running)",
@@ -2231,20 +2240,20 @@ func (g *Drop) run() (int, error) {
 		item2      int
 		err3       error
 		thrown2    error
-		result     error
+		value      error
 		status     runtimelib.Status
-		result2    error
-		result3    error
+		value2     error
+		value3     error
 		err4       error
 		fallible3  bool
 		delegate4  *Fail
 		item3      int
 		err5       error
 		thrown3    error
-		result4    error
+		value4     error
 		status2    runtimelib.Status
-		result5    error
-		result6    error
+		value5     error
+		value6     error
 		delegate5  *far.Fail
 	)
 	switch g.point {
@@ -2359,7 +2368,7 @@ afterDrop1:
 branch2:
 	{
 //line delegation.duff.yaml:60
-		held := NewFail(err)
+		held := runtimelib.Nest[*Fail](NewFail(err), g.nesting+1)
 //line delegation.duff.yaml:61
 		// call yieldFrom
 //line delegation.duff.yaml:61
@@ -2446,6 +2455,7 @@ unwind:
 	goto exit
 leaveDrop:
 	// the end
+//line delegation_duff.go:2459
 	return 0, g.end(returned)
 fail:
 	g.point = drop_runningFail
@@ -2497,15 +2507,15 @@ loop:
 	return item2, nil
 afterYieldFrom1:
 	g.point = drop_runningYieldFrom
-	result = nil
+	value = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result = g.unwinding.Err
+		value = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind3
 	}
-	thrown2 = result
+	thrown2 = value
 	goto endIf
 otherwise:
 	status = runtimelib.StatusOf(err3)
@@ -2521,15 +2531,15 @@ otherwise:
 	}
 afterYieldFrom2:
 	g.point = drop_runningYieldFrom
-	result2 = nil
+	value2 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result2 = g.unwinding.Err
+		value2 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind3
 	}
-	thrown2 = result2
+	thrown2 = value2
 	goto endIf2
 otherwise2:
 	if status != runtimelib.ErrNeedInput {
@@ -2542,15 +2552,15 @@ otherwise2:
 	return 0, runtimelib.ErrNeedInput
 afterYieldFrom3:
 	g.point = drop_runningYieldFrom
-	result3 = nil
+	value3 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result3 = g.unwinding.Err
+		value3 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind3
 	}
-	thrown2 = result3
+	thrown2 = value3
 	goto endIf3
 otherwise3:
 	// call ended
@@ -2629,15 +2639,15 @@ loop2:
 	return item3, nil
 afterYieldFrom12:
 	g.point = drop_runningYieldFrom2
-	result4 = nil
+	value4 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result4 = g.unwinding.Err
+		value4 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind4
 	}
-	thrown3 = result4
+	thrown3 = value4
 	goto endIf5
 otherwise4:
 	status2 = runtimelib.StatusOf(err5)
@@ -2653,15 +2663,15 @@ otherwise4:
 	}
 afterYieldFrom22:
 	g.point = drop_runningYieldFrom2
-	result5 = nil
+	value5 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result5 = g.unwinding.Err
+		value5 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind4
 	}
-	thrown3 = result5
+	thrown3 = value5
 	goto endIf6
 otherwise5:
 	if status2 != runtimelib.ErrNeedInput {
@@ -2674,15 +2684,15 @@ otherwise5:
 	return 0, runtimelib.ErrNeedInput
 afterYieldFrom32:
 	g.point = drop_runningYieldFrom2
-	result6 = nil
+	value6 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result6 = g.unwinding.Err
+		value6 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind4
 	}
-	thrown3 = result6
+	thrown3 = value6
 	goto endIf7
 otherwise6:
 	// call ended
@@ -2781,7 +2791,7 @@ leaveClose2:
 	goto afterYieldFrom52
 }
 
-//line delegation_duff.go:2785
+//line delegation_duff.go:2795
 
 // guard gives a panic to the body's defers.
 func (g *Drop) guard() (item int, err error) {
@@ -2869,17 +2879,14 @@ func (g *Drop) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = drop_closed, nil
 	return err
 }
@@ -2918,6 +2925,13 @@ func (g *Drop) end(err error) error {
 	}
 	g.point = drop_finished
 	return runtimelib.ErrStopIteration
+}
+
+// DuffNest tells a new generator how many others it is inside.
+func (g *Drop) DuffNest(point int) {
+	if g.nesting = point; point > 100000 {
+		_ = g.end(runtimelib.ErrTooDeep)
+	}
 }
 
 // drop lets go of what the body was using.
@@ -2961,10 +2975,10 @@ func (g *Drop) Outcome() error {
 }
 
 // drop_version identifies the code and the types that snapshots of Drop depend on.
-const drop_version = 0xdbdd2b33e57c791d
+const drop_version = 0x720c6de6fa8d07b0
 
 // drop_headerSum is the checksum of the header that they all begin with.
-const drop_headerSum = 0x0518012d
+const drop_headerSum = 0x0d43a1bc
 
 // RestoreDrop returns the generator that a snapshot holds.
 func RestoreDrop(log *far.Log, data []byte) (*Drop, error) {
@@ -3025,6 +3039,7 @@ func init() { runtimelib.Register(&drop_registration, (*Drop)(nil)) }
 // drop_code saves or restores the point, the state and the live variables.
 func drop_code(codec *runtimelib.Codec, g *Drop) {
 	site := runtimelib.CodePoint(codec, &g.point, drop_failed)
+	runtimelib.CodeValue(codec, 2, ".nesting", &g.nesting)
 	if site >= drop_failed {
 		return
 	}
@@ -3034,8 +3049,8 @@ func drop_code(codec *runtimelib.Codec, g *Drop) {
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "way", &g.way)
-			runtimelib.CodeValue(codec, 3, "err", &g.err2)
+			runtimelib.CodeValue(codec, 3, "way", &g.way)
+			runtimelib.CodeValue(codec, 4, "err", &g.err2)
 			site = -1
 		case 1:
 			if !codec.Require(callee == -1) {
@@ -3046,91 +3061,91 @@ func drop_code(codec *runtimelib.Codec, g *Drop) {
 			if !codec.Require(callee == 1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, ".result", &g.result)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 4, ".result", &g.result)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
 			site = -1
 		case 3:
 			if !codec.Require(callee == 2) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, ".result", &g.result)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 4, ".result", &g.result)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
 			site = -1
 		case 4:
 			if !codec.Require(callee == 3) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, ".result", &g.result)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 4, ".result", &g.result)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
 			site = -1
 		case 5:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, ".result", &g.result)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 4, ".result", &g.result)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
 			site = -1
 		case 6:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, "err", &g.err3)
+			runtimelib.CodeValue(codec, 4, "err", &g.err3)
 			site, callee = runtimelib.CodeSite(codec, &g.failCaller, drop_failed), 1
 		case 7, 8, 9:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, "delegate", &g.delegate)
-			runtimelib.CodeValue(codec, 4, "fallible", &g.fallible)
-			runtimelib.CodeValue(codec, 5, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
+			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, drop_failed), 2
 		case 10:
 			if !codec.Require(callee == 4) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, "delegate", &g.delegate)
-			runtimelib.CodeValue(codec, 5, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, drop_failed), 2
 		case 11:
 			if !codec.Require(callee == 5) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
-			runtimelib.CodeValue(codec, 7, ".pending", &g.pending2)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 8, ".pending", &g.pending2)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, drop_failed), 2
 		case 12, 13, 14:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 10, "delegate", &g.delegate3)
-			runtimelib.CodeValue(codec, 4, "fallible", &g.fallible2)
-			runtimelib.CodeValue(codec, 10, ".result", &g.result3)
-			runtimelib.CodeValue(codec, 10, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 11, "delegate", &g.delegate3)
+			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible2)
+			runtimelib.CodeValue(codec, 11, ".result", &g.result3)
+			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller2, drop_failed), 3
 		case 15:
 			if !codec.Require(callee == 4) {
 				return
 			}
-			runtimelib.CodeValue(codec, 10, "delegate", &g.delegate3)
-			runtimelib.CodeValue(codec, 10, ".result", &g.result3)
-			runtimelib.CodeValue(codec, 10, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 11, "delegate", &g.delegate3)
+			runtimelib.CodeValue(codec, 11, ".result", &g.result3)
+			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller2, drop_failed), 3
 		case 16:
 			if !codec.Require(callee == 6) {
 				return
 			}
-			runtimelib.CodeValue(codec, 10, ".result", &g.result3)
-			runtimelib.CodeValue(codec, 10, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
-			runtimelib.CodeValue(codec, 7, ".pending", &g.pending3)
+			runtimelib.CodeValue(codec, 11, ".result", &g.result3)
+			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 8, ".pending", &g.pending3)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller2, drop_failed), 3
 		default:
 			codec.Require(false)
@@ -3148,25 +3163,27 @@ func drop_describe(table *runtimelib.Table) {
 		return nil
 	}, func(value *Drop) []runtimelib.Field {
 		return []runtimelib.Field{
+			runtimelib.FieldAt(table, ".nesting", &value.nesting),
 			runtimelib.EnvFieldAt(table, "log", &value.log),
 		}
 	})
-	runtimelib.DescribeBasic[rune](table, runtimelib.KindInt32) // 2
-	runtimelib.DescribeInterface[error](table)                  // 3
-	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool)  // 4
-	runtimelib.DescribePointer[*Fail](table)                    // 5
-	runtimelib.DescribeNested[Fail](table)                      // 6
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)    // 2
+	runtimelib.DescribeBasic[rune](table, runtimelib.KindInt32) // 3
+	runtimelib.DescribeInterface[error](table)                  // 4
+	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool)  // 5
+	runtimelib.DescribePointer[*Fail](table)                    // 6
+	runtimelib.DescribeNested[Fail](table)                      // 7
 	runtimelib.DescribeStruct(table, func(value *runtimelib.Unwind) []runtimelib.Field {
 		return []runtimelib.Field{
 			runtimelib.FieldAt(table, "Kind", &value.Kind),
 			runtimelib.FieldAt(table, "Err", &value.Err),
 			runtimelib.FieldAt(table, "Value", &value.Value),
 		}
-	}) // 7
-	runtimelib.DescribeBasic[uint8](table, runtimelib.KindUint8) // 8
-	runtimelib.DescribeInterface[any](table)                     // 9
-	runtimelib.DescribePointer[*far.Fail](table)                 // 10
-	runtimelib.DescribeNested[far.Fail](table)                   // 11
+	}) // 8
+	runtimelib.DescribeBasic[uint8](table, runtimelib.KindUint8) // 9
+	runtimelib.DescribeInterface[any](table)                     // 10
+	runtimelib.DescribePointer[*far.Fail](table)                 // 11
+	runtimelib.DescribeNested[far.Fail](table)                   // 12
 	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
 		return []runtimelib.Sentinel{
 			{Name: "io.EOF", Err: io.EOF},
@@ -3266,15 +3283,15 @@ var consume_pointNames = [...]string{
 	consume_atConsume2:           "Consume#2",
 	consume_atConsume3:           "Consume#3",
 	consume_atConsume4:           "Consume#4",
-	consume_atSeq1:               "Seq#1",
-	consume_atSeq2:               "Seq#2",
-	consume_atAll1:               "All#1",
-	consume_atAll2:               "All#2",
-	consume_atYieldFrom1:         "yieldFrom#1",
-	consume_atYieldFrom2:         "yieldFrom#2",
-	consume_atYieldFrom3:         "yieldFrom#3",
-	consume_atYieldFrom4:         "yieldFrom#4",
-	consume_atYieldFrom5:         "yieldFrom#5",
+	consume_atSeq1:               "",
+	consume_atSeq2:               "",
+	consume_atAll1:               "",
+	consume_atAll2:               "",
+	consume_atYieldFrom1:         "",
+	consume_atYieldFrom2:         "",
+	consume_atYieldFrom3:         "",
+	consume_atYieldFrom4:         "",
+	consume_atYieldFrom5:         "",
 	consume_atConsumeRange11:     "Consume.range1#1",
 	consume_atConsumeRange21:     "Consume.range2#1",
 	consume_failed:               "(failed)",
@@ -3341,10 +3358,10 @@ func (g *Consume) run() (int, error) {
 		item4     int
 		err2      error
 		thrown    error
-		result    error
+		value     error
 		status    runtimelib.Status
-		result2   error
-		result3   error
+		value2    error
+		value3    error
 		err3      error
 		fallible2 bool
 	)
@@ -3529,6 +3546,7 @@ afterConsume4:
 unwind:
 leaveConsume:
 	// the end
+//line delegation_duff.go:3550
 	return 0, g.end(nil)
 seq:
 	g.point = consume_runningSeq
@@ -3580,6 +3598,10 @@ loop3:
 	{
 		item2, err := source.Next()
 		if err != nil {
+			if runtimelib.StatusOf(err) == runtimelib.ErrTooDeep {
+				g.unwinding = runtimelib.Throwing(err)
+				goto unwind3
+			}
 			runtimelib.MustEnd(err)
 			goto leaveAll
 		}
@@ -3662,15 +3684,15 @@ loop4:
 	return item4, nil
 afterYieldFrom1:
 	g.point = consume_runningYieldFrom
-	result = nil
+	value = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result = g.unwinding.Err
+		value = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind4
 	}
-	thrown = result
+	thrown = value
 	goto endIf4
 otherwise2:
 	status = runtimelib.StatusOf(err2)
@@ -3686,15 +3708,15 @@ otherwise2:
 	}
 afterYieldFrom2:
 	g.point = consume_runningYieldFrom
-	result2 = nil
+	value2 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result2 = g.unwinding.Err
+		value2 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind4
 	}
-	thrown = result2
+	thrown = value2
 	goto endIf5
 otherwise3:
 	if status != runtimelib.ErrNeedInput {
@@ -3707,15 +3729,15 @@ otherwise3:
 	return 0, runtimelib.ErrNeedInput
 afterYieldFrom3:
 	g.point = consume_runningYieldFrom
-	result3 = nil
+	value3 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result3 = g.unwinding.Err
+		value3 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind4
 	}
-	thrown = result3
+	thrown = value3
 	goto endIf6
 otherwise4:
 	// call ended
@@ -3860,7 +3882,7 @@ leaveEnded:
 	goto afterYieldFrom4
 }
 
-//line delegation_duff.go:3864
+//line delegation_duff.go:3886
 
 // guard gives a panic to the body's defers.
 func (g *Consume) guard() (item int, err error) {
@@ -3949,17 +3971,14 @@ func (g *Consume) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = consume_closed, nil
 	return err
 }
@@ -4052,7 +4071,7 @@ func (closure *consume_consumeRange1) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:4056
+//line delegation_duff.go:4075
 
 func (closure *consume_consumeRange1) value() func(int) bool { return closure.call }
 
@@ -4066,7 +4085,7 @@ func (closure *consume_consumeRange2) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:4070
+//line delegation_duff.go:4089
 
 func (closure *consume_consumeRange2) value() func(int) bool { return closure.call }
 

@@ -126,12 +126,11 @@ func (g *Plain) run(reply string) (string, error) {
 		returned, returned2 = reply2, nil
 	leavePlain:
 		// the end
+//line lifecycle_duff.go:130
 		g.result = returned
 		return "", g.end(returned2)
 	})
 }
-
-//line lifecycle_duff.go:135
 
 func (g *Plain) waiting() bool {
 	switch g.point {
@@ -227,7 +226,7 @@ func (g *Plain) Point() string {
 	return plain_pointNames[g.point]
 }
 
-// Result returns what the body returned, or zero values until it has.
+// Result returns the body's results once it has ended, and zero values until then.
 func (g *Plain) Result() string {
 	return g.result
 }
@@ -498,11 +497,10 @@ unwind:
 	goto exit
 leaveDeferring:
 	// the end
+//line lifecycle_duff.go:501
 	g.result = returned
 	return "", g.end(returned2)
 }
-
-//line lifecycle_duff.go:506
 
 // guard gives a panic to the body's defers.
 func (g *Deferring) guard(reply string) (item string, err error) {
@@ -573,17 +571,14 @@ func (g *Deferring) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(""); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = deferring_closed, nil
 	return err
 }
@@ -638,7 +633,7 @@ func (g *Deferring) Point() string {
 	return deferring_pointNames[g.point]
 }
 
-// Result returns what the body returned, or zero values until it has.
+// Result returns the body's results once it has ended, and zero values until then.
 func (g *Deferring) Result() string {
 	return g.result
 }
@@ -851,11 +846,10 @@ func (g *Index) Next() (int, error) {
 		}
 	afterIndex2:
 		// the end
+//line lifecycle_duff.go:850
 		return 0, g.end(nil)
 	})
 }
-
-//line lifecycle_duff.go:859
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -900,10 +894,9 @@ afterIndex1:
 	}
 afterIndex2:
 	// the end
+//line lifecycle_duff.go:898
 	return filled, g.end(nil)
 }
-
-//line lifecycle_duff.go:907
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -941,11 +934,10 @@ func IndexSeq(list []int, i int) iter.Seq[int] {
 			return
 		}
 		// the end
+//line lifecycle_duff.go:938
 		return
 	}
 }
-
-//line lifecycle_duff.go:949
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1222,6 +1214,7 @@ unwind:
 	goto exit
 leaveIndexBehindDefers:
 	// the end
+//line lifecycle_duff.go:1218
 	return 0, g.end(nil)
 pick:
 	g.point = indexBehindDefers_runningPick
@@ -1271,7 +1264,7 @@ leavePick:
 	goto afterIndexBehindDefers1
 }
 
-//line lifecycle_duff.go:1275
+//line lifecycle_duff.go:1268
 
 // guard gives a panic to the body's defers.
 func (g *IndexBehindDefers) guard() (item int, err error) {
@@ -1352,17 +1345,14 @@ func (g *IndexBehindDefers) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = indexBehindDefers_closed, nil
 	return err
 }
@@ -1433,7 +1423,7 @@ func (g *IndexBehindDefers) pickFunc1() {
 	g.log.Add("inner")
 }
 
-//line lifecycle_duff.go:1437
+//line lifecycle_duff.go:1427
 
 // indexBehindDefers_version identifies the code and the types that snapshots of IndexBehindDefers depend on.
 const indexBehindDefers_version = 0x8453e03a5517d863
@@ -1559,6 +1549,8 @@ func indexBehindDefers_describe(table *runtimelib.Table) {
 //
 // It is not safe for concurrent use.
 type IndexInDelegate struct {
+	nesting int
+
 	log             *far.Log
 	list            []int
 	i               int
@@ -1601,11 +1593,11 @@ var indexInDelegate_pointNames = [...]string{
 	indexInDelegate_start:                  "(start)",
 	indexInDelegate_finished:               "(finished)",
 	indexInDelegate_atIndexInDelegate1:     "IndexInDelegate#1",
-	indexInDelegate_atYieldFrom1:           "yieldFrom#1",
-	indexInDelegate_atYieldFrom2:           "yieldFrom#2",
-	indexInDelegate_atYieldFrom3:           "yieldFrom#3",
-	indexInDelegate_atYieldFrom4:           "yieldFrom#4",
-	indexInDelegate_atYieldFrom5:           "yieldFrom#5",
+	indexInDelegate_atYieldFrom1:           "",
+	indexInDelegate_atYieldFrom2:           "",
+	indexInDelegate_atYieldFrom3:           "",
+	indexInDelegate_atYieldFrom4:           "",
+	indexInDelegate_atYieldFrom5:           "",
 	indexInDelegate_failed:                 "(failed)",
 	indexInDelegate_closed:                 "(closed)",
 	indexInDelegate_running:                "(running)",
@@ -1649,10 +1641,10 @@ func (g *IndexInDelegate) run() (int, error) {
 		item2     int
 		err       error
 		thrown    error
-		result    error
+		value     error
 		status    runtimelib.Status
-		result2   error
-		result3   error
+		value2    error
+		value3    error
 		err2      error
 		fallible2 bool
 		delegate2 *Index
@@ -1702,7 +1694,7 @@ func (g *IndexInDelegate) run() (int, error) {
 	g.armed = true
 	{
 //line lifecycle.duff.yaml:66
-		held := NewIndex(list, i)
+		held := runtimelib.Nest[*Index](NewIndex(list, i), g.nesting+1)
 //line lifecycle.duff.yaml:67
 		// call yieldFrom
 //line lifecycle.duff.yaml:67
@@ -1743,6 +1735,7 @@ unwind:
 	goto exit
 leaveIndexInDelegate:
 	// the end
+//line lifecycle_duff.go:1739
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = indexInDelegate_runningYieldFrom
@@ -1766,15 +1759,15 @@ loop:
 	return item2, nil
 afterYieldFrom1:
 	g.point = indexInDelegate_runningYieldFrom
-	result = nil
+	value = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result = g.unwinding.Err
+		value = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	thrown = result
+	thrown = value
 	goto endIf
 otherwise:
 	status = runtimelib.StatusOf(err)
@@ -1790,15 +1783,15 @@ otherwise:
 	}
 afterYieldFrom2:
 	g.point = indexInDelegate_runningYieldFrom
-	result2 = nil
+	value2 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result2 = g.unwinding.Err
+		value2 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	thrown = result2
+	thrown = value2
 	goto endIf2
 otherwise2:
 	if status != runtimelib.ErrNeedInput {
@@ -1811,15 +1804,15 @@ otherwise2:
 	return 0, runtimelib.ErrNeedInput
 afterYieldFrom3:
 	g.point = indexInDelegate_runningYieldFrom
-	result3 = nil
+	value3 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result3 = g.unwinding.Err
+		value3 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	thrown = result3
+	thrown = value3
 	goto endIf3
 otherwise3:
 	// call ended
@@ -1902,8 +1895,6 @@ leaveClose:
 	// return to the caller
 	goto afterYieldFrom5
 }
-
-//line lifecycle_duff.go:1907
 
 // guard gives a panic to the body's defers.
 func (g *IndexInDelegate) guard() (item int, err error) {
@@ -1992,17 +1983,14 @@ func (g *IndexInDelegate) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = indexInDelegate_closed, nil
 	return err
 }
@@ -2043,6 +2031,13 @@ func (g *IndexInDelegate) end(err error) error {
 	return runtimelib.ErrStopIteration
 }
 
+// DuffNest tells a new generator how many others it is inside.
+func (g *IndexInDelegate) DuffNest(point int) {
+	if g.nesting = point; point > 100000 {
+		_ = g.end(runtimelib.ErrTooDeep)
+	}
+}
+
 // drop lets go of what the body was using.
 func (g *IndexInDelegate) drop() {
 	g.list = nil
@@ -2072,10 +2067,10 @@ func (g *IndexInDelegate) Point() string {
 func (g *IndexInDelegate) Outcome() {}
 
 // indexInDelegate_version identifies the code and the types that snapshots of IndexInDelegate depend on.
-const indexInDelegate_version = 0x3a5573a91661345c
+const indexInDelegate_version = 0xcbec6e33fbc6dfcd
 
 // indexInDelegate_headerSum is the checksum of the header that they all begin with.
-const indexInDelegate_headerSum = 0x749f093a
+const indexInDelegate_headerSum = 0x9362ae11
 
 // RestoreIndexInDelegate returns the generator that a snapshot holds.
 func RestoreIndexInDelegate(log *far.Log, data []byte) (*IndexInDelegate, error) {
@@ -2136,6 +2131,7 @@ func init() { runtimelib.Register(&indexInDelegate_registration, (*IndexInDelega
 // indexInDelegate_code saves or restores the point, the state and the live variables.
 func indexInDelegate_code(codec *runtimelib.Codec, g *IndexInDelegate) {
 	site := runtimelib.CodePoint(codec, &g.point, indexInDelegate_failed)
+	runtimelib.CodeValue(codec, 2, ".nesting", &g.nesting)
 	if site >= indexInDelegate_failed {
 		return
 	}
@@ -2145,8 +2141,8 @@ func indexInDelegate_code(codec *runtimelib.Codec, g *IndexInDelegate) {
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "list", &g.list)
-			runtimelib.CodeValue(codec, 3, "i", &g.i)
+			runtimelib.CodeValue(codec, 3, "list", &g.list)
+			runtimelib.CodeValue(codec, 2, "i", &g.i)
 			site = -1
 		case 1:
 			if !codec.Require(callee == -1) {
@@ -2203,11 +2199,12 @@ func indexInDelegate_describe(table *runtimelib.Table) {
 		return nil
 	}, func(value *IndexInDelegate) []runtimelib.Field {
 		return []runtimelib.Field{
+			runtimelib.FieldAt(table, ".nesting", &value.nesting),
 			runtimelib.EnvFieldAt(table, "log", &value.log),
 		}
 	})
-	runtimelib.DescribeSlice[[]int](table)                     // 2
-	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)   // 3
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)   // 2
+	runtimelib.DescribeSlice[[]int](table)                     // 3
 	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool) // 4
 	runtimelib.DescribePointer[*Index](table)                  // 5
 	runtimelib.DescribeNested[Index](table)                    // 6
@@ -2290,11 +2287,11 @@ var callFar_pointNames = [...]string{
 	callFar_start:            "(start)",
 	callFar_finished:         "(finished)",
 	callFar_atCallFar1:       "CallFar#1",
-	callFar_atYieldFrom1:     "yieldFrom#1",
-	callFar_atYieldFrom2:     "yieldFrom#2",
-	callFar_atYieldFrom3:     "yieldFrom#3",
-	callFar_atYieldFrom4:     "yieldFrom#4",
-	callFar_atYieldFrom5:     "yieldFrom#5",
+	callFar_atYieldFrom1:     "",
+	callFar_atYieldFrom2:     "",
+	callFar_atYieldFrom3:     "",
+	callFar_atYieldFrom4:     "",
+	callFar_atYieldFrom5:     "",
 	callFar_failed:           "(failed)",
 	callFar_closed:           "(closed)",
 	callFar_running:          "(running)",
@@ -2336,10 +2333,10 @@ func (g *CallFar) run() (int, error) {
 		item2     int
 		err       error
 		thrown    error
-		result    error
+		value     error
 		status    runtimelib.Status
-		result2   error
-		result3   error
+		value2    error
+		value3    error
 		err2      error
 		fallible2 bool
 		delegate3 *far.Call
@@ -2442,6 +2439,7 @@ unwind:
 	goto exit
 leaveCallFar:
 	// the end
+//line lifecycle_duff.go:2443
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = callFar_runningYieldFrom
@@ -2465,15 +2463,15 @@ loop:
 	return item2, nil
 afterYieldFrom1:
 	g.point = callFar_runningYieldFrom
-	result = nil
+	value = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result = g.unwinding.Err
+		value = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	thrown = result
+	thrown = value
 	goto endIf
 otherwise:
 	status = runtimelib.StatusOf(err)
@@ -2489,15 +2487,15 @@ otherwise:
 	}
 afterYieldFrom2:
 	g.point = callFar_runningYieldFrom
-	result2 = nil
+	value2 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result2 = g.unwinding.Err
+		value2 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	thrown = result2
+	thrown = value2
 	goto endIf2
 otherwise2:
 	if status != runtimelib.ErrNeedInput {
@@ -2510,15 +2508,15 @@ otherwise2:
 	return 0, runtimelib.ErrNeedInput
 afterYieldFrom3:
 	g.point = callFar_runningYieldFrom
-	result3 = nil
+	value3 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result3 = g.unwinding.Err
+		value3 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	thrown = result3
+	thrown = value3
 	goto endIf3
 otherwise3:
 	// call ended
@@ -2601,8 +2599,6 @@ leaveClose:
 	// return to the caller
 	goto afterYieldFrom5
 }
-
-//line lifecycle_duff.go:2606
 
 // guard gives a panic to the body's defers.
 func (g *CallFar) guard() (item int, err error) {
@@ -2691,17 +2687,14 @@ func (g *CallFar) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = callFar_closed, nil
 	return err
 }
@@ -2777,7 +2770,7 @@ func (g *CallFar) callFarFunc1() {
 	}
 }
 
-//line lifecycle_duff.go:2781
+//line lifecycle_duff.go:2774
 
 // callFar_version identifies the code and the types that snapshots of CallFar depend on.
 const callFar_version = 0x09f90f4e633395fd
@@ -3085,6 +3078,7 @@ unwind:
 	goto exit
 leaveYieldInDefer:
 	// the end
+//line lifecycle_duff.go:3082
 	return 0, g.end(nil)
 yieldInDeferFunc1:
 	g.point = yieldInDefer_runningYieldInDeferFunc1
@@ -3104,7 +3098,7 @@ leaveYieldInDeferFunc1:
 	goto afterYieldInDefer2
 }
 
-//line lifecycle_duff.go:3108
+//line lifecycle_duff.go:3102
 
 // guard gives a panic to the body's defers.
 func (g *YieldInDefer) guard() (item int, err error) {
@@ -3185,17 +3179,14 @@ func (g *YieldInDefer) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = yieldInDefer_closed, nil
 	return err
 }
@@ -3455,7 +3446,7 @@ func NewCheckout() *Checkout {
 	return g
 }
 
-//line lifecycle_duff.go:3459
+//line lifecycle_duff.go:3450
 
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
@@ -3506,6 +3497,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 		return "done", nil
 	afterDone:
 		// the end
+//line lifecycle_duff.go:3501
 		return "", g.end(nil)
 	retry:
 //line lifecycle.duff.yaml:105
@@ -3541,7 +3533,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 	})
 }
 
-//line lifecycle_duff.go:3545
+//line lifecycle_duff.go:3537
 
 func (g *Checkout) waiting() bool {
 	switch g.point {
@@ -3820,12 +3812,11 @@ func (g *Strand) Next() (int, error) {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
+//line lifecycle_duff.go:3816
 			return 0, g.end(nil)
 		}
 	})
 }
-
-//line lifecycle_duff.go:3829
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -3848,11 +3839,10 @@ func (g *Strand) Fill(dst []int) (int, error) {
 //line lifecycle.duff.yaml:117
 		pool.Get()
 		// the end
+//line lifecycle_duff.go:3843
 		return filled, g.end(nil)
 	}
 }
-
-//line lifecycle_duff.go:3856
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3881,12 +3871,11 @@ func StrandSeq() iter.Seq[int] {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
+//line lifecycle_duff.go:3875
 			return
 		}
 	}
 }
-
-//line lifecycle_duff.go:3890
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -3956,7 +3945,7 @@ func (closure *strand_strandFunc1) call() any {
 	panic(runtimelib.Stranded)
 }
 
-//line lifecycle_duff.go:3960
+//line lifecycle_duff.go:3949
 
 func (closure *strand_strandFunc1) value() func() any { return closure.call }
 

@@ -74,6 +74,25 @@ generators:
           yield(0)
     body: dive()
 
+  - name: RunawayHeld
+    doc: RunawayHeld recurses for ever through a generator that is a value.
+    maxDepth: 50
+    yields: int
+    body: |
+      yield(0)
+      inner := NewRunawayHeld()
+      yieldFrom(inner)
+
+  - name: RunawayRanged
+    doc: RunawayRanged recurses for ever through a range that changes each item.
+    maxDepth: 50
+    yields: int
+    body: |
+      yield(0)
+      for depth := range RunawayRangedSeq() {
+          yield(depth + 1)
+      }
+
   - name: Hold
     doc: |
       Hold keeps a Blob in the place that how names while it yields 1, and no

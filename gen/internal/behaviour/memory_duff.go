@@ -102,6 +102,7 @@ func (g *InOrder) Next() (int, error) {
 		goto walk
 	afterInOrder1:
 		// the end
+//line memory_duff.go:106
 		return 0, g.end(nil)
 	walk:
 //line memory.duff.yaml:15
@@ -153,7 +154,7 @@ func (g *InOrder) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:157
+//line memory_duff.go:158
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -188,6 +189,7 @@ func (g *InOrder) Fill(dst []int) (int, error) {
 	goto walk
 afterInOrder1:
 	// the end
+//line memory_duff.go:193
 	return filled, g.end(nil)
 walk:
 //line memory.duff.yaml:15
@@ -237,7 +239,7 @@ endIf:
 	goto afterWalk1
 }
 
-//line memory_duff.go:241
+//line memory_duff.go:243
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -582,6 +584,7 @@ func (g *InOrderDelegating) Next() (int, error) {
 	afterInOrderDelegating3:
 	endIf:
 		// the end
+//line memory_duff.go:588
 		return 0, g.end(nil)
 	inOrderDelegating:
 //line memory.duff.yaml:33
@@ -635,7 +638,7 @@ func (g *InOrderDelegating) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:639
+//line memory_duff.go:642
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -692,6 +695,7 @@ afterInOrderDelegating2:
 afterInOrderDelegating3:
 endIf:
 	// the end
+//line memory_duff.go:699
 	return filled, g.end(nil)
 inOrderDelegating:
 //line memory.duff.yaml:33
@@ -743,7 +747,7 @@ endIf2:
 	goto afterInOrderDelegating12
 }
 
-//line memory_duff.go:747
+//line memory_duff.go:751
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1090,6 +1094,7 @@ unwind:
 	returned = nil
 leaveRunaway:
 	// the end
+//line memory_duff.go:1098
 	return 0, g.end(returned)
 dive:
 	g.point = runaway_runningDive
@@ -1155,7 +1160,7 @@ leaveDive:
 	goto afterDive2
 }
 
-//line memory_duff.go:1159
+//line memory_duff.go:1164
 
 // guard gives a panic to the body's defers.
 func (g *Runaway) guard() (item int, err error) {
@@ -1235,17 +1240,14 @@ func (g *Runaway) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = runaway_closed, nil
 	return err
 }
@@ -1326,7 +1328,7 @@ func (g *Runaway) diveFunc1() {
 	g.Left++
 }
 
-//line memory_duff.go:1330
+//line memory_duff.go:1332
 
 // runaway_version identifies the code and the types that snapshots of Runaway depend on.
 const runaway_version = 0xb4c33481b1d23240
@@ -1556,6 +1558,7 @@ func (g *RunawayDelegate) Next() (int, error) {
 		return -n, nil
 	afterRunawayDelegate3:
 		// the end
+//line memory_duff.go:1562
 		return 0, g.end(nil)
 	runawayDelegate:
 //line memory.duff.yaml:62
@@ -1597,7 +1600,7 @@ func (g *RunawayDelegate) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:1601
+//line memory_duff.go:1604
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1654,6 +1657,7 @@ afterRunawayDelegate2:
 	}
 afterRunawayDelegate3:
 	// the end
+//line memory_duff.go:1661
 	return filled, g.end(nil)
 runawayDelegate:
 //line memory.duff.yaml:62
@@ -1698,7 +1702,7 @@ afterRunawayDelegate32:
 	goto afterRunawayDelegate22
 }
 
-//line memory_duff.go:1702
+//line memory_duff.go:1706
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2012,6 +2016,7 @@ func (g *RunawaySilently) Next() (int, error) {
 		goto dive
 	afterRunawaySilently1:
 		// the end
+//line memory_duff.go:2020
 		return 0, g.end(nil)
 	dive:
 //line memory.duff.yaml:73
@@ -2045,7 +2050,7 @@ func (g *RunawaySilently) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:2049
+//line memory_duff.go:2054
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2075,6 +2080,7 @@ func (g *RunawaySilently) Fill(dst []int) (int, error) {
 	goto dive
 afterRunawaySilently1:
 	// the end
+//line memory_duff.go:2084
 	return filled, g.end(nil)
 dive:
 //line memory.duff.yaml:73
@@ -2109,7 +2115,7 @@ afterDive2:
 	goto afterDive1
 }
 
-//line memory_duff.go:2113
+//line memory_duff.go:2119
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2341,11 +2347,1259 @@ func runawaySilently_describe(table *runtimelib.Table) {
 	}, func(*RunawaySilently) []runtimelib.Field { return nil })
 }
 
+// RunawayHeld recurses for ever through a generator that is a value.
+//
+// It is not safe for concurrent use.
+type RunawayHeld struct {
+	nesting int
+
+	delegate        *RunawayHeld
+	result          *RunawayHeld
+	delegate2       *RunawayHeld
+	pending         runtimelib.Unwind
+	err             error
+	unwinding       runtimelib.Unwind
+	yieldFromCaller uint8
+	fallible        bool
+	armed           bool
+	endedCaller     uint8
+	closeCaller     uint8
+	point           uint8
+}
+
+// The places where RunawayHeld can be.
+const (
+	runawayHeld_start = iota
+	runawayHeld_finished
+	runawayHeld_atRunawayHeld1
+	runawayHeld_atRunawayHeld2
+	runawayHeld_atYieldFrom1
+	runawayHeld_atYieldFrom2
+	runawayHeld_atYieldFrom3
+	runawayHeld_atYieldFrom4
+	runawayHeld_atYieldFrom5
+	runawayHeld_failed
+	runawayHeld_closed
+	runawayHeld_running
+	runawayHeld_runningRunawayHeld
+	runawayHeld_runningYieldFrom
+	runawayHeld_runningEnded
+	runawayHeld_runningClose
+)
+
+var runawayHeld_pointNames = [...]string{
+	runawayHeld_start:              "(start)",
+	runawayHeld_finished:           "(finished)",
+	runawayHeld_atRunawayHeld1:     "RunawayHeld#1",
+	runawayHeld_atRunawayHeld2:     "RunawayHeld#2",
+	runawayHeld_atYieldFrom1:       "",
+	runawayHeld_atYieldFrom2:       "",
+	runawayHeld_atYieldFrom3:       "",
+	runawayHeld_atYieldFrom4:       "",
+	runawayHeld_atYieldFrom5:       "",
+	runawayHeld_failed:             "(failed)",
+	runawayHeld_closed:             "(closed)",
+	runawayHeld_running:            "(running)",
+	runawayHeld_runningRunawayHeld: "(running)",
+	runawayHeld_runningYieldFrom:   "(running)",
+	runawayHeld_runningEnded:       "(running)",
+	runawayHeld_runningClose:       "(running)",
+}
+
+// NewRunawayHeld returns a new RunawayHeld, and runs none of its body.
+func NewRunawayHeld() *RunawayHeld {
+	g := new(RunawayHeld)
+	return g
+}
+
+// Next runs to the next yield. At the end, and ever after, it reports
+// ErrStopIteration, or else the generator's failure.
+func (g *RunawayHeld) Next() (int, error) {
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	return g.guard()
+}
+
+func (g *RunawayHeld) run() (int, error) {
+	var (
+		delegate  *RunawayHeld
+		fallible  bool
+		returned  *RunawayHeld
+		yieldFrom *RunawayHeld
+		item2     int
+		err       error
+		thrown    error
+		value     error
+		status    runtimelib.Status
+		value2    error
+		value3    error
+		err2      error
+		fallible2 bool
+		delegate2 *RunawayHeld
+	)
+	switch g.point {
+	case runawayHeld_start:
+	case runawayHeld_atRunawayHeld1:
+		goto afterRunawayHeld1
+	case runawayHeld_atYieldFrom1:
+		delegate = g.delegate
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case runawayHeld_atYieldFrom2:
+		delegate = g.delegate
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case runawayHeld_atYieldFrom3:
+		delegate = g.delegate
+		fallible = g.fallible
+		goto afterYieldFrom3
+	case runawayHeld_runningRunawayHeld:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return 0, runtimelib.ErrRunning
+	case runawayHeld_runningYieldFrom:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return 0, runtimelib.ErrRunning
+	case runawayHeld_runningEnded:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return 0, runtimelib.ErrRunning
+	case runawayHeld_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return 0, runtimelib.ErrRunning
+	default:
+		return 0, g.status()
+	}
+	g.point = runawayHeld_runningRunawayHeld
+//line memory.duff.yaml:82
+	// RunawayHeld#1
+	g.point = runawayHeld_atRunawayHeld1
+	return 0, nil
+afterRunawayHeld1:
+	g.point = runawayHeld_runningRunawayHeld
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	{
+//line memory.duff.yaml:83
+		inner := runtimelib.Nest[*RunawayHeld](NewRunawayHeld(), g.nesting+1)
+//line memory.duff.yaml:84
+		// call yieldFrom
+//line memory.duff.yaml:84
+		delegate, fallible, g.yieldFromCaller = inner, false, runawayHeld_atRunawayHeld2
+		goto yieldFrom
+	}
+afterRunawayHeld2:
+	g.point = runawayHeld_runningRunawayHeld
+	yieldFrom = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line memory.duff.yaml:84
+	yieldFrom.Outcome()
+	goto leaveRunawayHeld
+unwind:
+leaveRunawayHeld:
+	// the end
+//line memory_duff.go:2512
+	return 0, g.end(nil)
+yieldFrom:
+	g.point = runawayHeld_runningYieldFrom
+	g.result = nil
+	g.delegate2 = nil
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.delegate2 = delegate
+	g.armed = true
+	item2, err = delegate.Next()
+loop:
+	thrown = nil
+	if err != nil {
+		goto otherwise
+	}
+	// yieldFrom#1
+	g.delegate = delegate
+	g.fallible = fallible
+	g.point = runawayHeld_atYieldFrom1
+	return item2, nil
+afterYieldFrom1:
+	g.point = runawayHeld_runningYieldFrom
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value
+	goto endIf
+otherwise:
+	status = runtimelib.StatusOf(err)
+	if status != runtimelib.ErrPaused {
+		goto otherwise2
+	}
+	{
+		item := runtimelib.Paused(err)
+		g.delegate = delegate
+		g.fallible = fallible
+		g.point = runawayHeld_atYieldFrom2
+		return 0, item
+	}
+afterYieldFrom2:
+	g.point = runawayHeld_runningYieldFrom
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value2
+	goto endIf2
+otherwise2:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise3
+	}
+	// yieldFrom#3
+	g.delegate = delegate
+	g.fallible = fallible
+	g.point = runawayHeld_atYieldFrom3
+	return 0, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	g.point = runawayHeld_runningYieldFrom
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value3
+	goto endIf3
+otherwise3:
+	// call ended
+	g.delegate = delegate
+	err2, fallible2, g.endedCaller = err, fallible, runawayHeld_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	g.point = runawayHeld_runningYieldFrom
+	delegate = g.delegate
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	g.result = delegate
+	goto exit
+endIf3:
+endIf2:
+endIf:
+	if thrown != nil {
+		item2, err = delegate.Throw(thrown)
+	} else {
+		item2, err = delegate.Next()
+	}
+	goto loop
+exit:
+	if !g.armed {
+		goto endIf4
+	}
+	g.armed = false
+	// call close
+	delegate2, g.closeCaller = g.delegate2, runawayHeld_atYieldFrom5
+	g.delegate = nil
+	goto close
+afterYieldFrom5:
+	g.point = runawayHeld_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf4:
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveYieldFrom
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	goto afterRunawayHeld2
+ended:
+	g.point = runawayHeld_runningEnded
+	{
+		status2 := runtimelib.StatusOf(err2)
+		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err2)
+			goto unwind3
+		}
+		goto leaveEnded
+	}
+unwind3:
+leaveEnded:
+	// return to the caller
+	goto afterYieldFrom4
+close:
+	g.point = runawayHeld_runningClose
+	if err3 := delegate2.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err3)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterYieldFrom5
+}
+
+// guard gives a panic to the body's defers.
+func (g *RunawayHeld) guard() (item int, err error) {
+	returned := false
+	defer func() {
+		if !returned && !g.unwinding.Escaping() {
+			item, err = runtimelib.Rescue(&g.unwinding, recover(), func() (int, error) {
+				return g.run()
+			})
+		}
+	}()
+	item, err = g.run()
+	returned = true
+	return item, err
+}
+
+func (g *RunawayHeld) waiting() bool {
+	switch g.point {
+	case runawayHeld_atYieldFrom3:
+		return true
+	}
+	return false
+}
+
+// Fill stores the next items in dst and returns how many, with the error that
+// cut it short, if any. It never runs past the last item that it stores.
+func (g *RunawayHeld) Fill(dst []int) (int, error) {
+	for filled := range dst {
+		item, err := g.Next()
+		if err != nil {
+			return filled, err
+		}
+		dst[filled] = item
+	}
+	return len(dst), nil
+}
+
+// All ranges over the items that are left. A break leaves the generator
+// suspended. It panics if Throw has failed the generator.
+func (g *RunawayHeld) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for {
+			item, err := g.Next()
+			if err != nil {
+				runtimelib.MustEnd(err)
+				return
+			}
+			if !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// RunawayHeldSeq ranges over a new RunawayHeld each time, and closes it on a break.
+func RunawayHeldSeq() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		g := NewRunawayHeld()
+		defer g.Close()
+		g.All()(yield)
+	}
+}
+
+// Throw resumes the generator with an error. Unless the body catches it, the
+// defers run and the generator fails with it.
+func (g *RunawayHeld) Throw(err error) (int, error) {
+	switch {
+	case g.status() != nil:
+		return 0, g.status()
+	case err == nil:
+		return 0, runtimelib.ErrNilThrow
+	case g.point != runawayHeld_start:
+		g.unwinding = runtimelib.Throwing(err)
+		return g.guard()
+	}
+	return 0, g.end(err)
+}
+
+// Close abandons the work, and runs the pending defers, innermost first. It
+// does nothing to a generator that has ended.
+func (g *RunawayHeld) Close() error {
+	if g.point >= runawayHeld_running {
+		return runtimelib.ErrRunning
+	}
+	if g.point == runawayHeld_start || g.status() != nil {
+		g.Release()
+		return nil
+	}
+	yielded := false
+	for ; ; yielded = true {
+		g.unwinding.Kind = runtimelib.Closing
+		if _, _ = g.guard(); g.status() != nil {
+			break
+		}
+	}
+	err := runtimelib.CloseError(yielded, g.err)
+	g.point, g.err = runawayHeld_closed, nil
+	return err
+}
+
+// Release parks the work: it closes this copy of the generator, and runs no defer.
+func (g *RunawayHeld) Release() {
+	if g.status() == nil {
+		g.drop()
+		g.point = runawayHeld_closed
+	}
+}
+
+// status returns why the generator cannot be resumed, or nil.
+func (g *RunawayHeld) status() error {
+	switch {
+	case g.point == runawayHeld_finished, g.point == runawayHeld_closed:
+		return runtimelib.ErrStopIteration
+	case g.point == runawayHeld_failed:
+		return g.err
+	case g.point >= runawayHeld_running:
+		return runtimelib.ErrRunning
+	}
+	return nil
+}
+
+// end finishes the generator, or fails it, and returns its status.
+func (g *RunawayHeld) end(err error) error {
+	g.drop()
+	g.point = runawayHeld_running
+	if err = g.unwinding.End(err); g.unwinding.Escaping() {
+		return err
+	}
+	if err != nil {
+		g.point, g.err = runawayHeld_failed, runtimelib.Failure(err)
+		return g.err
+	}
+	g.point = runawayHeld_finished
+	return runtimelib.ErrStopIteration
+}
+
+// DuffNest tells a new generator how many others it is inside.
+func (g *RunawayHeld) DuffNest(point int) {
+	if g.nesting = point; point > 50 {
+		_ = g.end(runtimelib.ErrTooDeep)
+	}
+}
+
+// drop lets go of what the body was using.
+func (g *RunawayHeld) drop() {
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending = runtimelib.Unwind{}
+}
+
+// Point names the place where the generator is suspended.
+func (g *RunawayHeld) Point() string {
+	var path []string
+	for point := g.point; ; {
+		path = append(path, runawayHeld_pointNames[point])
+		switch point {
+		case runawayHeld_atYieldFrom1, runawayHeld_atYieldFrom2, runawayHeld_atYieldFrom3, runawayHeld_atYieldFrom4, runawayHeld_atYieldFrom5:
+			point = g.yieldFromCaller
+		default:
+			return runtimelib.Path(path)
+		}
+	}
+}
+
+// Outcome returns what yieldFrom gives: the results, with the error if the spec
+// declares one.
+func (g *RunawayHeld) Outcome() {}
+
+// runawayHeld_version identifies the code and the types that snapshots of RunawayHeld depend on.
+const runawayHeld_version = 0xe744129d84da5b26
+
+// runawayHeld_headerSum is the checksum of the header that they all begin with.
+const runawayHeld_headerSum = 0xa1273b4b
+
+// RestoreRunawayHeld returns the generator that a snapshot holds.
+func RestoreRunawayHeld(data []byte) (*RunawayHeld, error) {
+	g := &RunawayHeld{}
+	if err := g.UnmarshalBinary(data); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// MarshalBinary returns a snapshot of the generator, without its env.
+func (g *RunawayHeld) MarshalBinary() ([]byte, error) {
+	return g.AppendBinary(make([]byte, 0, 64))
+}
+
+// AppendBinary appends a snapshot. A generator that is failed, closed or
+// running reports ErrNotSuspended.
+func (g *RunawayHeld) AppendBinary(buf []byte) ([]byte, error) {
+	if g.point >= runawayHeld_failed {
+		return buf, runtimelib.ErrNotSuspended
+	}
+	return runtimelib.Save(buf, g.DuffCodec())
+}
+
+// UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
+// On failure the generator is as it was.
+func (g *RunawayHeld) UnmarshalBinary(data []byte) error {
+	if g.point > runawayHeld_closed {
+		return runtimelib.ErrRunning
+	}
+	old := *g
+	*g = RunawayHeld{}
+	err := runtimelib.Restore(data, g.DuffCodec())
+	if err != nil {
+		*g = old
+	}
+	return err
+}
+
+// Clone returns a deep copy that shares only env, as saving and restoring would.
+func (g *RunawayHeld) Clone() (*RunawayHeld, error) {
+	data, err := g.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	return RestoreRunawayHeld(data)
+}
+
+// DuffCodec lets another generator save this one inside its own snapshot.
+func (g *RunawayHeld) DuffCodec() runtimelib.Machine {
+	return runtimelib.MachineOf(g, runawayHeld_version, runawayHeld_headerSum, runawayHeld_describe)
+}
+
+var runawayHeld_registration runtimelib.Registration
+
+func init() { runtimelib.Register(&runawayHeld_registration, (*RunawayHeld)(nil)) }
+
+// runawayHeld_code saves or restores the point, the state and the live variables.
+func runawayHeld_code(codec *runtimelib.Codec, g *RunawayHeld) {
+	site := runtimelib.CodePoint(codec, &g.point, runawayHeld_failed)
+	runtimelib.CodeValue(codec, 2, ".nesting", &g.nesting)
+	if site >= runawayHeld_failed {
+		return
+	}
+	for callee := -1; site >= 0; {
+		switch site {
+		case 0, 1, 2:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			site = -1
+		case 3:
+			if !codec.Require(callee == 1) {
+				return
+			}
+			site = -1
+		case 4, 5, 6:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			runtimelib.CodeValue(codec, 3, "delegate", &g.delegate)
+			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result)
+			runtimelib.CodeValue(codec, 3, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, runawayHeld_failed), 1
+		case 7:
+			if !codec.Require(callee == 2) {
+				return
+			}
+			runtimelib.CodeValue(codec, 3, "delegate", &g.delegate)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result)
+			runtimelib.CodeValue(codec, 3, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, runawayHeld_failed), 1
+		case 8:
+			if !codec.Require(callee == 3) {
+				return
+			}
+			runtimelib.CodeValue(codec, 3, ".result", &g.result)
+			runtimelib.CodeValue(codec, 3, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 6, ".pending", &g.pending)
+			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, runawayHeld_failed), 1
+		default:
+			codec.Require(false)
+			return
+		}
+	}
+}
+
+// runawayHeld_describe lists the types, funcs and errors that snapshots of RunawayHeld can hold.
+func runawayHeld_describe(table *runtimelib.Table) {
+	runtimelib.DescribeMachine(table, runawayHeld_code, func(g *RunawayHeld) *error {
+		if g.point == runawayHeld_failed {
+			return &g.err
+		}
+		return nil
+	}, func(value *RunawayHeld) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.FieldAt(table, ".nesting", &value.nesting),
+		}
+	})
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)   // 2
+	runtimelib.DescribePointer[*RunawayHeld](table)            // 3
+	runtimelib.DescribeNested[RunawayHeld](table)              // 4
+	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool) // 5
+	runtimelib.DescribeStruct(table, func(value *runtimelib.Unwind) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.FieldAt(table, "Kind", &value.Kind),
+			runtimelib.FieldAt(table, "Err", &value.Err),
+			runtimelib.FieldAt(table, "Value", &value.Value),
+		}
+	}) // 6
+	runtimelib.DescribeBasic[uint8](table, runtimelib.KindUint8) // 7
+	runtimelib.DescribeInterface[error](table)                   // 8
+	runtimelib.DescribeInterface[any](table)                     // 9
+	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
+		return []runtimelib.Sentinel{
+			{Name: "io.EOF", Err: io.EOF},
+			{Name: "io.ErrUnexpectedEOF", Err: io.ErrUnexpectedEOF},
+			{Name: "io.ErrShortWrite", Err: io.ErrShortWrite},
+			{Name: "io.ErrShortBuffer", Err: io.ErrShortBuffer},
+			{Name: "io.ErrClosedPipe", Err: io.ErrClosedPipe},
+			{Name: "io.ErrNoProgress", Err: io.ErrNoProgress},
+			{Name: "io/fs.ErrNotExist", Err: fs.ErrNotExist},
+			{Name: "io/fs.ErrExist", Err: fs.ErrExist},
+			{Name: "io/fs.ErrPermission", Err: fs.ErrPermission},
+			{Name: "io/fs.ErrClosed", Err: fs.ErrClosed},
+			{Name: "io/fs.ErrInvalid", Err: fs.ErrInvalid},
+			{Name: "io/fs.SkipDir", Err: fs.SkipDir},
+			{Name: "io/fs.SkipAll", Err: fs.SkipAll},
+			{Name: "context.Canceled", Err: context.Canceled},
+			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
+			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
+		}
+	})
+}
+
+// RunawayRanged recurses for ever through a range that changes each item.
+//
+// It is not safe for concurrent use.
+type RunawayRanged struct {
+	nesting int
+
+	exit                      int
+	source                    *RunawayRanged
+	pending                   runtimelib.Unwind
+	source2                   *RunawayRanged
+	err                       error
+	unwinding                 runtimelib.Unwind
+	seqCaller                 uint8
+	armed                     bool
+	allCaller                 uint8
+	closeCaller               uint8
+	runawayRangedRange1Caller uint8
+	point                     uint8
+}
+
+// The places where RunawayRanged can be.
+const (
+	runawayRanged_start = iota
+	runawayRanged_finished
+	runawayRanged_atRunawayRanged1
+	runawayRanged_atRunawayRanged2
+	runawayRanged_atSeq1
+	runawayRanged_atSeq2
+	runawayRanged_atAll1
+	runawayRanged_atRunawayRangedRange11
+	runawayRanged_failed
+	runawayRanged_closed
+	runawayRanged_running
+	runawayRanged_runningRunawayRanged
+	runawayRanged_runningSeq
+	runawayRanged_runningAll
+	runawayRanged_runningClose
+	runawayRanged_runningRunawayRangedRange1
+)
+
+var runawayRanged_pointNames = [...]string{
+	runawayRanged_start:                      "(start)",
+	runawayRanged_finished:                   "(finished)",
+	runawayRanged_atRunawayRanged1:           "RunawayRanged#1",
+	runawayRanged_atRunawayRanged2:           "RunawayRanged#2",
+	runawayRanged_atSeq1:                     "",
+	runawayRanged_atSeq2:                     "",
+	runawayRanged_atAll1:                     "",
+	runawayRanged_atRunawayRangedRange11:     "RunawayRanged.range1#1",
+	runawayRanged_failed:                     "(failed)",
+	runawayRanged_closed:                     "(closed)",
+	runawayRanged_running:                    "(running)",
+	runawayRanged_runningRunawayRanged:       "(running)",
+	runawayRanged_runningSeq:                 "(running)",
+	runawayRanged_runningAll:                 "(running)",
+	runawayRanged_runningClose:               "(running)",
+	runawayRanged_runningRunawayRangedRange1: "(running)",
+}
+
+// NewRunawayRanged returns a new RunawayRanged, and runs none of its body.
+func NewRunawayRanged() *RunawayRanged {
+	g := new(RunawayRanged)
+	return g
+}
+
+// Next runs to the next yield. At the end, and ever after, it reports
+// ErrStopIteration, or else the generator's failure.
+func (g *RunawayRanged) Next() (int, error) {
+	return g.guard()
+}
+
+func (g *RunawayRanged) run() (int, error) {
+	var (
+		source3             *RunawayRanged
+		source              *RunawayRanged
+		delegate            *RunawayRanged
+		depth               int
+		returned            bool
+		runawayRangedRange1 bool
+	)
+	switch g.point {
+	case runawayRanged_start:
+	case runawayRanged_atRunawayRanged1:
+		goto afterRunawayRanged1
+	case runawayRanged_atRunawayRangedRange11:
+		goto afterRunawayRangedRange11
+	case runawayRanged_runningRunawayRanged:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return 0, runtimelib.ErrRunning
+	case runawayRanged_runningSeq:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return 0, runtimelib.ErrRunning
+	case runawayRanged_runningAll:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return 0, runtimelib.ErrRunning
+	case runawayRanged_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return 0, runtimelib.ErrRunning
+	case runawayRanged_runningRunawayRangedRange1:
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		return 0, runtimelib.ErrRunning
+	default:
+		return 0, g.status()
+	}
+	g.point = runawayRanged_runningRunawayRanged
+//line memory.duff.yaml:91
+	// RunawayRanged#1
+	g.point = runawayRanged_atRunawayRanged1
+	return 0, nil
+afterRunawayRanged1:
+	g.point = runawayRanged_runningRunawayRanged
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	g.exit = 0
+	{
+//line memory.duff.yaml:92
+		source2 := runtimelib.Nest[*RunawayRanged](NewRunawayRanged(), g.nesting+1)
+//line memory.duff.yaml:92
+		// call seq
+//line memory.duff.yaml:92
+		source3, g.seqCaller = source2, runawayRanged_atRunawayRanged2
+		goto seq
+	}
+afterRunawayRanged2:
+	g.point = runawayRanged_runningRunawayRanged
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if g.exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	g.exit = 1
+	goto leaveRunawayRanged
+unwind:
+leaveRunawayRanged:
+	// the end
+//line memory_duff.go:3152
+	return 0, g.end(nil)
+seq:
+	g.point = runawayRanged_runningSeq
+	g.source = nil
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.source = source3
+	g.armed = true
+	// call all
+	source, g.allCaller = source3, runawayRanged_atSeq1
+	goto all
+afterSeq1:
+	g.point = runawayRanged_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+exit:
+	if !g.armed {
+		goto endIf
+	}
+	g.armed = false
+	// call close
+	delegate, g.closeCaller = g.source, runawayRanged_atSeq2
+	goto close
+afterSeq2:
+	g.point = runawayRanged_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf:
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveSeq
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveSeq:
+	// return to the caller
+	g.source = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	goto afterRunawayRanged2
+all:
+	g.point = runawayRanged_runningAll
+loop:
+	{
+		item2, err := source.Next()
+		if err != nil {
+			if runtimelib.StatusOf(err) == runtimelib.ErrTooDeep {
+				g.unwinding = runtimelib.Throwing(err)
+				goto unwind3
+			}
+			runtimelib.MustEnd(err)
+			goto leaveAll
+		}
+		// call runawayRangedRange1
+		g.source2 = source
+		depth, g.runawayRangedRange1Caller = item2, runawayRanged_atAll1
+		goto runawayRangedRange1
+	}
+afterAll1:
+	g.point = runawayRanged_runningAll
+	source = g.source2
+	runawayRangedRange1 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	if !runawayRangedRange1 {
+		goto leaveAll
+	}
+	goto loop
+unwind3:
+leaveAll:
+	// return to the caller
+	g.source2 = nil
+	goto afterSeq1
+close:
+	g.point = runawayRanged_runningClose
+	if err2 := delegate.Close(); err2 != nil && runtimelib.StatusOf(err2) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err2)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterSeq2
+runawayRangedRange1:
+	g.point = runawayRanged_runningRunawayRangedRange1
+	if g.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	g.exit = -1
+//line memory.duff.yaml:93
+	// RunawayRanged.range1#1
+	g.point = runawayRanged_atRunawayRangedRange11
+	return depth + 1, nil
+afterRunawayRangedRange11:
+	g.point = runawayRanged_runningRunawayRangedRange1
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+	g.exit = 0
+	returned = true
+	goto leaveRunawayRangedRange1
+unwind5:
+	returned = false
+leaveRunawayRangedRange1:
+	// return to the caller
+	goto afterAll1
+}
+
+//line memory_duff.go:3268
+
+// guard gives a panic to the body's defers.
+func (g *RunawayRanged) guard() (item int, err error) {
+	returned := false
+	defer func() {
+		if !returned && !g.unwinding.Escaping() {
+			item, err = runtimelib.Rescue(&g.unwinding, recover(), func() (int, error) {
+				return g.run()
+			})
+		}
+	}()
+	item, err = g.run()
+	returned = true
+	return item, err
+}
+
+// Fill stores the next items in dst and returns how many, with the error that
+// cut it short, if any. It never runs past the last item that it stores.
+func (g *RunawayRanged) Fill(dst []int) (int, error) {
+	for filled := range dst {
+		item, err := g.Next()
+		if err != nil {
+			return filled, err
+		}
+		dst[filled] = item
+	}
+	return len(dst), nil
+}
+
+// All ranges over the items that are left. A break leaves the generator
+// suspended. It panics if Throw has failed the generator.
+func (g *RunawayRanged) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for {
+			item, err := g.Next()
+			if err != nil {
+				runtimelib.MustEnd(err)
+				return
+			}
+			if !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// RunawayRangedSeq ranges over a new RunawayRanged each time, and closes it on a break.
+func RunawayRangedSeq() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		g := NewRunawayRanged()
+		defer g.Close()
+		g.All()(yield)
+	}
+}
+
+// Throw resumes the generator with an error. Unless the body catches it, the
+// defers run and the generator fails with it.
+func (g *RunawayRanged) Throw(err error) (int, error) {
+	switch {
+	case g.status() != nil:
+		return 0, g.status()
+	case err == nil:
+		return 0, runtimelib.ErrNilThrow
+	case g.point != runawayRanged_start:
+		g.unwinding = runtimelib.Throwing(err)
+		return g.guard()
+	}
+	return 0, g.end(err)
+}
+
+// Close abandons the work, and runs the pending defers, innermost first. It
+// does nothing to a generator that has ended.
+func (g *RunawayRanged) Close() error {
+	if g.point >= runawayRanged_running {
+		return runtimelib.ErrRunning
+	}
+	if g.point == runawayRanged_start || g.status() != nil {
+		g.Release()
+		return nil
+	}
+	yielded := false
+	for ; ; yielded = true {
+		g.unwinding.Kind = runtimelib.Closing
+		if _, _ = g.guard(); g.status() != nil {
+			break
+		}
+	}
+	err := runtimelib.CloseError(yielded, g.err)
+	g.point, g.err = runawayRanged_closed, nil
+	return err
+}
+
+// Release parks the work: it closes this copy of the generator, and runs no defer.
+func (g *RunawayRanged) Release() {
+	if g.status() == nil {
+		g.drop()
+		g.point = runawayRanged_closed
+	}
+}
+
+// status returns why the generator cannot be resumed, or nil.
+func (g *RunawayRanged) status() error {
+	switch {
+	case g.point == runawayRanged_finished, g.point == runawayRanged_closed:
+		return runtimelib.ErrStopIteration
+	case g.point == runawayRanged_failed:
+		return g.err
+	case g.point >= runawayRanged_running:
+		return runtimelib.ErrRunning
+	}
+	return nil
+}
+
+// end finishes the generator, or fails it, and returns its status.
+func (g *RunawayRanged) end(err error) error {
+	g.drop()
+	g.point = runawayRanged_running
+	if err = g.unwinding.End(err); g.unwinding.Escaping() {
+		return err
+	}
+	if err != nil {
+		g.point, g.err = runawayRanged_failed, runtimelib.Failure(err)
+		return g.err
+	}
+	g.point = runawayRanged_finished
+	return runtimelib.ErrStopIteration
+}
+
+// DuffNest tells a new generator how many others it is inside.
+func (g *RunawayRanged) DuffNest(point int) {
+	if g.nesting = point; point > 50 {
+		_ = g.end(runtimelib.ErrTooDeep)
+	}
+}
+
+// drop lets go of what the body was using.
+func (g *RunawayRanged) drop() {
+	g.source = nil
+	g.pending = runtimelib.Unwind{}
+	g.source2 = nil
+}
+
+// Point names the place where the generator is suspended.
+func (g *RunawayRanged) Point() string {
+	var path []string
+	for point := g.point; ; {
+		path = append(path, runawayRanged_pointNames[point])
+		switch point {
+		case runawayRanged_atSeq1, runawayRanged_atSeq2:
+			point = g.seqCaller
+		case runawayRanged_atAll1:
+			point = g.allCaller
+		case runawayRanged_atRunawayRangedRange11:
+			point = g.runawayRangedRange1Caller
+		default:
+			return runtimelib.Path(path)
+		}
+	}
+}
+
+// Outcome returns what yieldFrom gives: the results, with the error if the spec
+// declares one.
+func (g *RunawayRanged) Outcome() {}
+
+// runawayRanged_version identifies the code and the types that snapshots of RunawayRanged depend on.
+const runawayRanged_version = 0xf47f5088eb8cb853
+
+// runawayRanged_headerSum is the checksum of the header that they all begin with.
+const runawayRanged_headerSum = 0xd5a3a312
+
+// RestoreRunawayRanged returns the generator that a snapshot holds.
+func RestoreRunawayRanged(data []byte) (*RunawayRanged, error) {
+	g := &RunawayRanged{}
+	if err := g.UnmarshalBinary(data); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// MarshalBinary returns a snapshot of the generator, without its env.
+func (g *RunawayRanged) MarshalBinary() ([]byte, error) {
+	return g.AppendBinary(make([]byte, 0, 64))
+}
+
+// AppendBinary appends a snapshot. A generator that is failed, closed or
+// running reports ErrNotSuspended.
+func (g *RunawayRanged) AppendBinary(buf []byte) ([]byte, error) {
+	if g.point >= runawayRanged_failed {
+		return buf, runtimelib.ErrNotSuspended
+	}
+	return runtimelib.Save(buf, g.DuffCodec())
+}
+
+// UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
+// On failure the generator is as it was.
+func (g *RunawayRanged) UnmarshalBinary(data []byte) error {
+	if g.point > runawayRanged_closed {
+		return runtimelib.ErrRunning
+	}
+	old := *g
+	*g = RunawayRanged{}
+	err := runtimelib.Restore(data, g.DuffCodec())
+	if err != nil {
+		*g = old
+	}
+	return err
+}
+
+// Clone returns a deep copy that shares only env, as saving and restoring would.
+func (g *RunawayRanged) Clone() (*RunawayRanged, error) {
+	data, err := g.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	return RestoreRunawayRanged(data)
+}
+
+// DuffCodec lets another generator save this one inside its own snapshot.
+func (g *RunawayRanged) DuffCodec() runtimelib.Machine {
+	return runtimelib.MachineOf(g, runawayRanged_version, runawayRanged_headerSum, runawayRanged_describe)
+}
+
+var runawayRanged_registration runtimelib.Registration
+
+func init() { runtimelib.Register(&runawayRanged_registration, (*RunawayRanged)(nil)) }
+
+// runawayRanged_code saves or restores the point, the state and the live variables.
+func runawayRanged_code(codec *runtimelib.Codec, g *RunawayRanged) {
+	site := runtimelib.CodePoint(codec, &g.point, runawayRanged_failed)
+	runtimelib.CodeValue(codec, 2, ".nesting", &g.nesting)
+	if site >= runawayRanged_failed {
+		return
+	}
+	for callee := -1; site >= 0; {
+		switch site {
+		case 0, 1, 2:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			site = -1
+		case 3:
+			if !codec.Require(callee == 1) {
+				return
+			}
+			runtimelib.CodeValue(codec, 2, ".exit", &g.exit)
+			site = -1
+		case 4:
+			if !codec.Require(callee == 2) {
+				return
+			}
+			runtimelib.CodeValue(codec, 3, ".source", &g.source)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, runawayRanged_failed), 1
+		case 5:
+			if !codec.Require(callee == 3) {
+				return
+			}
+			runtimelib.CodeValue(codec, 3, ".source", &g.source)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 6, ".pending", &g.pending)
+			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, runawayRanged_failed), 1
+		case 6:
+			if !codec.Require(callee == 4) {
+				return
+			}
+			runtimelib.CodeValue(codec, 3, "source", &g.source2)
+			site, callee = runtimelib.CodeSite(codec, &g.allCaller, runawayRanged_failed), 2
+		case 7:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			site, callee = runtimelib.CodeSite(codec, &g.runawayRangedRange1Caller, runawayRanged_failed), 4
+		default:
+			codec.Require(false)
+			return
+		}
+	}
+}
+
+// runawayRanged_describe lists the types, funcs and errors that snapshots of RunawayRanged can hold.
+func runawayRanged_describe(table *runtimelib.Table) {
+	runtimelib.DescribeMachine(table, runawayRanged_code, func(g *RunawayRanged) *error {
+		if g.point == runawayRanged_failed {
+			return &g.err
+		}
+		return nil
+	}, func(value *RunawayRanged) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.FieldAt(table, ".nesting", &value.nesting),
+		}
+	})
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)   // 2
+	runtimelib.DescribePointer[*RunawayRanged](table)          // 3
+	runtimelib.DescribeNested[RunawayRanged](table)            // 4
+	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool) // 5
+	runtimelib.DescribeStruct(table, func(value *runtimelib.Unwind) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.FieldAt(table, "Kind", &value.Kind),
+			runtimelib.FieldAt(table, "Err", &value.Err),
+			runtimelib.FieldAt(table, "Value", &value.Value),
+		}
+	}) // 6
+	runtimelib.DescribeBasic[uint8](table, runtimelib.KindUint8)                  // 7
+	runtimelib.DescribeInterface[error](table)                                    // 8
+	runtimelib.DescribeInterface[any](table)                                      // 9
+	runtimelib.DescribeBasic[runtimelib.RangeError](table, runtimelib.KindString) // 10
+	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
+		return []runtimelib.Sentinel{
+			{Name: "io.EOF", Err: io.EOF},
+			{Name: "io.ErrUnexpectedEOF", Err: io.ErrUnexpectedEOF},
+			{Name: "io.ErrShortWrite", Err: io.ErrShortWrite},
+			{Name: "io.ErrShortBuffer", Err: io.ErrShortBuffer},
+			{Name: "io.ErrClosedPipe", Err: io.ErrClosedPipe},
+			{Name: "io.ErrNoProgress", Err: io.ErrNoProgress},
+			{Name: "io/fs.ErrNotExist", Err: fs.ErrNotExist},
+			{Name: "io/fs.ErrExist", Err: fs.ErrExist},
+			{Name: "io/fs.ErrPermission", Err: fs.ErrPermission},
+			{Name: "io/fs.ErrClosed", Err: fs.ErrClosed},
+			{Name: "io/fs.ErrInvalid", Err: fs.ErrInvalid},
+			{Name: "io/fs.SkipDir", Err: fs.SkipDir},
+			{Name: "io/fs.SkipAll", Err: fs.SkipAll},
+			{Name: "context.Canceled", Err: context.Canceled},
+			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
+			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
+		}
+	})
+}
+
 // Hold keeps a Blob in the place that how names while it yields 1, and no
 // longer needs it when it yields 2.
 //
 // It is not safe for concurrent use.
 type Hold struct {
+	nesting int
+
 	alloc           func() *Blob
 	how             string
 	given           *Blob
@@ -2429,11 +3683,11 @@ var hold_pointNames = [...]string{
 	hold_atDeep1:          "deep#1",
 	hold_atDeep2:          "deep#2",
 	hold_atDeferring1:     "deferring#1",
-	hold_atYieldFrom1:     "yieldFrom#1",
-	hold_atYieldFrom2:     "yieldFrom#2",
-	hold_atYieldFrom3:     "yieldFrom#3",
-	hold_atYieldFrom4:     "yieldFrom#4",
-	hold_atYieldFrom5:     "yieldFrom#5",
+	hold_atYieldFrom1:     "",
+	hold_atYieldFrom2:     "",
+	hold_atYieldFrom3:     "",
+	hold_atYieldFrom4:     "",
+	hold_atYieldFrom5:     "",
 	hold_failed:           "(failed)",
 	hold_closed:           "(closed)",
 	hold_running:          "(running)",
@@ -2487,10 +3741,10 @@ func (g *Hold) run() (int, error) {
 		item2     int
 		err       error
 		thrown    error
-		result    error
+		value     error
 		status    runtimelib.Status
-		result2   error
-		result3   error
+		value2    error
+		value3    error
 		err2      error
 		fallible2 bool
 		delegate2 *Keep
@@ -2578,40 +3832,40 @@ func (g *Hold) run() (int, error) {
 		return 0, g.status()
 	}
 	g.point = hold_runningHold
-//line memory.duff.yaml:105
+//line memory.duff.yaml:124
 	switch how {
-//line memory.duff.yaml:106
+//line memory.duff.yaml:125
 	case "param":
 		goto branch
-//line memory.duff.yaml:109
+//line memory.duff.yaml:128
 	case "local":
 		goto branch2
-//line memory.duff.yaml:113
+//line memory.duff.yaml:132
 	case "branch":
 		goto branch3
-//line memory.duff.yaml:119
+//line memory.duff.yaml:138
 	case "range":
 		goto branch4
-//line memory.duff.yaml:126
+//line memory.duff.yaml:145
 	case "closure":
 		goto branch5
-//line memory.duff.yaml:131
+//line memory.duff.yaml:150
 	case "fragment":
 		goto branch6
-//line memory.duff.yaml:133
+//line memory.duff.yaml:152
 	case "recursion":
 		goto branch7
-//line memory.duff.yaml:135
+//line memory.duff.yaml:154
 	case "defer":
 		goto branch8
-//line memory.duff.yaml:137
+//line memory.duff.yaml:156
 	case "delegate":
 		goto branch9
 	default:
 		goto endSwitch
 	}
 branch:
-//line memory.duff.yaml:107
+//line memory.duff.yaml:126
 	// Hold#1
 	g.how = ""
 	g.point = hold_atHold1
@@ -2621,13 +3875,13 @@ afterHold1:
 	if g.unwinding.Kind != 0 {
 		goto unwind
 	}
-//line memory.duff.yaml:108
+//line memory.duff.yaml:127
 	given[0]++
 	goto endSwitch
 branch2:
-//line memory.duff.yaml:110
+//line memory.duff.yaml:129
 	b = g.alloc()
-//line memory.duff.yaml:111
+//line memory.duff.yaml:130
 	// Hold#2
 	g.how = ""
 	g.given = b
@@ -2638,13 +3892,13 @@ afterHold2:
 	if g.unwinding.Kind != 0 {
 		goto unwind
 	}
-//line memory.duff.yaml:112
+//line memory.duff.yaml:131
 	b[0]++
 	goto endSwitch
 branch3:
-//line memory.duff.yaml:114
+//line memory.duff.yaml:133
 	b2 = g.alloc()
-//line memory.duff.yaml:115
+//line memory.duff.yaml:134
 	// Hold#3
 	g.given = b2
 	g.point = hold_atHold3
@@ -2654,13 +3908,13 @@ afterHold3:
 	if g.unwinding.Kind != 0 {
 		goto unwind
 	}
-//line memory.duff.yaml:116
+//line memory.duff.yaml:135
 	if how != "" {
 		goto endIf
 	}
-//line memory.duff.yaml:117
+//line memory.duff.yaml:136
 	{
-//line memory.duff.yaml:117
+//line memory.duff.yaml:136
 		item := int(b2[0])
 		g.how = ""
 		g.given = nil
@@ -2675,24 +3929,24 @@ afterHold4:
 endIf:
 	goto endSwitch
 branch4:
-//line memory.duff.yaml:120
+//line memory.duff.yaml:139
 	items = []*Blob{nil, g.alloc(), nil}
-//line memory.duff.yaml:120
+//line memory.duff.yaml:139
 	index = 0
 loop:
-//line memory.duff.yaml:120
+//line memory.duff.yaml:139
 	if index >= len(items) {
 		goto endLoop
 	}
 	{
-//line memory.duff.yaml:120
+//line memory.duff.yaml:139
 		b5 := items[index]
-//line memory.duff.yaml:121
+//line memory.duff.yaml:140
 		if b5 != nil {
-//line memory.duff.yaml:122
+//line memory.duff.yaml:141
 			goto endLoop
 		}
-//line memory.duff.yaml:124
+//line memory.duff.yaml:143
 		// Hold#5
 		g.how = ""
 		g.given = nil
@@ -2711,9 +3965,9 @@ afterHold5:
 endLoop:
 	goto endSwitch
 branch5:
-//line memory.duff.yaml:127
+//line memory.duff.yaml:146
 	g.b = g.alloc()
-//line memory.duff.yaml:129
+//line memory.duff.yaml:148
 	// Hold#6
 	g.how = ""
 	g.given = nil
@@ -2724,16 +3978,16 @@ afterHold6:
 	if g.unwinding.Kind != 0 {
 		goto unwind
 	}
-//line memory.duff.yaml:130
+//line memory.duff.yaml:149
 	g.touch()
 	goto endSwitch
 branch6:
 	{
-//line memory.duff.yaml:132
+//line memory.duff.yaml:151
 		b6 := g.alloc()
-//line memory.duff.yaml:132
+//line memory.duff.yaml:151
 		// call use
-//line memory.duff.yaml:132
+//line memory.duff.yaml:151
 		b3, g.useCaller = b6, hold_atHold7
 		g.how = ""
 		g.given = nil
@@ -2747,11 +4001,11 @@ afterHold7:
 	goto endSwitch
 branch7:
 	{
-//line memory.duff.yaml:134
+//line memory.duff.yaml:153
 		b7 := g.alloc()
-//line memory.duff.yaml:134
+//line memory.duff.yaml:153
 		// call deep
-//line memory.duff.yaml:134
+//line memory.duff.yaml:153
 		b4, n, g.deepCaller = b7, 3, hold_atHold8
 		g.how = ""
 		g.given = nil
@@ -2765,11 +4019,11 @@ afterHold8:
 	goto endSwitch
 branch8:
 	{
-//line memory.duff.yaml:136
+//line memory.duff.yaml:155
 		b8 := g.alloc()
-//line memory.duff.yaml:136
+//line memory.duff.yaml:155
 		// call deferring
-//line memory.duff.yaml:136
+//line memory.duff.yaml:155
 		g.b4, g.deferringCaller = b8, hold_atHold9
 		g.how = ""
 		g.given = nil
@@ -2783,11 +4037,11 @@ afterHold9:
 	goto endSwitch
 branch9:
 	{
-//line memory.duff.yaml:138
-		held := NewKeep(g.alloc())
-//line memory.duff.yaml:139
+//line memory.duff.yaml:157
+		held := runtimelib.Nest[*Keep](NewKeep(g.alloc()), g.nesting+1)
+//line memory.duff.yaml:158
 		// call yieldFrom
-//line memory.duff.yaml:139
+//line memory.duff.yaml:158
 		delegate, fallible, g.yieldFromCaller = held, false, hold_atHold10
 		g.how = ""
 		g.given = nil
@@ -2799,10 +4053,10 @@ afterHold10:
 	if g.unwinding.Kind != 0 {
 		goto unwind
 	}
-//line memory.duff.yaml:139
+//line memory.duff.yaml:158
 	yieldFrom.Outcome()
 endSwitch:
-//line memory.duff.yaml:141
+//line memory.duff.yaml:160
 	// Hold#11
 	g.how = ""
 	g.given = nil
@@ -2819,10 +4073,11 @@ afterHold11:
 unwind:
 leaveHold:
 	// the end
+//line memory_duff.go:4077
 	return 0, g.end(nil)
 use:
 	g.point = hold_runningUse
-//line memory.duff.yaml:88
+//line memory.duff.yaml:107
 	// use#1
 	g.b2 = b3
 	g.point = hold_atUse1
@@ -2832,7 +4087,7 @@ afterUse1:
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-//line memory.duff.yaml:89
+//line memory.duff.yaml:108
 	b3[0]++
 	goto leaveUse
 unwind2:
@@ -2842,11 +4097,11 @@ leaveUse:
 	goto afterHold7
 deep:
 	g.point = hold_runningDeep
-//line memory.duff.yaml:93
+//line memory.duff.yaml:112
 	if n != 0 {
 		goto otherwise
 	}
-//line memory.duff.yaml:94
+//line memory.duff.yaml:113
 	// deep#1
 	g.b3 = b4
 	g.point = hold_atDeep1
@@ -2859,9 +4114,9 @@ afterDeep1:
 	goto endIf2
 otherwise:
 	{
-//line memory.duff.yaml:96
+//line memory.duff.yaml:115
 		n2 := n - 1
-//line memory.duff.yaml:96
+//line memory.duff.yaml:115
 		// call deep
 		if len(g.deepStack) == cap(g.deepStack) && !runtimelib.Grow(&g.deepStack, 4194304) {
 			g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
@@ -2869,7 +4124,7 @@ otherwise:
 		}
 		g.deepStack = g.deepStack[:len(g.deepStack)+1]
 		g.deepStack[len(g.deepStack)-1] = hold_deepFrame{deepCaller: g.deepCaller, b3: b4}
-//line memory.duff.yaml:96
+//line memory.duff.yaml:115
 		n, g.deepCaller = n2, hold_atDeep2
 		goto deep
 	}
@@ -2886,7 +4141,7 @@ afterDeep2:
 		goto unwind3
 	}
 endIf2:
-//line memory.duff.yaml:98
+//line memory.duff.yaml:117
 	b4[0]++
 	goto leaveDeep
 unwind3:
@@ -2903,7 +4158,7 @@ deferring:
 	g.armed = false
 	g.pending = runtimelib.Unwind{}
 	g.armed = true
-//line memory.duff.yaml:103
+//line memory.duff.yaml:122
 	// deferring#1
 	g.point = hold_atDeferring1
 	return 1, nil
@@ -2915,7 +4170,7 @@ afterDeferring1:
 exit:
 	if g.armed {
 		g.armed = false
-//line memory.duff.yaml:102
+//line memory.duff.yaml:121
 		g.deferringFunc1()
 	}
 	if g.pending.Kind != 0 {
@@ -2955,15 +4210,15 @@ loop2:
 	return item2, nil
 afterYieldFrom1:
 	g.point = hold_runningYieldFrom
-	result = nil
+	value = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result = g.unwinding.Err
+		value = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind5
 	}
-	thrown = result
+	thrown = value
 	goto endIf3
 otherwise2:
 	status = runtimelib.StatusOf(err)
@@ -2979,15 +4234,15 @@ otherwise2:
 	}
 afterYieldFrom2:
 	g.point = hold_runningYieldFrom
-	result2 = nil
+	value2 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result2 = g.unwinding.Err
+		value2 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind5
 	}
-	thrown = result2
+	thrown = value2
 	goto endIf4
 otherwise3:
 	if status != runtimelib.ErrNeedInput {
@@ -3000,15 +4255,15 @@ otherwise3:
 	return 0, runtimelib.ErrNeedInput
 afterYieldFrom3:
 	g.point = hold_runningYieldFrom
-	result3 = nil
+	value3 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result3 = g.unwinding.Err
+		value3 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind5
 	}
-	thrown = result3
+	thrown = value3
 	goto endIf5
 otherwise4:
 	// call ended
@@ -3092,7 +4347,7 @@ leaveClose:
 	goto afterYieldFrom5
 }
 
-//line memory_duff.go:3096
+//line memory_duff.go:4351
 
 // guard gives a panic to the body's defers.
 func (g *Hold) guard() (item int, err error) {
@@ -3181,17 +4436,14 @@ func (g *Hold) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = hold_closed, nil
 	return err
 }
@@ -3230,6 +4482,13 @@ func (g *Hold) end(err error) error {
 	}
 	g.point = hold_finished
 	return runtimelib.ErrStopIteration
+}
+
+// DuffNest tells a new generator how many others it is inside.
+func (g *Hold) DuffNest(point int) {
+	if g.nesting = point; point > 100000 {
+		_ = g.end(runtimelib.ErrTooDeep)
+	}
 }
 
 // drop lets go of what the body was using.
@@ -3283,24 +4542,24 @@ type hold_deepFrame struct {
 }
 
 func (g *Hold) deferringFunc1() {
-//line memory.duff.yaml:102
+//line memory.duff.yaml:121
 	g.b4[0]++
 }
 
-//line memory_duff.go:3291
+//line memory_duff.go:4550
 
 func (g *Hold) touch() {
-//line memory.duff.yaml:128
+//line memory.duff.yaml:147
 	g.b[0]++
 }
 
-//line memory_duff.go:3298
+//line memory_duff.go:4557
 
 // hold_version identifies the code and the types that snapshots of Hold depend on.
-const hold_version = 0x981ecb0bebcdf52f
+const hold_version = 0x5ed19b3a33b48320
 
 // hold_headerSum is the checksum of the header that they all begin with.
-const hold_headerSum = 0x419167e9
+const hold_headerSum = 0xc747815b
 
 // RestoreHold returns the generator that a snapshot holds.
 func RestoreHold(alloc func() *Blob, data []byte) (*Hold, error) {
@@ -3361,6 +4620,7 @@ func init() { runtimelib.Register(&hold_registration, (*Hold)(nil)) }
 // hold_code saves or restores the point, the state and the live variables.
 func hold_code(codec *runtimelib.Codec, g *Hold) {
 	site := runtimelib.CodePoint(codec, &g.point, hold_failed)
+	runtimelib.CodeValue(codec, 2, ".nesting", &g.nesting)
 	if site >= hold_failed {
 		return
 	}
@@ -3374,8 +4634,8 @@ func hold_code(codec *runtimelib.Codec, g *Hold) {
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "how", &g.how)
-			runtimelib.CodeValue(codec, 3, "given", &g.given)
+			runtimelib.CodeValue(codec, 3, "how", &g.how)
+			runtimelib.CodeValue(codec, 4, "given", &g.given)
 			site = -1
 		case 1, 5, 12:
 			if !codec.Require(callee == -1) {
@@ -3386,33 +4646,33 @@ func hold_code(codec *runtimelib.Codec, g *Hold) {
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, "given", &g.given)
+			runtimelib.CodeValue(codec, 4, "given", &g.given)
 			site = -1
 		case 3:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, "b", &g.given)
+			runtimelib.CodeValue(codec, 4, "b", &g.given)
 			site = -1
 		case 4:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "how", &g.how)
-			runtimelib.CodeValue(codec, 3, "b#2", &g.given)
+			runtimelib.CodeValue(codec, 3, "how", &g.how)
+			runtimelib.CodeValue(codec, 4, "b#2", &g.given)
 			site = -1
 		case 6:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 6, ".items", &g.items)
-			runtimelib.CodeValue(codec, 7, ".index", &g.index)
+			runtimelib.CodeValue(codec, 7, ".items", &g.items)
+			runtimelib.CodeValue(codec, 2, ".index", &g.index)
 			site = -1
 		case 7:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, "b#3", &g.b)
+			runtimelib.CodeValue(codec, 4, "b#3", &g.b)
 			site = -1
 		case 8:
 			if !codec.Require(callee == 1) {
@@ -3438,26 +4698,26 @@ func hold_code(codec *runtimelib.Codec, g *Hold) {
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, "b", &g.b2)
+			runtimelib.CodeValue(codec, 4, "b", &g.b2)
 			site, callee = runtimelib.CodeSite(codec, &g.useCaller, hold_failed), 1
 		case 14:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, "b", &g.b3)
+			runtimelib.CodeValue(codec, 4, "b", &g.b3)
 			site, callee = runtimelib.CodeSite(codec, &g.deepCaller, hold_failed), 2
 		case 15:
 			frame := runtimelib.PopFrame(codec, g.deepStack, &left1)
 			if !codec.Require(callee == 2) || frame == nil {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, "b", &frame.b3)
+			runtimelib.CodeValue(codec, 4, "b", &frame.b3)
 			site, callee = runtimelib.CodeSite(codec, &frame.deepCaller, hold_failed), 2
 		case 16:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, "b", &g.b4)
+			runtimelib.CodeValue(codec, 4, "b", &g.b4)
 			runtimelib.CodeValue(codec, 8, ".armed", &g.armed)
 			site, callee = runtimelib.CodeSite(codec, &g.deferringCaller, hold_failed), 3
 		case 17, 18, 19:
@@ -3505,15 +4765,16 @@ func hold_describe(table *runtimelib.Table) {
 		return nil
 	}, func(value *Hold) []runtimelib.Field {
 		return []runtimelib.Field{
+			runtimelib.FieldAt(table, ".nesting", &value.nesting),
 			runtimelib.EnvFieldAt(table, "alloc", &value.alloc),
 		}
 	})
-	runtimelib.DescribeBasic[string](table, runtimelib.KindString) // 2
-	runtimelib.DescribePointer[*Blob](table)                       // 3
-	runtimelib.DescribeArray[Blob, byte](table)                    // 4
-	runtimelib.DescribeBasic[byte](table, runtimelib.KindUint8)    // 5
-	runtimelib.DescribeSlice[[]*Blob](table)                       // 6
-	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)       // 7
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)       // 2
+	runtimelib.DescribeBasic[string](table, runtimelib.KindString) // 3
+	runtimelib.DescribePointer[*Blob](table)                       // 4
+	runtimelib.DescribeArray[Blob, byte](table)                    // 5
+	runtimelib.DescribeBasic[byte](table, runtimelib.KindUint8)    // 6
+	runtimelib.DescribeSlice[[]*Blob](table)                       // 7
 	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool)     // 8
 	runtimelib.DescribePointer[*Keep](table)                       // 9
 	runtimelib.DescribeNested[Keep](table)                         // 10
@@ -3602,19 +4863,18 @@ func (g *Keep) Next() (int, error) {
 			g.point = point
 			return 0, g.status()
 		}
-//line memory.duff.yaml:148
+//line memory.duff.yaml:167
 		// Keep#1
 		g.point = keep_atKeep1
 		return 1, nil
 	afterKeep1:
-//line memory.duff.yaml:149
+//line memory.duff.yaml:168
 		b[0]++
 		// the end
+//line memory_duff.go:4875
 		return 0, g.end(nil)
 	})
 }
-
-//line memory_duff.go:3618
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -3638,20 +4898,19 @@ func (g *Keep) Fill(dst []int) (int, error) {
 		g.point = point
 		return filled, g.status()
 	}
-//line memory.duff.yaml:148
+//line memory.duff.yaml:167
 	dst[filled] = 1
 	if filled++; filled >= len(dst) {
 		g.point = keep_atKeep1
 		return filled, nil
 	}
 afterKeep1:
-//line memory.duff.yaml:149
+//line memory.duff.yaml:168
 	b[0]++
 	// the end
+//line memory_duff.go:4912
 	return filled, g.end(nil)
 }
-
-//line memory_duff.go:3655
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3678,18 +4937,17 @@ func KeepSeq(b *Blob) iter.Seq[int] {
 			b *Blob
 		)
 		b = g.b
-//line memory.duff.yaml:148
+//line memory.duff.yaml:167
 		if !yield(1) {
 			return
 		}
-//line memory.duff.yaml:149
+//line memory.duff.yaml:168
 		b[0]++
 		// the end
+//line memory_duff.go:4948
 		return
 	}
 }
-
-//line memory_duff.go:3693
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -3919,9 +5177,9 @@ func (g *Offer) run(reply *Blob) (*Blob, error) {
 			g.point = point
 			return nil, g.status()
 		}
-//line memory.duff.yaml:158
+//line memory.duff.yaml:177
 		{
-//line memory.duff.yaml:158
+//line memory.duff.yaml:177
 			item := g.alloc()
 			g.asked = item
 			g.point = offer_atOffer1
@@ -3929,20 +5187,20 @@ func (g *Offer) run(reply *Blob) (*Blob, error) {
 		}
 	afterOffer1:
 		reply2 = reply
-//line memory.duff.yaml:159
+//line memory.duff.yaml:178
 		{
-//line memory.duff.yaml:159
+//line memory.duff.yaml:178
 			item := (*Blob)(nil)
 			g.reply = reply2
 			g.point = offer_atOffer2
 			return item, nil
 		}
 	afterOffer2:
-//line memory.duff.yaml:160
+//line memory.duff.yaml:179
 		reply2[0]++
-//line memory.duff.yaml:161
+//line memory.duff.yaml:180
 		{
-//line memory.duff.yaml:161
+//line memory.duff.yaml:180
 			item := (*Blob)(nil)
 			g.reply = nil
 			g.point = offer_atOffer3
@@ -3950,11 +5208,10 @@ func (g *Offer) run(reply *Blob) (*Blob, error) {
 		}
 	afterOffer3:
 		// the end
+//line memory_duff.go:5212
 		return nil, g.end(nil)
 	})
 }
-
-//line memory_duff.go:3958
 
 func (g *Offer) waiting() bool {
 	switch g.point {
@@ -4293,28 +5550,29 @@ func (g *Relay) Next() (int64, error) {
 		g.point = point
 		return 0, g.status()
 	}
-//line memory.duff.yaml:197
+//line memory.duff.yaml:216
 	// call relay0
-//line memory.duff.yaml:197
+//line memory.duff.yaml:216
 	g.a, relay0Caller = [1024]int64{}, relay_atRelay1
 	goto relay0
 afterRelay1:
 	// the end
+//line memory_duff.go:5561
 	return 0, g.end(nil)
 relay0:
-//line memory.duff.yaml:169
+//line memory.duff.yaml:188
 	g.a[0]++
-//line memory.duff.yaml:169
+//line memory.duff.yaml:188
 	// call relay1
 	g.relay0Caller = relay0Caller
-//line memory.duff.yaml:169
+//line memory.duff.yaml:188
 	g.a2, relay1Caller = g.a, relay_atRelay01
 	goto relay1
 afterRelay01:
 	relay0Caller = g.relay0Caller
-//line memory.duff.yaml:169
+//line memory.duff.yaml:188
 	{
-//line memory.duff.yaml:169
+//line memory.duff.yaml:188
 		item := g.a[0]
 		g.point = relay_atRelay02
 		return item, nil
@@ -4323,19 +5581,19 @@ afterRelay02:
 	// return to the caller
 	goto afterRelay1
 relay1:
-//line memory.duff.yaml:172
+//line memory.duff.yaml:191
 	g.a2[0]++
-//line memory.duff.yaml:172
+//line memory.duff.yaml:191
 	// call relay2
 	g.relay1Caller = relay1Caller
-//line memory.duff.yaml:172
+//line memory.duff.yaml:191
 	g.a3, relay2Caller = g.a2, relay_atRelay11
 	goto relay2
 afterRelay11:
 	relay1Caller = g.relay1Caller
-//line memory.duff.yaml:172
+//line memory.duff.yaml:191
 	{
-//line memory.duff.yaml:172
+//line memory.duff.yaml:191
 		item := g.a2[0]
 		g.point = relay_atRelay12
 		return item, nil
@@ -4344,19 +5602,19 @@ afterRelay12:
 	// return to the caller
 	goto afterRelay01
 relay2:
-//line memory.duff.yaml:175
+//line memory.duff.yaml:194
 	g.a3[0]++
-//line memory.duff.yaml:175
+//line memory.duff.yaml:194
 	// call relay3
 	g.relay2Caller = relay2Caller
-//line memory.duff.yaml:175
+//line memory.duff.yaml:194
 	g.a4, relay3Caller = g.a3, relay_atRelay21
 	goto relay3
 afterRelay21:
 	relay2Caller = g.relay2Caller
-//line memory.duff.yaml:175
+//line memory.duff.yaml:194
 	{
-//line memory.duff.yaml:175
+//line memory.duff.yaml:194
 		item := g.a3[0]
 		g.point = relay_atRelay22
 		return item, nil
@@ -4365,19 +5623,19 @@ afterRelay22:
 	// return to the caller
 	goto afterRelay11
 relay3:
-//line memory.duff.yaml:178
+//line memory.duff.yaml:197
 	g.a4[0]++
-//line memory.duff.yaml:178
+//line memory.duff.yaml:197
 	// call relay4
 	g.relay3Caller = relay3Caller
-//line memory.duff.yaml:178
+//line memory.duff.yaml:197
 	g.a5, relay4Caller = g.a4, relay_atRelay31
 	goto relay4
 afterRelay31:
 	relay3Caller = g.relay3Caller
-//line memory.duff.yaml:178
+//line memory.duff.yaml:197
 	{
-//line memory.duff.yaml:178
+//line memory.duff.yaml:197
 		item := g.a4[0]
 		g.point = relay_atRelay32
 		return item, nil
@@ -4386,19 +5644,19 @@ afterRelay32:
 	// return to the caller
 	goto afterRelay21
 relay4:
-//line memory.duff.yaml:181
+//line memory.duff.yaml:200
 	g.a5[0]++
-//line memory.duff.yaml:181
+//line memory.duff.yaml:200
 	// call relay5
 	g.relay4Caller = relay4Caller
-//line memory.duff.yaml:181
+//line memory.duff.yaml:200
 	g.a6, relay5Caller = g.a5, relay_atRelay41
 	goto relay5
 afterRelay41:
 	relay4Caller = g.relay4Caller
-//line memory.duff.yaml:181
+//line memory.duff.yaml:200
 	{
-//line memory.duff.yaml:181
+//line memory.duff.yaml:200
 		item := g.a5[0]
 		g.point = relay_atRelay42
 		return item, nil
@@ -4407,19 +5665,19 @@ afterRelay42:
 	// return to the caller
 	goto afterRelay31
 relay5:
-//line memory.duff.yaml:184
+//line memory.duff.yaml:203
 	g.a6[0]++
-//line memory.duff.yaml:184
+//line memory.duff.yaml:203
 	// call relay6
 	g.relay5Caller = relay5Caller
-//line memory.duff.yaml:184
+//line memory.duff.yaml:203
 	g.a7, relay6Caller = g.a6, relay_atRelay51
 	goto relay6
 afterRelay51:
 	relay5Caller = g.relay5Caller
-//line memory.duff.yaml:184
+//line memory.duff.yaml:203
 	{
-//line memory.duff.yaml:184
+//line memory.duff.yaml:203
 		item := g.a6[0]
 		g.point = relay_atRelay52
 		return item, nil
@@ -4428,19 +5686,19 @@ afterRelay52:
 	// return to the caller
 	goto afterRelay41
 relay6:
-//line memory.duff.yaml:187
+//line memory.duff.yaml:206
 	g.a7[0]++
-//line memory.duff.yaml:187
+//line memory.duff.yaml:206
 	// call relay7
 	g.relay6Caller = relay6Caller
-//line memory.duff.yaml:187
+//line memory.duff.yaml:206
 	g.a8, relay7Caller = g.a7, relay_atRelay61
 	goto relay7
 afterRelay61:
 	relay6Caller = g.relay6Caller
-//line memory.duff.yaml:187
+//line memory.duff.yaml:206
 	{
-//line memory.duff.yaml:187
+//line memory.duff.yaml:206
 		item := g.a7[0]
 		g.point = relay_atRelay62
 		return item, nil
@@ -4449,19 +5707,19 @@ afterRelay62:
 	// return to the caller
 	goto afterRelay51
 relay7:
-//line memory.duff.yaml:190
+//line memory.duff.yaml:209
 	g.a8[0]++
-//line memory.duff.yaml:190
+//line memory.duff.yaml:209
 	// call relay8
 	g.relay7Caller = relay7Caller
-//line memory.duff.yaml:190
+//line memory.duff.yaml:209
 	g.a9, relay8Caller = g.a8, relay_atRelay71
 	goto relay8
 afterRelay71:
 	relay7Caller = g.relay7Caller
-//line memory.duff.yaml:190
+//line memory.duff.yaml:209
 	{
-//line memory.duff.yaml:190
+//line memory.duff.yaml:209
 		item := g.a8[0]
 		g.point = relay_atRelay72
 		return item, nil
@@ -4470,19 +5728,19 @@ afterRelay72:
 	// return to the caller
 	goto afterRelay61
 relay8:
-//line memory.duff.yaml:193
+//line memory.duff.yaml:212
 	g.a9[0]++
-//line memory.duff.yaml:193
+//line memory.duff.yaml:212
 	// call relay9
 	g.relay8Caller = relay8Caller
-//line memory.duff.yaml:193
+//line memory.duff.yaml:212
 	g.a10, relay9Caller = g.a9, relay_atRelay81
 	goto relay9
 afterRelay81:
 	relay8Caller = g.relay8Caller
-//line memory.duff.yaml:193
+//line memory.duff.yaml:212
 	{
-//line memory.duff.yaml:193
+//line memory.duff.yaml:212
 		item := g.a9[0]
 		g.point = relay_atRelay82
 		return item, nil
@@ -4491,17 +5749,17 @@ afterRelay82:
 	// return to the caller
 	goto afterRelay71
 relay9:
-//line memory.duff.yaml:196
+//line memory.duff.yaml:215
 	g.a10[0]++
-//line memory.duff.yaml:196
+//line memory.duff.yaml:215
 	// relay9#1
 	g.relay9Caller = relay9Caller
 	g.point = relay_atRelay91
 	return 0, nil
 afterRelay91:
-//line memory.duff.yaml:196
+//line memory.duff.yaml:215
 	{
-//line memory.duff.yaml:196
+//line memory.duff.yaml:215
 		item := g.a10[0]
 		g.point = relay_atRelay92
 		return item, nil
@@ -4511,7 +5769,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:4515
+//line memory_duff.go:5773
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -4573,26 +5831,27 @@ func (g *Relay) Fill(dst []int64) (int, error) {
 		g.point = point
 		return filled, g.status()
 	}
-//line memory.duff.yaml:197
+//line memory.duff.yaml:216
 	// call relay0
-//line memory.duff.yaml:197
+//line memory.duff.yaml:216
 	g.a, relay0Caller = [1024]int64{}, relay_atRelay1
 	goto relay0
 afterRelay1:
 	// the end
+//line memory_duff.go:5842
 	return filled, g.end(nil)
 relay0:
-//line memory.duff.yaml:169
+//line memory.duff.yaml:188
 	g.a[0]++
-//line memory.duff.yaml:169
+//line memory.duff.yaml:188
 	// call relay1
 	g.relay0Caller = relay0Caller
-//line memory.duff.yaml:169
+//line memory.duff.yaml:188
 	g.a2, relay1Caller = g.a, relay_atRelay01
 	goto relay1
 afterRelay01:
 	relay0Caller = g.relay0Caller
-//line memory.duff.yaml:169
+//line memory.duff.yaml:188
 	dst[filled] = g.a[0]
 	if filled++; filled >= len(dst) {
 		g.point = relay_atRelay02
@@ -4602,17 +5861,17 @@ afterRelay02:
 	// return to the caller
 	goto afterRelay1
 relay1:
-//line memory.duff.yaml:172
+//line memory.duff.yaml:191
 	g.a2[0]++
-//line memory.duff.yaml:172
+//line memory.duff.yaml:191
 	// call relay2
 	g.relay1Caller = relay1Caller
-//line memory.duff.yaml:172
+//line memory.duff.yaml:191
 	g.a3, relay2Caller = g.a2, relay_atRelay11
 	goto relay2
 afterRelay11:
 	relay1Caller = g.relay1Caller
-//line memory.duff.yaml:172
+//line memory.duff.yaml:191
 	dst[filled] = g.a2[0]
 	if filled++; filled >= len(dst) {
 		g.point = relay_atRelay12
@@ -4622,17 +5881,17 @@ afterRelay12:
 	// return to the caller
 	goto afterRelay01
 relay2:
-//line memory.duff.yaml:175
+//line memory.duff.yaml:194
 	g.a3[0]++
-//line memory.duff.yaml:175
+//line memory.duff.yaml:194
 	// call relay3
 	g.relay2Caller = relay2Caller
-//line memory.duff.yaml:175
+//line memory.duff.yaml:194
 	g.a4, relay3Caller = g.a3, relay_atRelay21
 	goto relay3
 afterRelay21:
 	relay2Caller = g.relay2Caller
-//line memory.duff.yaml:175
+//line memory.duff.yaml:194
 	dst[filled] = g.a3[0]
 	if filled++; filled >= len(dst) {
 		g.point = relay_atRelay22
@@ -4642,17 +5901,17 @@ afterRelay22:
 	// return to the caller
 	goto afterRelay11
 relay3:
-//line memory.duff.yaml:178
+//line memory.duff.yaml:197
 	g.a4[0]++
-//line memory.duff.yaml:178
+//line memory.duff.yaml:197
 	// call relay4
 	g.relay3Caller = relay3Caller
-//line memory.duff.yaml:178
+//line memory.duff.yaml:197
 	g.a5, relay4Caller = g.a4, relay_atRelay31
 	goto relay4
 afterRelay31:
 	relay3Caller = g.relay3Caller
-//line memory.duff.yaml:178
+//line memory.duff.yaml:197
 	dst[filled] = g.a4[0]
 	if filled++; filled >= len(dst) {
 		g.point = relay_atRelay32
@@ -4662,17 +5921,17 @@ afterRelay32:
 	// return to the caller
 	goto afterRelay21
 relay4:
-//line memory.duff.yaml:181
+//line memory.duff.yaml:200
 	g.a5[0]++
-//line memory.duff.yaml:181
+//line memory.duff.yaml:200
 	// call relay5
 	g.relay4Caller = relay4Caller
-//line memory.duff.yaml:181
+//line memory.duff.yaml:200
 	g.a6, relay5Caller = g.a5, relay_atRelay41
 	goto relay5
 afterRelay41:
 	relay4Caller = g.relay4Caller
-//line memory.duff.yaml:181
+//line memory.duff.yaml:200
 	dst[filled] = g.a5[0]
 	if filled++; filled >= len(dst) {
 		g.point = relay_atRelay42
@@ -4682,17 +5941,17 @@ afterRelay42:
 	// return to the caller
 	goto afterRelay31
 relay5:
-//line memory.duff.yaml:184
+//line memory.duff.yaml:203
 	g.a6[0]++
-//line memory.duff.yaml:184
+//line memory.duff.yaml:203
 	// call relay6
 	g.relay5Caller = relay5Caller
-//line memory.duff.yaml:184
+//line memory.duff.yaml:203
 	g.a7, relay6Caller = g.a6, relay_atRelay51
 	goto relay6
 afterRelay51:
 	relay5Caller = g.relay5Caller
-//line memory.duff.yaml:184
+//line memory.duff.yaml:203
 	dst[filled] = g.a6[0]
 	if filled++; filled >= len(dst) {
 		g.point = relay_atRelay52
@@ -4702,17 +5961,17 @@ afterRelay52:
 	// return to the caller
 	goto afterRelay41
 relay6:
-//line memory.duff.yaml:187
+//line memory.duff.yaml:206
 	g.a7[0]++
-//line memory.duff.yaml:187
+//line memory.duff.yaml:206
 	// call relay7
 	g.relay6Caller = relay6Caller
-//line memory.duff.yaml:187
+//line memory.duff.yaml:206
 	g.a8, relay7Caller = g.a7, relay_atRelay61
 	goto relay7
 afterRelay61:
 	relay6Caller = g.relay6Caller
-//line memory.duff.yaml:187
+//line memory.duff.yaml:206
 	dst[filled] = g.a7[0]
 	if filled++; filled >= len(dst) {
 		g.point = relay_atRelay62
@@ -4722,17 +5981,17 @@ afterRelay62:
 	// return to the caller
 	goto afterRelay51
 relay7:
-//line memory.duff.yaml:190
+//line memory.duff.yaml:209
 	g.a8[0]++
-//line memory.duff.yaml:190
+//line memory.duff.yaml:209
 	// call relay8
 	g.relay7Caller = relay7Caller
-//line memory.duff.yaml:190
+//line memory.duff.yaml:209
 	g.a9, relay8Caller = g.a8, relay_atRelay71
 	goto relay8
 afterRelay71:
 	relay7Caller = g.relay7Caller
-//line memory.duff.yaml:190
+//line memory.duff.yaml:209
 	dst[filled] = g.a8[0]
 	if filled++; filled >= len(dst) {
 		g.point = relay_atRelay72
@@ -4742,17 +6001,17 @@ afterRelay72:
 	// return to the caller
 	goto afterRelay61
 relay8:
-//line memory.duff.yaml:193
+//line memory.duff.yaml:212
 	g.a9[0]++
-//line memory.duff.yaml:193
+//line memory.duff.yaml:212
 	// call relay9
 	g.relay8Caller = relay8Caller
-//line memory.duff.yaml:193
+//line memory.duff.yaml:212
 	g.a10, relay9Caller = g.a9, relay_atRelay81
 	goto relay9
 afterRelay81:
 	relay8Caller = g.relay8Caller
-//line memory.duff.yaml:193
+//line memory.duff.yaml:212
 	dst[filled] = g.a9[0]
 	if filled++; filled >= len(dst) {
 		g.point = relay_atRelay82
@@ -4762,9 +6021,9 @@ afterRelay82:
 	// return to the caller
 	goto afterRelay71
 relay9:
-//line memory.duff.yaml:196
+//line memory.duff.yaml:215
 	g.a10[0]++
-//line memory.duff.yaml:196
+//line memory.duff.yaml:215
 	dst[filled] = 0
 	if filled++; filled >= len(dst) {
 		g.relay9Caller = relay9Caller
@@ -4772,7 +6031,7 @@ relay9:
 		return filled, nil
 	}
 afterRelay91:
-//line memory.duff.yaml:196
+//line memory.duff.yaml:215
 	dst[filled] = g.a10[0]
 	if filled++; filled >= len(dst) {
 		g.relay9Caller = relay9Caller
@@ -4784,7 +6043,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:4788
+//line memory_duff.go:6047
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.

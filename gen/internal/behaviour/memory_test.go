@@ -17,6 +17,7 @@ func TestRunawayRecursionFails(t *testing.T) {
 	counting := NewRunaway()
 	for name, g := range map[string]runtimelib.Generator[int]{
 		"fragment": counting, "delegate": NewRunawayDelegate(0), "silent": NewRunawaySilently(),
+		"held": NewRunawayHeld(), "ranged": NewRunawayRanged(),
 	} {
 		items, err := drain(g)
 		if _, again := g.Next(); err != runtimelib.ErrTooDeep || again != err {

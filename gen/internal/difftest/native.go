@@ -39,6 +39,8 @@ type nativeGenerator struct {
 	// Results are the result types other than a last error.
 	Results []string
 	Fails   bool
+	// NamedResults is the whole result list, and Failure the name of the last.
+	NamedResults, Failure string
 }
 
 // delegation matches a yieldFrom of a fresh generator, which natively is a call
@@ -99,6 +101,10 @@ func nativeOf(spec *bodySpec, g *bodyGenerator) (nativeGenerator, error) {
 	}
 	results, err := fieldsOf(parenthesised(g.Returns))
 	for i, result := range results {
+		if native.Failure = result.Name; result.Name == "" || result.Name == "_" {
+			native.Failure = "result" + strconv.Itoa(i) + "_"
+		}
+		native.NamedResults += native.Failure + " " + result.Type + ", "
 		if native.Fails = i == len(results)-1 && result.Type == "error"; !native.Fails {
 			native.Results = append(native.Results, result.Type)
 		}

@@ -97,6 +97,9 @@ func (s *scope) inlined(c callee, construct *ast.CallExpr) *ir.Expr {
 	if child == nil || child.Form != load.Body || child.Source.MaxDepth != s.gen.Source.MaxDepth {
 		return nil
 	}
+	if !s.savesAlike(child, construct) {
+		return nil
+	}
 	key := "generator " + c.key()
 	inner := s.newScope(key, child.TypeParams, c.typeArgs)
 	if !types.Identical(inner.subst(child.Yields), s.gen.Yields) ||
@@ -118,6 +121,23 @@ func (s *scope) inlined(c callee, construct *ast.CallExpr) *ir.Expr {
 	call := ir.CallOf(ir.FuncValue(f), s.exprs(construct.Args)...)
 	call.Pos, call.Label, call.Spread = construct.Pos(), s.point, construct.Ellipsis.IsValid()
 	return call
+}
+
+// savesAlike reports whether this generator would save the variables of child
+// as child itself does, with the same env for its codecs to load from.
+func (s *scope) savesAlike(child *load.Generator, construct *ast.CallExpr) bool {
+	if s.gen.Source.InProcess {
+		return true
+	}
+	for _, codec := range child.Settings.Codecs {
+		for _, env := range codec.Env {
+			at := slices.Index(child.Params, env)
+			if at >= len(construct.Args) || types.ExprString(construct.Args[at]) != env.Name() {
+				return false
+			}
+		}
+	}
+	return child.Settings.Equal(&s.gen.Settings)
 }
 
 // delegateStmt is a yieldFrom whose results are dropped. A failure is not: it

@@ -19,6 +19,8 @@ const _ = runtimelib.SupportsGenerated1
 //
 // It is not safe for concurrent use.
 type Link struct {
+	nesting int
+
 	log            *Log
 	ways           string
 	result2        string
@@ -99,12 +101,12 @@ var link_pointNames = [...]string{
 	link_atLink6:         "Link#6",
 	link_atLink7:         "Link#7",
 	link_atLink8:         "Link#8",
-	link_atConverse1:     "converse#1",
-	link_atConverse2:     "converse#2",
-	link_atConverse3:     "converse#3",
-	link_atConverse4:     "converse#4",
-	link_atConverse5:     "converse#5",
-	link_atConverse6:     "converse#6",
+	link_atConverse1:     "",
+	link_atConverse2:     "",
+	link_atConverse3:     "",
+	link_atConverse4:     "",
+	link_atConverse5:     "",
+	link_atConverse6:     "",
 	link_atLink12:        "Link#1",
 	link_atLink22:        "Link#2",
 	link_atLink32:        "Link#3",
@@ -162,29 +164,29 @@ func (g *Link) run(reply string) (string, error) {
 		converse  *Link
 		ways3     string
 		returned2 string
-		result    string
+		link      string
 		returned3 error
-		result2   error
+		link2     error
 		item2     string
 		err3      error
 		thrown    error
 		status    runtimelib.Status
-		result3   error
+		value     error
 		err4      error
 		fallible2 bool
-		result4   string
-		result5   error
-		result6   error
-		result7   string
-		result8   error
+		value2    string
+		value3    error
+		value4    error
+		value5    string
+		value6    error
 		delegate2 *Link
 		reply4    string
 		err5      error
 		word2     string
 		err6      error
 		converse2 *Link
-		result9   string
-		result10  error
+		link3     string
+		link4     error
 		thrown2   error
 	)
 	switch g.point {
@@ -392,7 +394,7 @@ endIf:
 	}
 	{
 //line far.duff.yaml:28
-		held := NewLink(g.log, ways[1:])
+		held := runtimelib.Nest[*Link](NewLink(g.log, ways[1:]), g.nesting+1)
 //line far.duff.yaml:29
 		// call converse
 //line far.duff.yaml:29
@@ -422,13 +424,13 @@ endIf2:
 	}
 afterLink8:
 	g.point = link_runningLink
-	result = returned2
-	result2 = returned3
+	link = returned2
+	link2 = returned3
 	if g.unwinding.Kind != 0 {
 		goto unwind
 	}
 //line far.duff.yaml:31
-	g.result2, g.result3 = result, result2
+	g.result2, g.result3 = link, link2
 exit:
 	if g.armed {
 		g.armed = false
@@ -455,6 +457,7 @@ unwind:
 	goto exit
 leaveLink:
 	// the end
+//line far_duff.go:461
 	g.result = returned2
 	return "", g.end(returned3)
 converse:
@@ -486,15 +489,15 @@ loop:
 	}
 afterConverse1:
 	g.point = link_runningConverse
-	result3 = nil
+	value = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result3 = g.unwinding.Err
+		value = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	thrown = result3
+	thrown = value
 	goto endIf3
 otherwise:
 	if !(err3 != nil && status != runtimelib.ErrNeedInput) {
@@ -529,16 +532,16 @@ otherwise2:
 	}
 afterConverse3:
 	g.point = link_runningConverse
-	result4 = reply
-	result5 = nil
+	value2 = reply
+	value3 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result5 = g.unwinding.Err
+		value3 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	reply2, thrown = result4, result5
+	reply2, thrown = value2, value3
 	replied = true
 	goto endIf4
 otherwise3:
@@ -554,15 +557,15 @@ otherwise3:
 	return item2, nil
 afterConverse4:
 	g.point = link_runningConverse
-	result6 = nil
+	value4 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result6 = g.unwinding.Err
+		value4 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	thrown = result6
+	thrown = value4
 	goto endIf5
 otherwise4:
 	// converse#5
@@ -573,16 +576,16 @@ otherwise4:
 	return "", runtimelib.ErrNeedInput
 afterConverse5:
 	g.point = link_runningConverse
-	result7 = reply
-	result8 = nil
+	value5 = reply
+	value6 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
-		result8 = g.unwinding.Err
+		value6 = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
 	}
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	reply2, thrown = result7, result8
+	reply2, thrown = value5, value6
 	replied = true
 endIf5:
 endIf4:
@@ -751,7 +754,7 @@ endIf7:
 	}
 	{
 //line far.duff.yaml:28
-		held2 := NewLink(g.log, ways3[1:])
+		held2 := runtimelib.Nest[*Link](NewLink(g.log, ways3[1:]), g.nesting+1)
 //line far.duff.yaml:29
 		// call converse
 //line far.duff.yaml:29
@@ -797,13 +800,13 @@ afterLink82:
 		g.linkStack = g.linkStack[:len(g.linkStack)-1]
 	}
 	g.point = link_runningLink2
-	result9 = returned2
-	result10 = returned3
+	link3 = returned2
+	link4 = returned3
 	if g.unwinding.Kind != 0 {
 		goto unwind3
 	}
 //line far.duff.yaml:31
-	g.result5, g.result6 = result9, result10
+	g.result5, g.result6 = link3, link4
 exit3:
 	if g.armed3 {
 		g.armed3 = false
@@ -819,7 +822,7 @@ exit3:
 		}
 	}
 	if g.pending3.Kind != 0 {
-		g.unwinding = g.pending3
+		g.unwinding = runtimelib.WithResult(g.pending3, g.result6)
 		g.pending3 = runtimelib.Unwind{}
 		if g.unwinding.Kind == runtimelib.Thrown {
 			thrown2 = g.unwinding.Err
@@ -874,7 +877,7 @@ leaveClose:
 	goto afterConverse6
 }
 
-//line far_duff.go:878
+//line far_duff.go:881
 
 // guard gives a panic to the body's defers.
 func (g *Link) guard(reply string) (item string, err error) {
@@ -945,17 +948,14 @@ func (g *Link) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(""); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = link_closed, nil
 	return err
 }
@@ -994,6 +994,13 @@ func (g *Link) end(err error) error {
 	}
 	g.point = link_finished
 	return runtimelib.ErrStopIteration
+}
+
+// DuffNest tells a new generator how many others it is inside.
+func (g *Link) DuffNest(point int) {
+	if g.nesting = point; point > 100000 {
+		_ = g.end(runtimelib.ErrTooDeep)
+	}
 }
 
 // drop lets go of what the body was using.
@@ -1037,7 +1044,7 @@ func (g *Link) Point() string {
 	}
 }
 
-// Result returns what the body returned, or zero values until it has.
+// Result returns the body's results once it has ended, and zero values until then.
 func (g *Link) Result() string {
 	return g.result
 }
@@ -1057,10 +1064,10 @@ type link_linkFrame struct {
 }
 
 // link_version identifies the code and the types that snapshots of Link depend on.
-const link_version = 0xbe0cc7a7ef26bddb
+const link_version = 0xaadbf5230c0c9151
 
 // link_headerSum is the checksum of the header that they all begin with.
-const link_headerSum = 0x63de1d3a
+const link_headerSum = 0x473bf64e
 
 // RestoreLink returns the generator that a snapshot holds.
 func RestoreLink(log *Log, data []byte) (*Link, error) {
@@ -1121,6 +1128,7 @@ func init() { runtimelib.Register(&link_registration, (*Link)(nil)) }
 // link_code saves or restores the point, the state and the live variables.
 func link_code(codec *runtimelib.Codec, g *Link) {
 	site := runtimelib.CodePoint(codec, &g.point, link_failed)
+	runtimelib.CodeValue(codec, 2, ".nesting", &g.nesting)
 	if site >= link_failed {
 		return
 	}
@@ -1134,181 +1142,181 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "ways", &g.ways)
+			runtimelib.CodeValue(codec, 3, "ways", &g.ways)
 			site = -1
 		case 1:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result1", &g.result)
+			runtimelib.CodeValue(codec, 3, ".result1", &g.result)
 			site = -1
 		case 2:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
 			site = -1
 		case 3:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
-			runtimelib.CodeValue(codec, 2, ".pending item", &g.asked)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site = -1
 		case 4:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
-			runtimelib.CodeValue(codec, 2, "said", &g.ways)
-			runtimelib.CodeValue(codec, 2, ".pending item", &g.asked)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, "said", &g.ways)
+			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site = -1
 		case 5, 6, 7:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
-			runtimelib.CodeValue(codec, 2, "said", &g.ways)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, "said", &g.ways)
 			site = -1
 		case 8:
 			if !codec.Require(callee == 1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
 			site = -1
 		case 9:
 			if !codec.Require(callee == 2) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result3)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
 			site = -1
 		case 10, 13:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, "delegate", &g.delegate)
-			runtimelib.CodeValue(codec, 4, "fallible", &g.fallible)
-			runtimelib.CodeValue(codec, 5, ".result", &g.result4)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
-			runtimelib.CodeValue(codec, 2, "reply", &g.reply)
-			runtimelib.CodeValue(codec, 4, "replied", &g.replied)
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
+			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 3, "reply", &g.reply)
+			runtimelib.CodeValue(codec, 5, "replied", &g.replied)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 11:
 			if !codec.Require(callee == 3) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, "delegate", &g.delegate)
-			runtimelib.CodeValue(codec, 5, ".result", &g.result4)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 12:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, "delegate", &g.delegate)
-			runtimelib.CodeValue(codec, 4, "fallible", &g.fallible)
-			runtimelib.CodeValue(codec, 5, ".result", &g.result4)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
-			runtimelib.CodeValue(codec, 2, ".pending item", &g.asked)
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
+			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 14:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, "delegate", &g.delegate)
-			runtimelib.CodeValue(codec, 4, "fallible", &g.fallible)
-			runtimelib.CodeValue(codec, 5, ".result", &g.result4)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
+			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 15:
 			if !codec.Require(callee == 4) {
 				return
 			}
-			runtimelib.CodeValue(codec, 5, ".result", &g.result4)
-			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
-			runtimelib.CodeValue(codec, 7, ".pending", &g.pending2)
+			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
+			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 8, ".pending", &g.pending2)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 16:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result5)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result6)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result5)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result6)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 2
 		case 17:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result5)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result6)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
-			runtimelib.CodeValue(codec, 2, ".pending item", &g.asked)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result5)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result6)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 2
 		case 18:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result5)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result6)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
-			runtimelib.CodeValue(codec, 2, "said", &g.said)
-			runtimelib.CodeValue(codec, 2, ".pending item", &g.asked)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result5)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result6)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 3, "said", &g.said)
+			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 2
 		case 19, 20, 21:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result5)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result6)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
-			runtimelib.CodeValue(codec, 2, "said", &g.said)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result5)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result6)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 3, "said", &g.said)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 2
 		case 22:
 			if !codec.Require(callee == 1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &g.result5)
-			runtimelib.CodeValue(codec, 3, ".result#2", &g.result6)
-			runtimelib.CodeValue(codec, 2, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 3, ".result", &g.result5)
+			runtimelib.CodeValue(codec, 4, ".result#2", &g.result6)
+			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 2
 		case 23:
 			frame := runtimelib.PopFrame(codec, g.linkStack, &left1)
 			if !codec.Require(callee == 2) || frame == nil {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, ".result", &frame.result5)
-			runtimelib.CodeValue(codec, 3, ".result#2", &frame.result6)
-			runtimelib.CodeValue(codec, 2, ".value", &frame.value2)
-			runtimelib.CodeValue(codec, 4, ".armed", &frame.armed3)
+			runtimelib.CodeValue(codec, 3, ".result", &frame.result5)
+			runtimelib.CodeValue(codec, 4, ".result#2", &frame.result6)
+			runtimelib.CodeValue(codec, 3, ".value", &frame.value2)
+			runtimelib.CodeValue(codec, 5, ".armed", &frame.armed3)
 			site, callee = runtimelib.CodeSite(codec, &frame.linkCaller, link_failed), 2
 		default:
 			codec.Require(false)
@@ -1327,23 +1335,25 @@ func link_describe(table *runtimelib.Table) {
 		return nil
 	}, func(value *Link) []runtimelib.Field {
 		return []runtimelib.Field{
+			runtimelib.FieldAt(table, ".nesting", &value.nesting),
 			runtimelib.EnvFieldAt(table, "log", &value.log),
 		}
 	})
-	runtimelib.DescribeBasic[string](table, runtimelib.KindString) // 2
-	runtimelib.DescribeInterface[error](table)                     // 3
-	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool)     // 4
-	runtimelib.DescribePointer[*Link](table)                       // 5
-	runtimelib.DescribeNested[Link](table)                         // 6
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)       // 2
+	runtimelib.DescribeBasic[string](table, runtimelib.KindString) // 3
+	runtimelib.DescribeInterface[error](table)                     // 4
+	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool)     // 5
+	runtimelib.DescribePointer[*Link](table)                       // 6
+	runtimelib.DescribeNested[Link](table)                         // 7
 	runtimelib.DescribeStruct(table, func(value *runtimelib.Unwind) []runtimelib.Field {
 		return []runtimelib.Field{
 			runtimelib.FieldAt(table, "Kind", &value.Kind),
 			runtimelib.FieldAt(table, "Err", &value.Err),
 			runtimelib.FieldAt(table, "Value", &value.Value),
 		}
-	}) // 7
-	runtimelib.DescribeBasic[uint8](table, runtimelib.KindUint8) // 8
-	runtimelib.DescribeInterface[any](table)                     // 9
+	}) // 8
+	runtimelib.DescribeBasic[uint8](table, runtimelib.KindUint8) // 9
+	runtimelib.DescribeInterface[any](table)                     // 10
 	runtimelib.BindEnv(table, func(g *Link, value *Link) { value.SetEnv(g.log) })
 	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
 		return []runtimelib.Sentinel{
@@ -1501,10 +1511,9 @@ unwind:
 	goto exit
 leaveCount:
 	// the end
+//line far_duff.go:1515
 	return 0, g.end(nil)
 }
-
-//line far_duff.go:1508
 
 // guard gives a panic to the body's defers.
 func (g *Count) guard() (item int, err error) {
@@ -1585,17 +1594,14 @@ func (g *Count) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = count_closed, nil
 	return err
 }
@@ -1823,11 +1829,10 @@ func (g *Fail) Next() (int, error) {
 //line far.duff.yaml:52
 		returned = err
 		// the end
+//line far_duff.go:1833
 		return 0, g.end(returned)
 	})
 }
-
-//line far_duff.go:1831
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1862,10 +1867,9 @@ afterFail1:
 //line far.duff.yaml:52
 	returned = err
 	// the end
+//line far_duff.go:1871
 	return filled, g.end(returned)
 }
-
-//line far_duff.go:1869
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -1899,13 +1903,12 @@ func FailSeq(err error) iter.Seq2[int, error] {
 //line far.duff.yaml:52
 		returned = err
 		// the end
+//line far_duff.go:1907
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
 	}
 }
-
-//line far_duff.go:1909
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -2200,10 +2203,9 @@ unwind:
 	goto exit
 leaveCall:
 	// the end
+//line far_duff.go:2207
 	return 0, g.end(nil)
 }
-
-//line far_duff.go:2207
 
 // guard gives a panic to the body's defers.
 func (g *Call) guard() (item int, err error) {
@@ -2284,17 +2286,14 @@ func (g *Call) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = call_closed, nil
 	return err
 }

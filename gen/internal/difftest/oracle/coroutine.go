@@ -17,10 +17,12 @@ type Coroutine[T, R any] struct {
 	resumed chan resumption[R]
 	stopped chan stop[T]
 
-	last             stop[T]
-	started, closing bool
+	last                      stop[T]
+	started, closing, yielded bool
 	// thrown is why the body is being unwound.
 	thrown error
+	// failure is the last error result that Close has cut off.
+	failure error
 	// end is what every call reports once the body is over.
 	end error
 }
@@ -54,7 +56,7 @@ func (c *Coroutine[T, R]) run() {
 
 func (c *Coroutine[T, R]) suspend(s stop[T]) (R, error) {
 	if c.closing {
-		c.thrown = runtimelib.ErrYieldOnClose
+		c.yielded = true
 		runtime.Goexit()
 	}
 	c.stopped <- s
@@ -163,10 +165,22 @@ func (c *Coroutine[T, R]) Close() error {
 		return nil
 	}
 	c.closing = true
-	if _, err := c.resume(resumption[R]{}); !errors.Is(err, runtimelib.ErrStopIteration) {
-		return err
+	_, _ = c.resume(resumption[R]{})
+	c.end = runtimelib.ErrStopIteration
+	switch {
+	case c.yielded && c.failure != nil:
+		return &runtimelib.StatusError{Status: runtimelib.ErrYieldOnClose, Cause: c.failure}
+	case c.yielded:
+		return runtimelib.ErrYieldOnClose
 	}
-	return nil
+	return c.failure
+}
+
+// Returned is told the error result of a body, once its defers have run.
+func (c *Coroutine[T, R]) Returned(err error) {
+	if c.closing && err != nil {
+		c.failure = err
+	}
 }
 
 // All ranges over a generator that declares no error.
