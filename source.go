@@ -3,6 +3,7 @@
 package duffgen
 
 import (
+	"bytes"
 	"embed"
 	"io/fs"
 	"path"
@@ -15,7 +16,8 @@ const (
 	RuntimePath = ModulePath + "/runtimelib"
 )
 
-//go:embed runtimelib/*.go gen/runner/driver/*.go internal/atomicfile/*.go
+//go:embed runtimelib/*.go runtimelib/migrate/*.go runtimelib/migrate/format/*.go runtimelib/migrate/graph/*.go
+//go:embed gen/runner/driver/*.go internal/atomicfile/*.go
 var sources embed.FS
 
 // Source returns the Go files of a carried package by name, without its tests
@@ -32,6 +34,22 @@ func Source(dir string) map[string][]byte {
 		}
 		if files[entry.Name()], err = sources.ReadFile(path.Join(dir, entry.Name())); err != nil {
 			panic(err)
+		}
+	}
+	return files
+}
+
+// RuntimeDirs are the packages that generated code can need, relative to the runtime.
+var RuntimeDirs = []string{".", "migrate", "migrate/format", "migrate/graph"}
+
+// Runtime returns the files of RuntimeDirs by their paths, as they read in a
+// copy of the runtime that is imported as importPath.
+func Runtime(importPath string) map[string][]byte {
+	files := map[string][]byte{}
+	for _, dir := range RuntimeDirs {
+		for name, source := range Source(path.Join("runtimelib", dir)) {
+			source = bytes.ReplaceAll(source, []byte(`"`+RuntimePath), []byte(`"`+importPath))
+			files[path.Join(dir, name)] = source
 		}
 	}
 	return files

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -105,7 +106,7 @@ func (s *site) moveTo(root, goVersion string) error {
 func writeRuntime(root, subdir, modulePath, goVersion string) error {
 	var plan atomicfile.Plan
 	err := plan.Set(filepath.Join(root, "go.mod"), fmt.Appendf(nil, "module %s\n\ngo %s\n", modulePath, goVersion))
-	for name, source := range duffgen.Source("runtimelib") {
+	for name, source := range duffgen.Runtime(path.Join(modulePath, subdir)) {
 		err = errors.Join(err, plan.Set(filepath.Join(root, subdir, name), source))
 	}
 	if err != nil {

@@ -71,6 +71,8 @@ type Step struct {
 	Name string
 	// Schema is that of the frozen version, as format.Parse reads it.
 	Schema string
+	// Next is the id of the next version, where that is not the following one.
+	Next string
 	// Sites is indexed by old site.
 	Sites []Site
 	// State has, for each new state field, the index of the old one or -1.

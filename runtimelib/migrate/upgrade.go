@@ -1,0 +1,127 @@
+package migrate
+
+import (
+	"sync"
+
+	"github.com/duffgen/duffgen/runtimelib"
+	"github.com/duffgen/duffgen/runtimelib/migrate/format"
+	"github.com/duffgen/duffgen/runtimelib/migrate/graph"
+)
+
+func init() { runtimelib.SetUpgrader(upgrade) }
+
+// A link is a Step between two schemas.
+type link struct {
+	*Step
+	from, to *format.Schema
+}
+
+// A build is every version that the snapshots of one generator can hold.
+type build struct {
+	root     *format.Schema
+	library  graph.Library
+	links    map[*format.Schema]*link
+	machines map[string]runtimelib.Machine // by current version
+	nested   map[string]bool
+}
+
+// builds has a *build for each generator that has needed one.
+var builds sync.Map
+
+func buildOf(m runtimelib.Machine) *build {
+	if known, ok := builds.Load(m.Generator()); ok {
+		return known.(*build)
+	}
+	b := &build{links: map[*format.Schema]*link{}, machines: map[string]runtimelib.Machine{}, nested: map[string]bool{}}
+	b.root = b.add(m)
+	for _, nested := range m.Nested() {
+		b.nested[b.add(nested).Version] = true
+	}
+	// An interface may hold these, and an old version may have nested them.
+	for _, registered := range runtimelib.Registered() {
+		for _, nested := range registered.Nested() {
+			b.add(nested)
+		}
+	}
+	builds.Store(m.Generator(), b)
+	return b
+}
+
+func parse(text string) *format.Schema {
+	s, err := format.Parse(text)
+	graph.Check(err)
+	return s
+}
+
+// add makes the versions of m known, and returns the current one.
+func (b *build) add(m runtimelib.Machine) *format.Schema {
+	current := parse(m.Generator().(interface{ DuffSchema() string }).DuffSchema())
+	if _, known := b.machines[current.Version]; known {
+		return current
+	}
+	b.machines[current.Version] = m
+	b.library.Add(current)
+	history, ok := m.Generator().(interface{ DuffHistory() []Step })
+	if !ok {
+		return current
+	}
+	steps, byID := history.DuffHistory(), map[string]*format.Schema{current.Version: current}
+	following := current
+	for i := len(steps) - 1; i >= 0; i-- {
+		from := parse(steps[i].Schema)
+		if byID[from.Version] == nil {
+			byID[from.Version], b.links[from] = from, &link{&steps[i], from, following}
+			b.library.Add(from)
+		}
+		following = byID[from.Version]
+	}
+	for _, s := range byID {
+		if l := b.links[s]; l != nil && l.Next != "" {
+			l.to = byID[l.Next]
+		}
+	}
+	return current
+}
+
+// Nests implements graph.Build.
+func (b *build) Nests(s *format.Schema) bool { return b.nested[s.Version] }
+
+// Zero implements graph.Build.
+func (b *build) Zero(t *graph.Type) ([]byte, error) {
+	return b.machines[t.Table.Schema.Version].Zero(t.Index)
+}
+
+// upgrade returns data in the current versions, or nil if it is in them already.
+func upgrade(data []byte, m runtimelib.Machine) (upgraded []byte, err error) {
+	err = graph.Catch(func() {
+		b := buildOf(m)
+		g, err := graph.Read(data, &b.library)
+		graph.Check(err)
+		if !b.isOfRoot(g.Root.Gen.Table.Schema) || !b.holdsFrozen(g) {
+			return
+		}
+		for again := true; again; {
+			again = advance(b, g)
+		}
+		upgraded, err = graph.Write(g, b)
+		graph.Check(err)
+	})
+	return upgraded, err
+}
+
+// isOfRoot keeps bodies from running on a snapshot of another generator.
+func (b *build) isOfRoot(s *format.Schema) bool {
+	for b.links[s] != nil {
+		s = b.links[s].to
+	}
+	return s == b.root
+}
+
+func (b *build) holdsFrozen(g *graph.Graph) bool {
+	for _, s := range g.Schemas {
+		if b.links[s] != nil {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,210 @@
+package migrate
+
+import (
+	"bytes"
+	"math/big"
+	"time"
+
+	"github.com/duffgen/duffgen/runtimelib"
+	"github.com/duffgen/duffgen/runtimelib/migrate/graph"
+)
+
+// A View moves values of a Go type out of a snapshot and back. It must match
+// the saved type. Views hold no state, and may be shared.
+type View[T any] struct {
+	load, store func(s *session, at place, p *T)
+}
+
+// scalar is the view of a type whose leaf holds only Bits and Raw.
+func scalar[T any](get func(*graph.Value, *T), put func(*graph.Value, *T)) View[T] {
+	return View[T]{
+		load: func(_ *session, at place, p *T) { get(at.leaf(), p) },
+		store: func(s *session, at place, p *T) {
+			v, was := graph.New(at.t), at.leaf()
+			if put(v, p); v.Bits != was.Bits || !bytes.Equal(v.Raw, was.Raw) {
+				s.set(at, v)
+			}
+		},
+	}
+}
+
+// Bool is the view of a bool.
+func Bool[T ~bool]() View[T] {
+	return scalar(func(v *graph.Value, p *T) { *p = v.Bits != 0 }, func(v *graph.Value, p *T) {
+		if *p {
+			v.Bits = 1
+		}
+	})
+}
+
+type integer interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+}
+
+// Int is the view of an integer.
+func Int[T integer]() View[T] {
+	return scalar(func(v *graph.Value, p *T) {
+		if *p = T(v.Bits); uint64(*p) != v.Bits {
+			graph.Fail(runtimelib.ErrTooLarge, "an integer does not fit this architecture's "+v.Type.Name)
+		}
+	}, func(v *graph.Value, p *T) { v.Bits = uint64(*p) })
+}
+
+// Uint is Int, for an unsigned integer.
+func Uint[T integer]() View[T] { return Int[T]() }
+
+// Float is the view of a float.
+func Float[T ~float32 | ~float64]() View[T] {
+	return scalar(func(v *graph.Value, p *T) { *p = T(v.Float()) }, func(v *graph.Value, p *T) { v.SetFloat(float64(*p)) })
+}
+
+// Complex is the view of a complex number.
+func Complex[T ~complex64 | ~complex128]() View[T] {
+	return scalar(func(v *graph.Value, p *T) { *p = T(v.Complex()) }, func(v *graph.Value, p *T) { v.SetComplex(complex128(*p)) })
+}
+
+// String is the view of a string.
+func String[T ~string]() View[T] {
+	return scalar(func(v *graph.Value, p *T) { *p = T(v.Raw) }, func(v *graph.Value, p *T) { v.Raw = []byte(*p) })
+}
+
+// BigInt is the view of a big.Int.
+func BigInt[T big.Int]() View[T] {
+	return scalar(func(v *graph.Value, p *T) { any(p).(*big.Int).Set(v.BigInt()) }, func(v *graph.Value, p *T) {
+		n := any(p).(*big.Int)
+		v.Bits, v.Raw = 1, append([]byte{byte(max(-n.Sign(), 0))}, n.Bytes()...)
+	})
+}
+
+// Marshaler is the view of a type with binary marshalling methods of its own.
+func Marshaler[T any, P interface {
+	*T
+	MarshalBinary() ([]byte, error)
+	UnmarshalBinary([]byte) error
+}]() View[T] {
+	return scalar(func(v *graph.Value, p *T) {
+		if v.Bits != 0 {
+			graph.Check(P(p).UnmarshalBinary(bytes.Clone(v.Raw)))
+		}
+	}, func(v *graph.Value, p *T) {
+		data, err := P(p).MarshalBinary()
+		graph.Check(err)
+		v.Bits, v.Raw = 1, data
+	})
+}
+
+// Time is the view of a time.Time.
+func Time() View[time.Time] {
+	return View[time.Time]{
+		load: func(s *session, at place, p *time.Time) { *p = at.leaf().Time(s.zones) },
+		store: func(s *session, at place, p *time.Time) {
+			if was := at.leaf().Time(s.zones); !was.Equal(*p) || was.Location() != p.Location() {
+				v := graph.New(at.t)
+				v.SetTime(*p)
+				s.set(at, v)
+			}
+		},
+	}
+}
+
+// An Opaque is a value that a body cannot look into, but can move: from old to
+// new, or among the new. The zero Opaque is the zero value of any type.
+type Opaque struct{ at place }
+
+// Any is the view of a value of any type.
+func Any() View[Opaque] {
+	return View[Opaque]{
+		load: func(_ *session, at place, p *Opaque) { p.at = at },
+		store: func(s *session, at place, p *Opaque) {
+			if p.at.run == at.run && p.at.start == at.start || at.t.Empty() {
+				return
+			}
+			v := s.valueOf(p.at, at.t)
+			for i := range at.t.Leaves() {
+				s.set(at.element(at.t.Leaf(), i), v.Leaf(i))
+			}
+		},
+	}
+}
+
+// valueOf returns a copy of what is at a place, as a new value of type t.
+func (s *session) valueOf(from place, t *graph.Type) (v *graph.Value) {
+	if from.run == nil {
+		return graph.New(t)
+	}
+	at := origin{variable: "a value that the body moves"}
+	if v = from.run.Leaves(from.start, from.t.Leaves()).Copy(); from.old {
+		v = s.carry(v, from.t, t, at)
+		s.drain()
+	} else if !s.Same(from.t, t) {
+		at.refuse("is a " + from.t.Name + ", and not a " + t.Name)
+	}
+	if v == nil {
+		return graph.New(t)
+	}
+	return v
+}
+
+// Lazy is the view that a function returns, which may use Lazy of itself.
+func Lazy[T any](view func() View[T]) View[T] {
+	return View[T]{
+		load:  func(s *session, at place, p *T) { view().load(s, at, p) },
+		store: func(s *session, at place, p *T) { view().store(s, at, p) },
+	}
+}
+
+// Array is the view of an array, whose elements all returns.
+func Array[A, E any](all func(*A) []E, elem View[E]) View[A] {
+	return View[A]{
+		load:  func(s *session, at place, p *A) { loadRun(s, at.element(at.t.Elem, 0), all(p), elem) },
+		store: func(s *session, at place, p *A) { storeRun(s, at.element(at.t.Elem, 0), all(p), elem) },
+	}
+}
+
+func loadRun[E any](s *session, first place, values []E, elem View[E]) {
+	for i := range values {
+		elem.loadAt(s, first.element(first.t, i), &values[i])
+	}
+}
+
+func storeRun[E any](s *session, first place, values []E, elem View[E]) {
+	for i := 0; i < len(values) && !first.t.Empty(); i++ {
+		elem.store(s, first.element(first.t, i), &values[i])
+	}
+}
+
+// A Field is a field of one struct value.
+type Field struct {
+	name        string
+	load, store func(s *session, at place)
+}
+
+// FieldOf describes the field at p.
+func FieldOf[T any](name string, p *T, view View[T]) Field {
+	return Field{
+		name:  name,
+		load:  func(s *session, at place) { view.loadAt(s, at, p) },
+		store: func(s *session, at place) { view.store(s, at, p) },
+	}
+}
+
+// Struct is the view of a struct. fields lists all that are saved: one that was
+// left out would not follow a value that the body moves.
+func Struct[S any](fields func(*S) []Field) View[S] {
+	each := func(at place, p *S, do func(Field, place)) {
+		found := 0
+		for _, f := range fields(p) {
+			if i := at.t.FieldIndex(f.name); i >= 0 {
+				found++
+				do(f, at.field(i))
+			}
+		}
+		if found != len(at.t.Fields) {
+			graph.Fail(runtimelib.ErrVersion, "a body does not see every field of "+at.t.Name+"; run duffgen generate")
+		}
+	}
+	return View[S]{
+		load:  func(s *session, at place, p *S) { each(at, p, func(f Field, at place) { f.load(s, at) }) },
+		store: func(s *session, at place, p *S) { each(at, p, func(f Field, at place) { f.store(s, at) }) },
+	}
+}
