@@ -15,6 +15,8 @@ type catalog struct {
 	types   map[any]*typ
 	dynamic map[address]*typ // by the type word of an interface value
 	opened  map[any]bool
+	// conflict is set if two tables describe one type differently.
+	conflict bool
 }
 
 var catalogs atomic.Pointer[map[any]*catalog]

@@ -98,7 +98,7 @@ func (c *Codec) interfaceValue(static *typ, p address) {
 // box codes the value of type t that the interface at p holds.
 func (c *Codec) box(static *typ, p address, t *typ, value address) {
 	c.postpone(pending{target: p, targetType: static, source: value, holder: t})
-	mayNest := t.kind == kindStruct || t.kind == kindArray || t.kind == kindProxy || t.kind == kindMachine
+	mayNest := t.kind == kindStruct || t.kind == kindArray || t.kind == kindProxy || t.kind == kindCodec || t.kind == kindMachine
 	switch {
 	case !mayNest:
 		c.value(t, value)
@@ -167,7 +167,7 @@ func (c *Codec) identifyFunc(t *typ, p address) (*funcValue, address) {
 			}
 		}
 	}
-	c.unsavable("it is a func that the generator's own code does not name, or a closure over something that cannot be saved")
+	c.unsavable("it is a func that the generator's own code does not name and register: does not list, or a closure over something that cannot be saved")
 	return nil, nil
 }
 

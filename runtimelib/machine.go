@@ -24,20 +24,9 @@ type machineOps struct {
 	code     func(c *Codec, p address)
 	failure  func(p address) *error
 	hasEnv   bool
+	origin   func(p address) *Origin // only with env
 	bindings []envBinding
-}
-
-// An envBinding is one way in which a parent gives a nested generator its env.
-type envBinding struct {
-	child any
-	bind  func(parent, child address)
-}
-
-// An ancestor is a machine that can give env to those that are coded under it.
-type ancestor struct {
-	ops     *machineOps
-	address address
-	parent  *ancestor
+	codecs   map[any]*userCodec // by the id of the type
 }
 
 // DescribeMachine adds the generator itself, and the pointer to it. code walks
@@ -49,6 +38,7 @@ func DescribeMachine[G any](t *Table, code func(*Codec, *G), failure func(*G) *e
 	machine.machine = &machineOps{
 		code:    func(c *Codec, p address) { code(c, at[G](p)) },
 		failure: func(p address) *error { return failure(at[G](p)) },
+		origin:  func(p address) *Origin { return any(at[G](p)).(adoptable).DuffOrigin() },
 	}
 	for _, f := range machine.fields {
 		machine.machine.hasEnv = machine.machine.hasEnv || f.env
@@ -75,15 +65,6 @@ func DescribeParam[T any](t *Table) {
 	}
 }
 
-// BindEnv says how the table's generator gives a nested one its env.
-func BindEnv[G, N any](t *Table, bind func(parent *G, child *N)) {
-	ops := typeOf[G](t).machine
-	ops.bindings = append(ops.bindings, envBinding{
-		child: (*N)(nil),
-		bind:  func(parent, child address) { bind(at[G](parent), at[N](child)) },
-	})
-}
-
 // CodeValue saves or restores the variable at p, whose type is at an index of
 // the current machine's table.
 func CodeValue[T any](c *Codec, index int, name string, p *T) {
@@ -106,11 +87,12 @@ func (c *Codec) machine(t *typ, p address) {
 	c.table, c.nested = t.table, p != c.root
 	if c.scanning {
 		c.noteEnv(t, p)
+		c.noteChild(t, p)
 	} else {
 		c.introduce(t, p)
-		if len(ops.bindings) > 0 && c.charge(1, sizeOf[ancestor]()) {
-			c.ancestor = &ancestor{ops, p, parent}
-		}
+	}
+	if len(ops.bindings)+len(ops.codecs) > 0 && c.charge(1, sizeOf[ancestor]()) {
+		c.ancestor = &ancestor{ops, p, parent}
 	}
 	if c.err == nil || c.scanning {
 		ops.code(c, p)
@@ -126,6 +108,9 @@ func (c *Codec) machine(t *typ, p address) {
 
 // introduce codes what comes before a machine's point.
 func (c *Codec) introduce(t *typ, p address) {
+	if t.table.catalog.conflict {
+		c.fail(errConflict())
+	}
 	if c.nested && c.version(t.table.version) != t.table.version {
 		c.fail(errNestedVersion())
 	}
@@ -148,63 +133,6 @@ func (c *Codec) introduce(t *typ, p address) {
 }
 
 func sameType(t, u *typ) bool { return t != nil && t.id == u.id }
-
-// maxHops bounds the search for the ancestor that gave a generator its env.
-const maxHops = 64
-
-func (c *Codec) bindEnv(t *typ, p address) {
-	hops, index := c.count(0), c.count(0)
-	giver := c.ancestor
-	for i := 0; i < min(hops, maxHops) && giver != nil; i++ {
-		giver = giver.parent
-	}
-	if c.Require(hops < maxHops && giver != nil && index < len(giver.ops.bindings) && giver.ops.bindings[index].child == t.id) {
-		giver.ops.bindings[index].bind(giver.address, p)
-	}
-}
-
-// explainEnv writes which binding gives the generator at p the env that it has.
-// If none does, as after SetEnv on the parent, a lone candidate will do.
-func (c *Codec) explainEnv(t *typ, p address) {
-	var candidates, loneHops, loneIndex int
-	for hops, giver := 0, c.ancestor; giver != nil && hops < maxHops; hops, giver = hops+1, giver.parent {
-		for index, binding := range giver.ops.bindings {
-			if binding.child != t.id {
-				continue
-			}
-			sample := t.alloc(1)
-			if binding.bind(giver.address, sample); sameEnv(t, p, sample) {
-				c.count(hops)
-				c.count(index)
-				return
-			}
-			candidates, loneHops, loneIndex = candidates+1, hops, index
-		}
-	}
-	if candidates != 1 {
-		c.unsavable("the env of this generator is not that of a parent, so a restore could not give it again")
-	}
-	c.count(loneHops)
-	c.count(loneIndex)
-}
-
-func sameEnv(t *typ, a, b address) bool {
-	for _, f := range t.fields {
-		if !f.env || f.typ.size == 0 {
-			continue
-		}
-		x, y := advance(a, f.offset), advance(b, f.offset)
-		// Maps, slices and funcs cannot be compared, but copies have equal bytes.
-		same := string(bytesAt(x, f.typ.size)) == string(bytesAt(y, f.typ.size))
-		if !same {
-			attempt(func() { same = f.typ.load(x) == f.typ.load(y) })
-		}
-		if !same {
-			return false
-		}
-	}
-	return true
-}
 
 // attempt reports whether f returns without a panic.
 func attempt(f func()) (ok bool) {
@@ -261,7 +189,11 @@ func save(b []byte, m Machine, tracing bool) ([]byte, error) {
 	defer c.release()
 	c.tracing = tracing
 	root := c.catalogs[0].root
-	if c.survey(root); c.err != nil {
+	if c.survey(root); c.err == nil {
+		c.merge()
+		c.checkCells()
+	}
+	if c.err != nil {
 		return b, c.err
 	}
 	c.StartSave(b, m.version)

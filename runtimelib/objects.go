@@ -26,6 +26,9 @@ type graph struct {
 	maps      map[address]*entries
 	foreign   map[any]error
 	sentinels []listedSentinel
+	states    map[stateKey]address
+	cells     []cell
+	children  map[address][]child // by their maker; only for SpreadEnv
 
 	// What a restore does once everything is read.
 	pending worklist[pending]
@@ -288,6 +291,7 @@ type pending struct {
 	target, source     address
 	targetType, holder *typ       // holder is the type at source, for an interface
 	closure            *funcValue // for a func
+	owner              *ancestor  // for a type with a codec
 }
 
 const pendingCost = 64
@@ -302,16 +306,27 @@ func (c *Codec) postpone(p pending) {
 // complete makes the pending values, inner before outer, and then fills the
 // maps, whose keys are final by then.
 func (c *Codec) complete() {
-	for i := c.pending.len - 1; i >= 0 && c.err == nil; i-- {
-		switch p := c.pending.at(i); p.targetType.kind {
-		case kindInterface:
-			c.Require(p.targetType.store(p.target, p.holder.load(p.source)))
-		case kindFunc:
-			p.closure.build(p.target, p.source)
-		default:
+	// These need nothing else, and the state of a codec may share them.
+	for i := 0; i < c.pending.len && c.err == nil; i++ {
+		if p := c.pending.at(i); p.targetType.kind == kindProxy {
 			if err := p.targetType.proxy.load(c, p.target, p.source); err != nil {
 				c.refuse(ErrCorrupt, "", err)
 			}
+		}
+	}
+	for i := c.pending.len - 1; i >= 0 && c.err == nil; i-- {
+		switch p := c.pending.at(i); p.targetType.kind {
+		case kindInterface:
+			value := p.holder.load(p.source)
+			if saved, ok := value.(*savedError); ok && saved != nil {
+				saved.home = c.catalogs[0]
+			}
+			c.Require(p.targetType.store(p.target, value))
+		case kindFunc:
+			p.closure.build(p.target, p.source)
+		case kindCodec:
+			c.loadByCodec(p)
+		default:
 		}
 	}
 	for _, e := range c.filling {

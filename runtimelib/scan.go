@@ -22,10 +22,11 @@ func (r *region) end() uintptr { return uintptr(r.first) + r.bytes }
 
 // A task is a run of values that may refer to others.
 type task struct {
-	typ   *typ
-	first address
-	n     int
-	trail *trail
+	typ      *typ
+	first    address
+	n        int
+	trail    *trail
+	ancestor *ancestor
 }
 
 // visits has, for each scanned value of a type, a later address up to which all
@@ -86,14 +87,12 @@ func (c *Codec) survey(root *typ) {
 		c.err, c.budget, c.regions = nil, limit(), c.regions[:0]
 		c.visited, c.maps, c.envFields, c.foreign, c.sentinels = nil, nil, nil, nil, nil
 		c.regions = append(c.regions, region{c.root, root.size, root, -1})
-		c.trail = nil
+		c.trail, c.ancestor, c.cells = nil, nil, nil
+		clear(c.children)
 		c.machine(root, c.root)
 		c.drain()
 	}
-	c.scanning, c.trail, c.visited = false, nil, nil
-	if c.err == nil {
-		c.merge()
-	}
+	c.scanning, c.trail, c.ancestor, c.visited = false, nil, nil, nil
 }
 
 func (c *Codec) drain() {
@@ -101,7 +100,7 @@ func (c *Codec) drain() {
 		if len(c.tasks) == 0 {
 			// Every machine that is known so far has noted its env.
 			for _, next := range c.maybeEnv {
-				if c.trail = next.trail; !c.envFields[next.first] {
+				if c.trail, c.ancestor = next.trail, next.ancestor; !c.envFields[next.first] {
 					c.follow(next.typ, next.first, next.n)
 				}
 			}
@@ -109,7 +108,7 @@ func (c *Codec) drain() {
 			continue
 		}
 		next := c.tasks[len(c.tasks)-1]
-		c.tasks, c.trail = c.tasks[:len(c.tasks)-1], next.trail
+		c.tasks, c.trail, c.ancestor = c.tasks[:len(c.tasks)-1], next.trail, next.ancestor
 		for i := range next.n {
 			c.scan(next.typ, advance(next.first, uintptr(i)*next.typ.size))
 		}
@@ -119,7 +118,7 @@ func (c *Codec) drain() {
 
 func (c *Codec) later(t *typ, first address, n int) {
 	if t.refers && n > 0 {
-		c.tasks = append(c.tasks, task{t, first, n, c.trail})
+		c.tasks = append(c.tasks, task{t, first, n, c.trail, c.ancestor})
 	}
 }
 
@@ -152,6 +151,10 @@ func (c *Codec) scan(t *typ, p address) {
 		if state := c.proxyState(t, p); state != nil {
 			c.later(t.elem, state, 1)
 		}
+	case kindCodec:
+		if state := c.codecState(t, p); state != nil {
+			c.later(t.elem, state, 1)
+		}
 	case kindMachine:
 		if p != c.root {
 			c.machine(t, p)
@@ -161,7 +164,7 @@ func (c *Codec) scan(t *typ, p address) {
 	}
 }
 
-const unknownType = "its type is not a basic type, a generator, or one that the generator's own code names"
+const unknownType = "its type is not a basic type, a generator, or one that the generator's own code names; list it under register:"
 
 func (c *Codec) scanField(f *Field, p address) {
 	if !f.typ.refers {
@@ -171,7 +174,7 @@ func (c *Codec) scanField(f *Field, p address) {
 	if p = advance(p, f.offset); !f.env {
 		c.scan(f.typ, p)
 	} else if target, elem := *at[address](p), f.typ.elem; c.note(elem, target, 1) {
-		c.maybeEnv = append(c.maybeEnv, task{elem.leaf, target, elem.leaves, c.trail})
+		c.maybeEnv = append(c.maybeEnv, task{elem.leaf, target, elem.leaves, c.trail, c.ancestor})
 	}
 	c.trail = outer
 }
@@ -284,19 +287,23 @@ func (t *typ) outranks(u *typ) bool {
 	return t != u && cmp.Or(cmp.Compare(t.size, u.size), cmp.Compare(t.depth, u.depth), cmp.Compare(t.index, u.index)) > 0
 }
 
-// regionAt returns the region that holds p, or nil.
-func (c *Codec) regionAt(p address) *region {
+// regionFrom returns the index of the first region that ends after p.
+func (c *Codec) regionFrom(p address) int {
 	low, high := 0, len(c.regions)
 	for low < high {
-		middle := int(uint(low+high) / 2)
-		switch r := &c.regions[middle]; {
-		case uintptr(p) < uintptr(r.first):
-			high = middle
-		case uintptr(p) >= r.end():
+		if middle := int(uint(low+high) / 2); uintptr(p) >= c.regions[middle].end() {
 			low = middle + 1
-		default:
-			return r
+		} else {
+			high = middle
 		}
+	}
+	return low
+}
+
+// regionAt returns the region that holds p, or nil.
+func (c *Codec) regionAt(p address) *region {
+	if i := c.regionFrom(p); i < len(c.regions) && uintptr(c.regions[i].first) <= uintptr(p) {
+		return &c.regions[i]
 	}
 	return nil
 }

@@ -96,6 +96,7 @@ type (
 	savedError struct {
 		errorText
 		cause error
+		home  *catalog // set by a restore
 	}
 	savedErrors struct {
 		errorText
@@ -104,6 +105,34 @@ type (
 )
 
 func (e *savedError) Unwrap() error { return e.cause }
+
+// Is also accepts, by its text, a package-level error that no table lists: the
+// snapshot could keep nothing else of it.
+func (e *savedError) Is(target error) bool {
+	if e.errorText.Is(target) {
+		return true
+	}
+	if e.home == nil || e.cause != nil || len(e.matches) > 0 {
+		return false
+	}
+	switch any(target).(type) {
+	case interface{ Unwrap() error }, interface{ Unwrap() []error }, interface{ Is(error) bool }:
+		return false
+	}
+	alike := false
+	attempt(func() { alike = target.Error() == e.message })
+	return alike && !e.home.knows(target)
+}
+
+// knows reports whether a snapshot keeps the identity or the type of err.
+func (c *catalog) knows(err error) bool {
+	if c.dynamic[typeWord(err)] != nil {
+		return true
+	}
+	return reflexive(err) && slices.ContainsFunc(c.tables, func(t *Table) bool {
+		return slices.ContainsFunc(t.listSentinels(), func(s Sentinel) bool { return any(s.Err) == any(err) })
+	})
+}
 
 func (e *savedErrors) Unwrap() []error { return e.causes }
 
@@ -143,7 +172,7 @@ func (c *Codec) copyError(err error) error {
 	}
 	switch err := any(err).(type) {
 	case interface{ Unwrap() error }:
-		return &savedError{text, err.Unwrap()}
+		return &savedError{errorText: text, cause: err.Unwrap()}
 	case interface{ Unwrap() []error }:
 		return &savedErrors{text, slices.Clip(slices.Clone(err.Unwrap()))}
 	}
@@ -161,7 +190,7 @@ func describeErrors(t *Table) {
 		return []Field{FieldAt(t, "Status", &e.Status), FieldAt(t, "Detail", &e.Detail), FieldAt(t, "Cause", &e.Cause)}
 	})
 	DescribePointer[*StatusError](t)
-	DescribeStruct(t, func(e *savedError) []Field {
+	DescribePartial(t, func(e *savedError) []Field {
 		return []Field{FieldAt(t, "message", &e.message), FieldAt(t, "matches", &e.matches), FieldAt(t, "cause", &e.cause)}
 	})
 	DescribePointer[*savedError](t)

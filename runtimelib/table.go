@@ -1,5 +1,7 @@
 package runtimelib
 
+import "slices"
+
 // Kind is the form in which a type is saved.
 type Kind uint8
 
@@ -31,6 +33,7 @@ const (
 	kindInterface
 	kindFunc
 	kindProxy
+	kindCodec
 	kindMachine
 )
 
@@ -54,7 +57,8 @@ type typ struct {
 	elem      *typ // also what stands for a proxy
 	length    int  // of an array
 	fields    []Field
-	signature any // the id of a func's underlying type
+	partial   bool // a struct with fields that are not listed
+	signature any  // the id of a func's underlying type
 	mapOps    *mapOps
 	proxy     *proxyOps
 	machine   *machineOps
@@ -117,11 +121,12 @@ func define[T any](t *Table, kind Kind) *typ {
 	described := typeOf[T](t)
 	t.types = append(t.types, described)
 	if described.kind != kindUnsaved {
+		t.catalog.agree(described.kind == kind)
 		return &typ{}
 	}
 	described.kind, described.table, described.index = kind, t, len(t.types)-1
-	if kind != kindInterface {
-		t.catalog.dynamic[typeWord(*new(T))] = described
+	if word := typeWord(*new(T)); word != nil {
+		t.catalog.dynamic[word] = described
 	}
 	return described
 }
@@ -155,7 +160,9 @@ func DescribeFunc[F, S any](t *Table) { define[F](t, kindFunc).signature = (*S)(
 
 // DescribeStruct adds a struct type, with the fields of a sample value.
 func DescribeStruct[S any](t *Table, fields func(*S) []Field) {
-	define[S](t, kindStruct).fields = layOut(fields)
+	listed := layOut(fields)
+	define[S](t, kindStruct).fields = listed
+	t.catalog.agree(slices.EqualFunc(listed, typeOf[S](t).fields, func(a, b Field) bool { return a.name == b.name }))
 }
 
 func layOut[S any](list func(*S) []Field) []Field {
@@ -197,7 +204,7 @@ func (t *typ) settle() {
 			f.typ.settle()
 			t.depth, t.refers = max(t.depth, f.typ.depth+1), t.refers || f.typ.refers
 		}
-	case kindProxy:
+	case kindProxy, kindCodec:
 		t.elem.settle()
 		t.refers = t.elem.refers
 	default:
@@ -212,7 +219,7 @@ func (t *typ) convertible(u *typ) bool {
 	if t == u || t.id == u.id {
 		return true
 	}
-	if t.kind != u.kind || t.size != u.size || len(t.fields) != len(u.fields) {
+	if t.kind != u.kind || t.size != u.size || len(t.fields) != len(u.fields) || t.partial || u.partial {
 		return false
 	}
 	switch t.kind {

@@ -66,6 +66,8 @@ func (c *Codec) composite(t *typ, p address) {
 		c.funcValue(t, p)
 	case kindProxy:
 		c.proxyValue(t, p)
+	case kindCodec:
+		c.codecValue(t, p)
 	case kindMachine:
 		if !c.sorting {
 			c.machine(t, p)
@@ -139,7 +141,7 @@ func isZero(t *typ, p address) bool {
 				return false
 			}
 		}
-	case kindProxy, kindMachine, kindUnsaved:
+	case kindProxy, kindCodec, kindMachine, kindUnsaved:
 		return false
 	default:
 		for _, b := range bytesAt(p, t.size) {

@@ -11,6 +11,21 @@ type File struct {
 	Declarations Text
 	Fragments    []*Fragment
 	Generators   []*Generator
+	// Saving holds for every generator of the spec.
+	Saving
+}
+
+// Saving is the keys that say how types are saved.
+type Saving struct {
+	Codecs []*Codec
+	// Register lists types, and package-level errors and funcs.
+	Register []Text
+	Copy     []Text
+}
+
+// A Codec saves a Type as another. Save and Load are expressions in v.
+type Codec struct {
+	Type, As, Save, Load Text
 }
 
 // An Import is one entry of imports.
@@ -46,6 +61,10 @@ type Generator struct {
 
 	Migrate []*Migration
 	Durable bool
+
+	Saving
+	// Transient names fields and locals, or is Type.field.
+	Transient []Text
 
 	// InProcess is snapshot: false.
 	InProcess bool

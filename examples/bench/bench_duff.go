@@ -118,11 +118,10 @@ func (g *NestedBody) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
+//line bench_duff.go:122
 		return 0, g.end(nil)
 	})
 }
-
-//line bench_duff.go:126
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -199,10 +198,9 @@ afterNestedBody2:
 	goto loop
 endLoop:
 	// the end
+//line bench_duff.go:202
 	return filled, g.end(nil)
 }
-
-//line bench_duff.go:206
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -267,11 +265,10 @@ func NestedBodySeq(n int) iter.Seq[int] {
 		goto loop
 	endLoop:
 		// the end
+//line bench_duff.go:269
 		return
 	}
 }
-
-//line bench_duff.go:275
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -577,11 +574,10 @@ func (g *NestedFunc) Next() (int, error) {
 	endLoop:
 	leaveNestedFunc:
 		// the end
+//line bench_duff.go:578
 		return 0, g.end(nil)
 	})
 }
-
-//line bench_duff.go:585
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -669,10 +665,9 @@ afterNestedFunc2:
 endLoop:
 leaveNestedFunc:
 	// the end
+//line bench_duff.go:669
 	return filled, g.end(nil)
 }
-
-//line bench_duff.go:676
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -955,7 +950,7 @@ func (g *FibonacciBody) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:959
+//line bench_duff.go:954
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -997,7 +992,7 @@ afterFibonacciBody1:
 	goto loop
 }
 
-//line bench_duff.go:1001
+//line bench_duff.go:996
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1037,7 +1032,7 @@ func FibonacciBodySeq() iter.Seq[int] {
 	}
 }
 
-//line bench_duff.go:1041
+//line bench_duff.go:1036
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1281,11 +1276,10 @@ func (g *FibonacciFunc) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
+//line bench_duff.go:1280
 		return 0, g.end(nil)
 	})
 }
-
-//line bench_duff.go:1289
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1331,10 +1325,9 @@ afterFibonacciFunc1:
 	goto loop
 endLoop:
 	// the end
+//line bench_duff.go:1329
 	return filled, g.end(nil)
 }
-
-//line bench_duff.go:1338
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1639,10 +1632,9 @@ unwind:
 	goto exit
 leaveDeferred:
 	// the end
+//line bench_duff.go:1636
 	return 0, g.end(nil)
 }
-
-//line bench_duff.go:1646
 
 // guard gives a panic to the body's defers.
 func (g *Deferred) guard() (item int, err error) {
@@ -1723,17 +1715,14 @@ func (g *Deferred) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = deferred_closed, nil
 	return err
 }
@@ -1763,7 +1752,9 @@ func (g *Deferred) status() error {
 func (g *Deferred) end(err error) error {
 	g.drop()
 	g.point = deferred_running
-	err = g.unwinding.End(err)
+	if err = g.unwinding.End(err); g.unwinding.Escaping() {
+		return err
+	}
 	if err != nil {
 		g.point, g.err = deferred_failed, runtimelib.Failure(err)
 		return g.err
@@ -1975,7 +1966,7 @@ func (g *Total) run(reply int) (int, error) {
 	})
 }
 
-//line bench_duff.go:1979
+//line bench_duff.go:1970
 
 func (g *Total) waiting() bool {
 	switch g.point {
@@ -2246,6 +2237,7 @@ func (g *WalkFragment) Next() (int, error) {
 		goto visit
 	afterWalkFragment1:
 		// the end
+//line bench_duff.go:2241
 		return 0, g.end(nil)
 	visit:
 //line bench.duff.yaml:57
@@ -2297,7 +2289,7 @@ func (g *WalkFragment) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:2301
+//line bench_duff.go:2293
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2332,6 +2324,7 @@ func (g *WalkFragment) Fill(dst []int) (int, error) {
 	goto visit
 afterWalkFragment1:
 	// the end
+//line bench_duff.go:2328
 	return filled, g.end(nil)
 visit:
 //line bench.duff.yaml:57
@@ -2381,7 +2374,7 @@ endIf:
 	goto afterVisit1
 }
 
-//line bench_duff.go:2385
+//line bench_duff.go:2378
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2711,6 +2704,7 @@ func (g *WalkFunc) Next() (int, error) {
 //line sources.go:57
 		returned = walk
 		// the end
+//line bench_duff.go:2708
 		return 0, g.end(nil)
 	walk:
 //line sources.go:58
@@ -2768,7 +2762,7 @@ func (g *WalkFunc) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:2772
+//line bench_duff.go:2766
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2809,6 +2803,7 @@ afterWalkFunc1:
 //line sources.go:57
 	returned = walk
 	// the end
+//line bench_duff.go:2807
 	return filled, g.end(nil)
 walk:
 //line sources.go:58
@@ -2864,7 +2859,7 @@ leaveWalk:
 	goto afterWalk1
 }
 
-//line bench_duff.go:2868
+//line bench_duff.go:2863
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3213,6 +3208,7 @@ func (g *WalkDelegating) Next() (int, error) {
 	afterWalkDelegating3:
 	endIf:
 		// the end
+//line bench_duff.go:3212
 		return 0, g.end(nil)
 	walkDelegating:
 //line bench.duff.yaml:72
@@ -3266,7 +3262,7 @@ func (g *WalkDelegating) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:3270
+//line bench_duff.go:3266
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -3323,6 +3319,7 @@ afterWalkDelegating2:
 afterWalkDelegating3:
 endIf:
 	// the end
+//line bench_duff.go:3323
 	return filled, g.end(nil)
 walkDelegating:
 //line bench.duff.yaml:72
@@ -3374,7 +3371,7 @@ endIf2:
 	goto afterWalkDelegating12
 }
 
-//line bench_duff.go:3378
+//line bench_duff.go:3375
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.

@@ -45,6 +45,8 @@ type Page struct {
 //
 // It is not safe for concurrent use.
 type ScanDatabase struct {
+	nesting int
+
 	locks                 Locker
 	tables                []Table
 	index                 int
@@ -58,6 +60,7 @@ type ScanDatabase struct {
 	source                *ScanPage
 	pending3              runtimelib.Unwind
 	source2               *ScanPage
+	origin                runtimelib.Origin
 	err                   error
 	unwinding             runtimelib.Unwind
 	armed                 bool
@@ -97,9 +100,9 @@ var scanDatabase_pointNames = [...]string{
 	scanDatabase_finished:               "(finished)",
 	scanDatabase_atScanDatabase1:        "ScanDatabase#1",
 	scanDatabase_atScanTable1:           "ScanTable#1",
-	scanDatabase_atSeq1:                 "Seq#1",
-	scanDatabase_atSeq2:                 "Seq#2",
-	scanDatabase_atAll1:                 "All#1",
+	scanDatabase_atSeq1:                 "",
+	scanDatabase_atSeq2:                 "",
+	scanDatabase_atAll1:                 "",
 	scanDatabase_atScanTableRange11:     "ScanTable.range1#1",
 	scanDatabase_failed:                 "(failed)",
 	scanDatabase_closed:                 "(closed)",
@@ -123,6 +126,9 @@ func NewScanDatabase(locks Locker, tables2 []Table) *ScanDatabase {
 // SetEnv replaces the params that are not saved.
 func (g *ScanDatabase) SetEnv(locks Locker) {
 	g.locks = locks
+	if g.origin.Detach() {
+		runtimelib.SpreadEnv(g.DuffCodec())
+	}
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -242,6 +248,7 @@ unwind:
 	goto exit
 leaveScanDatabase:
 	// the end
+//line scan_duff.go:252
 	return "", g.end(nil)
 scanTable:
 	g.point = scanDatabase_runningScanTable
@@ -269,7 +276,7 @@ loop2:
 		page := items[index2]
 		g.exit = 0
 //line scan.duff.yaml:42
-		source2 := NewScanPage(g.locks, page)
+		source2 := runtimelib.Nest[*ScanPage](runtimelib.Adopt(NewScanPage(g.locks, page), g, 0), g.nesting+1)
 //line scan.duff.yaml:42
 		// call seq
 		g.items = items
@@ -373,6 +380,10 @@ loop3:
 	{
 		item2, err := source.Next()
 		if err != nil {
+			if runtimelib.StatusOf(err) == runtimelib.ErrTooDeep {
+				g.unwinding = runtimelib.Throwing(err)
+				goto unwind4
+			}
 			runtimelib.MustEnd(err)
 			goto leaveAll
 		}
@@ -436,7 +447,7 @@ leaveScanTableRange1:
 	goto afterAll1
 }
 
-//line scan_duff.go:440
+//line scan_duff.go:451
 
 // guard gives a panic to the body's defers.
 func (g *ScanDatabase) guard() (item string, err error) {
@@ -517,17 +528,14 @@ func (g *ScanDatabase) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = scanDatabase_closed, nil
 	return err
 }
@@ -568,6 +576,13 @@ func (g *ScanDatabase) end(err error) error {
 	return runtimelib.ErrStopIteration
 }
 
+// DuffNest tells a new generator how many others it is inside.
+func (g *ScanDatabase) DuffNest(point int) {
+	if g.nesting = point; point > 100000 {
+		_ = g.end(runtimelib.ErrTooDeep)
+	}
+}
+
 // drop lets go of what the body was using.
 func (g *ScanDatabase) drop() {
 	g.tables = nil
@@ -606,10 +621,10 @@ func (g *ScanDatabase) Point() string {
 func (g *ScanDatabase) Outcome() {}
 
 // scanDatabase_version identifies the code and the types that snapshots of ScanDatabase depend on.
-const scanDatabase_version = 0xb7c428b1f0c3f29c
+const scanDatabase_version = 0x00f74a4becaaba64
 
 // scanDatabase_headerSum is the checksum of the header that they all begin with.
-const scanDatabase_headerSum = 0xdab96b76
+const scanDatabase_headerSum = 0x6855cc3a
 
 // RestoreScanDatabase returns the generator that a snapshot holds.
 func RestoreScanDatabase(locks Locker, data []byte) (*ScanDatabase, error) {
@@ -641,7 +656,7 @@ func (g *ScanDatabase) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = ScanDatabase{locks: g.locks}
+	*g = ScanDatabase{locks: g.locks, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -655,13 +670,20 @@ func (g *ScanDatabase) Clone() (*ScanDatabase, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreScanDatabase(g.locks, data)
+	value, err := RestoreScanDatabase(g.locks, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *ScanDatabase) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, scanDatabase_version, scanDatabase_headerSum, scanDatabase_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *ScanDatabase) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var scanDatabase_registration runtimelib.Registration
 
@@ -670,6 +692,7 @@ func init() { runtimelib.Register(&scanDatabase_registration, (*ScanDatabase)(ni
 // scanDatabase_code saves or restores the point, the state and the live variables.
 func scanDatabase_code(codec *runtimelib.Codec, g *ScanDatabase) {
 	site := runtimelib.CodePoint(codec, &g.point, scanDatabase_failed)
+	runtimelib.CodeValue(codec, 2, ".nesting", &g.nesting)
 	if site >= scanDatabase_failed {
 		return
 	}
@@ -679,7 +702,7 @@ func scanDatabase_code(codec *runtimelib.Codec, g *ScanDatabase) {
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "tables", &g.tables)
+			runtimelib.CodeValue(codec, 3, "tables", &g.tables)
 			site = -1
 		case 1:
 			if !codec.Require(callee == -1) {
@@ -690,34 +713,34 @@ func scanDatabase_code(codec *runtimelib.Codec, g *ScanDatabase) {
 			if !codec.Require(callee == 1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "tables", &g.tables)
-			runtimelib.CodeValue(codec, 8, ".armed", &g.armed)
-			runtimelib.CodeValue(codec, 9, ".index", &g.index)
+			runtimelib.CodeValue(codec, 3, "tables", &g.tables)
+			runtimelib.CodeValue(codec, 9, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 2, ".index", &g.index)
 			site = -1
 		case 3:
 			if !codec.Require(callee == 2) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, "table", &g.table)
-			runtimelib.CodeValue(codec, 4, ".Name", &g.name)
-			runtimelib.CodeValue(codec, 8, ".armed", &g.armed2)
-			runtimelib.CodeValue(codec, 5, ".items", &g.items)
-			runtimelib.CodeValue(codec, 9, ".index", &g.index2)
-			runtimelib.CodeValue(codec, 9, ".exit", &g.exit)
+			runtimelib.CodeValue(codec, 4, "table", &g.table)
+			runtimelib.CodeValue(codec, 5, ".Name", &g.name)
+			runtimelib.CodeValue(codec, 9, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 6, ".items", &g.items)
+			runtimelib.CodeValue(codec, 2, ".index", &g.index2)
+			runtimelib.CodeValue(codec, 2, ".exit", &g.exit)
 			site, callee = runtimelib.CodeSite(codec, &g.scanTableCaller, scanDatabase_failed), 1
 		case 4:
 			if !codec.Require(callee == 3) {
 				return
 			}
 			runtimelib.CodeValue(codec, 10, ".source", &g.source)
-			runtimelib.CodeValue(codec, 8, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 9, ".armed", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, scanDatabase_failed), 2
 		case 5:
 			if !codec.Require(callee == 4) {
 				return
 			}
 			runtimelib.CodeValue(codec, 10, ".source", &g.source)
-			runtimelib.CodeValue(codec, 8, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 9, ".armed", &g.armed3)
 			runtimelib.CodeValue(codec, 12, ".pending", &g.pending3)
 			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, scanDatabase_failed), 2
 		case 6:
@@ -747,27 +770,28 @@ func scanDatabase_describe(table *runtimelib.Table) {
 		return nil
 	}, func(value *ScanDatabase) []runtimelib.Field {
 		return []runtimelib.Field{
+			runtimelib.FieldAt(table, ".nesting", &value.nesting),
 			runtimelib.EnvFieldAt(table, "locks", &value.locks),
 		}
 	})
-	runtimelib.DescribeSlice[[]Table](table) // 2
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt) // 2
+	runtimelib.DescribeSlice[[]Table](table)                 // 3
 	runtimelib.DescribeStruct(table, func(value *Table) []runtimelib.Field {
 		return []runtimelib.Field{
 			runtimelib.FieldAt(table, "Name", &value.Name),
 			runtimelib.FieldAt(table, "Pages", &value.Pages),
 		}
-	}) // 3
-	runtimelib.DescribeBasic[string](table, runtimelib.KindString) // 4
-	runtimelib.DescribeSlice[[]Page](table)                        // 5
+	}) // 4
+	runtimelib.DescribeBasic[string](table, runtimelib.KindString) // 5
+	runtimelib.DescribeSlice[[]Page](table)                        // 6
 	runtimelib.DescribeStruct(table, func(value *Page) []runtimelib.Field {
 		return []runtimelib.Field{
 			runtimelib.FieldAt(table, "Name", &value.Name),
 			runtimelib.FieldAt(table, "Rows", &value.Rows),
 		}
-	}) // 6
-	runtimelib.DescribeSlice[[]string](table)                  // 7
-	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool) // 8
-	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)   // 9
+	}) // 7
+	runtimelib.DescribeSlice[[]string](table)                  // 8
+	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool) // 9
 	runtimelib.DescribePointer[*ScanPage](table)               // 10
 	runtimelib.DescribeNested[ScanPage](table)                 // 11
 	runtimelib.DescribeStruct(table, func(value *runtimelib.Unwind) []runtimelib.Field {
@@ -808,6 +832,8 @@ func scanDatabase_describe(table *runtimelib.Table) {
 //
 // It is not safe for concurrent use.
 type ScanTable struct {
+	nesting int
+
 	locks                 Locker
 	table                 Table
 	name                  string
@@ -818,6 +844,7 @@ type ScanTable struct {
 	source                *ScanPage
 	pending2              runtimelib.Unwind
 	source2               *ScanPage
+	origin                runtimelib.Origin
 	err                   error
 	unwinding             runtimelib.Unwind
 	armed                 bool
@@ -852,9 +879,9 @@ var scanTable_pointNames = [...]string{
 	scanTable_start:                  "(start)",
 	scanTable_finished:               "(finished)",
 	scanTable_atScanTable1:           "ScanTable#1",
-	scanTable_atSeq1:                 "Seq#1",
-	scanTable_atSeq2:                 "Seq#2",
-	scanTable_atAll1:                 "All#1",
+	scanTable_atSeq1:                 "",
+	scanTable_atSeq2:                 "",
+	scanTable_atAll1:                 "",
 	scanTable_atScanTableRange11:     "ScanTable.range1#1",
 	scanTable_failed:                 "(failed)",
 	scanTable_closed:                 "(closed)",
@@ -877,6 +904,9 @@ func NewScanTable(locks Locker, table Table) *ScanTable {
 // SetEnv replaces the params that are not saved.
 func (g *ScanTable) SetEnv(locks Locker) {
 	g.locks = locks
+	if g.origin.Detach() {
+		runtimelib.SpreadEnv(g.DuffCodec())
+	}
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -953,7 +983,7 @@ loop:
 		page := items[index]
 		g.exit = 0
 //line scan.duff.yaml:42
-		source2 := NewScanPage(g.locks, page)
+		source2 := runtimelib.Nest[*ScanPage](runtimelib.Adopt(NewScanPage(g.locks, page), g, 0), g.nesting+1)
 //line scan.duff.yaml:42
 		// call seq
 		g.items = items
@@ -1001,6 +1031,7 @@ unwind:
 	goto exit
 leaveScanTable:
 	// the end
+//line scan_duff.go:1035
 	return "", g.end(nil)
 seq:
 	g.point = scanTable_runningSeq
@@ -1052,6 +1083,10 @@ loop2:
 	{
 		item2, err := source.Next()
 		if err != nil {
+			if runtimelib.StatusOf(err) == runtimelib.ErrTooDeep {
+				g.unwinding = runtimelib.Throwing(err)
+				goto unwind3
+			}
 			runtimelib.MustEnd(err)
 			goto leaveAll
 		}
@@ -1115,7 +1150,7 @@ leaveScanTableRange1:
 	goto afterAll1
 }
 
-//line scan_duff.go:1119
+//line scan_duff.go:1154
 
 // guard gives a panic to the body's defers.
 func (g *ScanTable) guard() (item string, err error) {
@@ -1196,17 +1231,14 @@ func (g *ScanTable) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = scanTable_closed, nil
 	return err
 }
@@ -1247,6 +1279,13 @@ func (g *ScanTable) end(err error) error {
 	return runtimelib.ErrStopIteration
 }
 
+// DuffNest tells a new generator how many others it is inside.
+func (g *ScanTable) DuffNest(point int) {
+	if g.nesting = point; point > 100000 {
+		_ = g.end(runtimelib.ErrTooDeep)
+	}
+}
+
 // drop lets go of what the body was using.
 func (g *ScanTable) drop() {
 	g.table = Table{}
@@ -1281,10 +1320,10 @@ func (g *ScanTable) Point() string {
 func (g *ScanTable) Outcome() {}
 
 // scanTable_version identifies the code and the types that snapshots of ScanTable depend on.
-const scanTable_version = 0x540f0bec54029741
+const scanTable_version = 0x463cc288bcd640a7
 
 // scanTable_headerSum is the checksum of the header that they all begin with.
-const scanTable_headerSum = 0xe9eea184
+const scanTable_headerSum = 0x49d7243b
 
 // RestoreScanTable returns the generator that a snapshot holds.
 func RestoreScanTable(locks Locker, data []byte) (*ScanTable, error) {
@@ -1316,7 +1355,7 @@ func (g *ScanTable) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = ScanTable{locks: g.locks}
+	*g = ScanTable{locks: g.locks, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -1330,13 +1369,20 @@ func (g *ScanTable) Clone() (*ScanTable, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreScanTable(g.locks, data)
+	value, err := RestoreScanTable(g.locks, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *ScanTable) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, scanTable_version, scanTable_headerSum, scanTable_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *ScanTable) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var scanTable_registration runtimelib.Registration
 
@@ -1345,6 +1391,7 @@ func init() { runtimelib.Register(&scanTable_registration, (*ScanTable)(nil)) }
 // scanTable_code saves or restores the point, the state and the live variables.
 func scanTable_code(codec *runtimelib.Codec, g *ScanTable) {
 	site := runtimelib.CodePoint(codec, &g.point, scanTable_failed)
+	runtimelib.CodeValue(codec, 2, ".nesting", &g.nesting)
 	if site >= scanTable_failed {
 		return
 	}
@@ -1354,7 +1401,7 @@ func scanTable_code(codec *runtimelib.Codec, g *ScanTable) {
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "table", &g.table)
+			runtimelib.CodeValue(codec, 3, "table", &g.table)
 			site = -1
 		case 1:
 			if !codec.Require(callee == -1) {
@@ -1365,26 +1412,26 @@ func scanTable_code(codec *runtimelib.Codec, g *ScanTable) {
 			if !codec.Require(callee == 1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "table", &g.table)
-			runtimelib.CodeValue(codec, 3, ".Name", &g.name)
-			runtimelib.CodeValue(codec, 7, ".armed", &g.armed)
-			runtimelib.CodeValue(codec, 4, ".items", &g.items)
-			runtimelib.CodeValue(codec, 8, ".index", &g.index)
-			runtimelib.CodeValue(codec, 8, ".exit", &g.exit)
+			runtimelib.CodeValue(codec, 3, "table", &g.table)
+			runtimelib.CodeValue(codec, 4, ".Name", &g.name)
+			runtimelib.CodeValue(codec, 8, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 5, ".items", &g.items)
+			runtimelib.CodeValue(codec, 2, ".index", &g.index)
+			runtimelib.CodeValue(codec, 2, ".exit", &g.exit)
 			site = -1
 		case 3:
 			if !codec.Require(callee == 2) {
 				return
 			}
 			runtimelib.CodeValue(codec, 9, ".source", &g.source)
-			runtimelib.CodeValue(codec, 7, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 8, ".armed", &g.armed2)
 			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, scanTable_failed), 1
 		case 4:
 			if !codec.Require(callee == 3) {
 				return
 			}
 			runtimelib.CodeValue(codec, 9, ".source", &g.source)
-			runtimelib.CodeValue(codec, 7, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 8, ".armed", &g.armed2)
 			runtimelib.CodeValue(codec, 11, ".pending", &g.pending2)
 			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, scanTable_failed), 1
 		case 5:
@@ -1414,26 +1461,27 @@ func scanTable_describe(table *runtimelib.Table) {
 		return nil
 	}, func(value *ScanTable) []runtimelib.Field {
 		return []runtimelib.Field{
+			runtimelib.FieldAt(table, ".nesting", &value.nesting),
 			runtimelib.EnvFieldAt(table, "locks", &value.locks),
 		}
 	})
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt) // 2
 	runtimelib.DescribeStruct(table, func(value *Table) []runtimelib.Field {
 		return []runtimelib.Field{
 			runtimelib.FieldAt(table, "Name", &value.Name),
 			runtimelib.FieldAt(table, "Pages", &value.Pages),
 		}
-	}) // 2
-	runtimelib.DescribeBasic[string](table, runtimelib.KindString) // 3
-	runtimelib.DescribeSlice[[]Page](table)                        // 4
+	}) // 3
+	runtimelib.DescribeBasic[string](table, runtimelib.KindString) // 4
+	runtimelib.DescribeSlice[[]Page](table)                        // 5
 	runtimelib.DescribeStruct(table, func(value *Page) []runtimelib.Field {
 		return []runtimelib.Field{
 			runtimelib.FieldAt(table, "Name", &value.Name),
 			runtimelib.FieldAt(table, "Rows", &value.Rows),
 		}
-	}) // 5
-	runtimelib.DescribeSlice[[]string](table)                  // 6
-	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool) // 7
-	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)   // 8
+	}) // 6
+	runtimelib.DescribeSlice[[]string](table)                  // 7
+	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool) // 8
 	runtimelib.DescribePointer[*ScanPage](table)               // 9
 	runtimelib.DescribeNested[ScanPage](table)                 // 10
 	runtimelib.DescribeStruct(table, func(value *runtimelib.Unwind) []runtimelib.Field {
@@ -1480,6 +1528,7 @@ type ScanPage struct {
 	items     []string
 	index     int
 	pending   runtimelib.Unwind
+	origin    runtimelib.Origin
 	err       error
 	unwinding runtimelib.Unwind
 	armed     bool
@@ -1518,6 +1567,7 @@ func NewScanPage(locks Locker, page Page) *ScanPage {
 // SetEnv replaces the params that are not saved.
 func (g *ScanPage) SetEnv(locks Locker) {
 	g.locks = locks
+	g.origin.Detach()
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -1611,10 +1661,9 @@ unwind:
 	goto exit
 leaveScanPage:
 	// the end
+//line scan_duff.go:1665
 	return "", g.end(nil)
 }
-
-//line scan_duff.go:1618
 
 // guard gives a panic to the body's defers.
 func (g *ScanPage) guard() (item string, err error) {
@@ -1695,17 +1744,14 @@ func (g *ScanPage) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.guard(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = scanPage_closed, nil
 	return err
 }
@@ -1799,7 +1845,7 @@ func (g *ScanPage) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = ScanPage{locks: g.locks}
+	*g = ScanPage{locks: g.locks, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -1813,13 +1859,20 @@ func (g *ScanPage) Clone() (*ScanPage, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreScanPage(g.locks, data)
+	value, err := RestoreScanPage(g.locks, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *ScanPage) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, scanPage_version, scanPage_headerSum, scanPage_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *ScanPage) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var scanPage_registration runtimelib.Registration
 

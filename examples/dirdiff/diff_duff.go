@@ -26,6 +26,7 @@ type Diff struct {
 	right   *walk.Tree
 	l       *walk.Entry
 	leftErr error
+	origin  runtimelib.Origin
 	err     error
 	point   uint8
 }
@@ -65,6 +66,9 @@ func NewDiff(before fs.FS, after fs.FS) *Diff {
 func (g *Diff) SetEnv(before fs.FS, after fs.FS) {
 	g.before = before
 	g.after = after
+	if g.origin.Detach() {
+		runtimelib.SpreadEnv(g.DuffCodec())
+	}
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -104,7 +108,7 @@ func (g *Diff) Next() (Change, error) {
 		return Change{}, g.status()
 	}
 //line diff.duff.yaml:14
-	left, right = walk.NewTree(g.before, "."), walk.NewTree(g.after, ".")
+	left, right = runtimelib.Adopt(walk.NewTree(g.before, "."), g, 0), runtimelib.Adopt(walk.NewTree(g.after, "."), g, 1)
 //line diff.duff.yaml:15
 	l, leftErr = next(left)
 //line diff.duff.yaml:16
@@ -120,10 +124,14 @@ loop:
 //line diff.duff.yaml:18
 		switch {
 //line diff.duff.yaml:19
-		case order < 0:
+		case order <
+//line diff.duff.yaml:19
+			0:
 			goto branch
 //line diff.duff.yaml:22
-		case order > 0:
+		case order >
+//line diff.duff.yaml:22
+			0:
 			goto branch2
 //line diff.duff.yaml:25
 		default:
@@ -202,10 +210,9 @@ endLoop:
 	returned = errors.Join(leftErr, rightErr)
 leaveDiff:
 	// the end
+//line diff_duff.go:214
 	return Change{}, g.end(returned)
 }
-
-//line diff_duff.go:209
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -248,7 +255,7 @@ func (g *Diff) Fill(dst []Change) (int, error) {
 		return filled, g.status()
 	}
 //line diff.duff.yaml:14
-	left, right = walk.NewTree(g.before, "."), walk.NewTree(g.after, ".")
+	left, right = runtimelib.Adopt(walk.NewTree(g.before, "."), g, 0), runtimelib.Adopt(walk.NewTree(g.after, "."), g, 1)
 //line diff.duff.yaml:15
 	l, leftErr = next(left)
 //line diff.duff.yaml:16
@@ -264,10 +271,14 @@ loop:
 //line diff.duff.yaml:18
 		switch {
 //line diff.duff.yaml:19
-		case order < 0:
+		case order <
+//line diff.duff.yaml:19
+			0:
 			goto branch
 //line diff.duff.yaml:22
-		case order > 0:
+		case order >
+//line diff.duff.yaml:22
+			0:
 			goto branch2
 //line diff.duff.yaml:25
 		default:
@@ -343,10 +354,9 @@ endLoop:
 	returned = errors.Join(leftErr, rightErr)
 leaveDiff:
 	// the end
+//line diff_duff.go:358
 	return filled, g.end(returned)
 }
-
-//line diff_duff.go:350
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -394,10 +404,14 @@ func DiffSeq(before fs.FS, after fs.FS) iter.Seq2[Change, error] {
 //line diff.duff.yaml:18
 			switch {
 //line diff.duff.yaml:19
-			case order < 0:
+			case order <
+//line diff.duff.yaml:19
+				0:
 				goto branch
 //line diff.duff.yaml:22
-			case order > 0:
+			case order >
+//line diff.duff.yaml:22
+				0:
 				goto branch2
 //line diff.duff.yaml:25
 			default:
@@ -452,13 +466,12 @@ func DiffSeq(before fs.FS, after fs.FS) iter.Seq2[Change, error] {
 		returned = errors.Join(leftErr, rightErr)
 	leaveDiff:
 		// the end
+//line diff_duff.go:470
 		if returned != nil {
 			yield(Change{}, runtimelib.Failure(returned))
 		}
 	}
 }
-
-//line diff_duff.go:462
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -569,7 +582,7 @@ func (g *Diff) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = Diff{before: g.before, after: g.after}
+	*g = Diff{before: g.before, after: g.after, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -583,13 +596,20 @@ func (g *Diff) Clone() (*Diff, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreDiff(g.before, g.after, data)
+	value, err := RestoreDiff(g.before, g.after, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Diff) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, diff_version, diff_headerSum, diff_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Diff) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var diff_registration runtimelib.Registration
 

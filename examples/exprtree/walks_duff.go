@@ -111,6 +111,7 @@ func (g *PreOrder) Next() (string, error) {
 	afterPreOrder3:
 	leavePreOrder:
 		// the end
+//line walks_duff.go:115
 		return "", g.end(nil)
 	preOrder:
 //line walks.duff.yaml:7
@@ -164,7 +165,7 @@ func (g *PreOrder) Next() (string, error) {
 	})
 }
 
-//line walks_duff.go:168
+//line walks_duff.go:169
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -222,6 +223,7 @@ afterPreOrder2:
 afterPreOrder3:
 leavePreOrder:
 	// the end
+//line walks_duff.go:227
 	return filled, g.end(nil)
 preOrder:
 //line walks.duff.yaml:7
@@ -273,7 +275,7 @@ leavePreOrder2:
 	goto afterPreOrder22
 }
 
-//line walks_duff.go:277
+//line walks_duff.go:279
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -676,6 +678,7 @@ afterRight:
 afterClose:
 leaveInOrder:
 	// the end
+//line walks_duff.go:682
 	return "", g.end(nil)
 inOrder:
 //line walks.duff.yaml:19
@@ -766,7 +769,7 @@ leaveInOrder2:
 	goto afterRight2
 }
 
-//line walks_duff.go:770
+//line walks_duff.go:773
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -865,6 +868,7 @@ afterRight:
 afterClose:
 leaveInOrder:
 	// the end
+//line walks_duff.go:872
 	return filled, g.end(nil)
 inOrder:
 //line walks.duff.yaml:19
@@ -957,7 +961,7 @@ leaveInOrder2:
 	goto afterRight2
 }
 
-//line walks_duff.go:961
+//line walks_duff.go:965
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1293,6 +1297,7 @@ func (g *PostOrder) Next() (string, error) {
 		goto visit
 	afterPostOrder1:
 		// the end
+//line walks_duff.go:1301
 		return "", g.end(nil)
 	visit:
 //line walks.duff.yaml:38
@@ -1356,7 +1361,7 @@ func (g *PostOrder) Next() (string, error) {
 	})
 }
 
-//line walks_duff.go:1360
+//line walks_duff.go:1365
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1390,6 +1395,7 @@ func (g *PostOrder) Fill(dst []string) (int, error) {
 	goto visit
 afterPostOrder1:
 	// the end
+//line walks_duff.go:1399
 	return filled, g.end(nil)
 visit:
 //line walks.duff.yaml:38
@@ -1451,7 +1457,7 @@ endIf:
 	goto afterVisit2
 }
 
-//line walks_duff.go:1455
+//line walks_duff.go:1461
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.

@@ -86,11 +86,10 @@ func (g *Fibonacci) Next() (uint64, error) {
 		goto loop
 	leaveFibonacci:
 		// the end
+//line fibonacci_duff.go:90
 		return 0, g.end(nil)
 	})
 }
-
-//line fibonacci_duff.go:94
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -137,10 +136,9 @@ afterFibonacci1:
 	goto loop
 leaveFibonacci:
 	// the end
+//line fibonacci_duff.go:140
 	return filled, g.end(nil)
 }
-
-//line fibonacci_duff.go:144
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -184,11 +182,10 @@ func FibonacciSeq() iter.Seq[uint64] {
 		goto loop
 	leaveFibonacci:
 		// the end
+//line fibonacci_duff.go:186
 		return
 	}
 }
-
-//line fibonacci_duff.go:192
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

@@ -115,12 +115,11 @@ func (g *Primes) Next() (int, error) {
 //line primes.duff.yaml:21
 		returned = count
 		// the end
+//line primes_duff.go:119
 		g.result = returned
 		return 0, g.end(nil)
 	})
 }
-
-//line primes_duff.go:124
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -192,11 +191,10 @@ endLoop:
 //line primes.duff.yaml:21
 	returned = count
 	// the end
+//line primes_duff.go:195
 	g.result = returned
 	return filled, g.end(nil)
 }
-
-//line primes_duff.go:200
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -263,11 +261,10 @@ func PrimesSeq(limit2 int) iter.Seq[int] {
 //line primes.duff.yaml:21
 		returned = count
 		// the end
+//line primes_duff.go:265
 		return
 	}
 }
-
-//line primes_duff.go:271
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -333,7 +330,7 @@ func (g *Primes) Point() string {
 	return primes_pointNames[g.point]
 }
 
-// Result returns what the body returned, or zero values until it has.
+// Result returns the body's results once it has ended, and zero values until then.
 func (g *Primes) Result() int {
 	return g.result
 }

@@ -111,11 +111,10 @@ func (g *Merge[T]) Next() (T, error) {
 		goto loop
 	endLoop:
 		// the end
+//line merge_duff.go:115
 		return *new(T), g.end(nil)
 	})
 }
-
-//line merge_duff.go:119
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -178,10 +177,9 @@ afterMerge1:
 	goto loop
 endLoop:
 	// the end
+//line merge_duff.go:181
 	return filled, g.end(nil)
 }
-
-//line merge_duff.go:185
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -244,11 +242,10 @@ func MergeSeq[T cmp.Ordered](runs ...[]T) iter.Seq[T] {
 		goto loop
 	endLoop:
 		// the end
+//line merge_duff.go:246
 		return
 	}
 }
-
-//line merge_duff.go:252
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -337,7 +334,7 @@ func (g *Merge[T]) sink(i int) {
 	}
 }
 
-//line merge_duff.go:341
+//line merge_duff.go:338
 
 // merge_version identifies the code and the types that snapshots of Merge depend on.
 const merge_version = 0x87832ba8a9ad394c

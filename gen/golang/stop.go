@@ -15,14 +15,15 @@ func (m *machinePrinter) stop(at *layout.Stop) *Stop {
 	if at == nil {
 		return &Stop{Body: m.body}
 	}
-	stop := &Stop{Body: m.body, Point: m.points[at.ID], Name: at.Name, Clears: m.zeroes(at.Clears, m.home)}
+	stop := &Stop{Body: m.body, Point: m.points[at.ID], Name: at.Name}
 	stores := at.Stores
 	if m.body.Mode == batchMode {
 		stores = at.BatchStores
 	}
 	if m.body.Mode == pushMode {
-		stop.Clears = nil
-	} else if !at.Stacked {
+		return stop
+	}
+	if stop.Clears = m.zeroes(at.Clears, m.home); !at.Stacked {
 		for _, v := range stores {
 			stop.Stores = append(stop.Stores, Move{m.home(v), m.value(v)})
 		}

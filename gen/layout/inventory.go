@@ -16,12 +16,12 @@ type inventory struct {
 	*Plan
 	objects map[types.Object]bool
 	dynamic typeutil.Map
-	// unbound has the nested generators that are given an env of their own.
-	unbound typeutil.Map
+	strays  map[*ir.Expr]*Stray
 }
 
 func (p *Plan) takeInventory() {
-	inv := &inventory{Plan: p, objects: map[types.Object]bool{}}
+	inv := &inventory{Plan: p, objects: map[types.Object]bool{}, strays: map[*ir.Expr]*Stray{}}
+	p.Adoptions = map[*ir.Expr]int{}
 	names := numbering{}
 	for _, f := range p.Program.Funcs {
 		if f.Form == ir.Recorded {
@@ -32,7 +32,6 @@ func (p *Plan) takeInventory() {
 		}
 		ir.Walk(f.Body, func(s *ir.Stmt) { inv.stmt(f, s) })
 	}
-	p.Nested = slices.DeleteFunc(p.Nested, func(n *Nested) bool { return inv.unbound.At(n.Type) != nil })
 }
 
 func (inv *inventory) stmt(f *ir.Func, s *ir.Stmt) {
@@ -61,6 +60,20 @@ func (inv *inventory) stmt(f *ir.Func, s *ir.Stmt) {
 	})
 	for _, e := range s.Operands() {
 		inv.expr(e)
+	}
+	for i, arg := range s.Args {
+		var holder *ir.Var
+		if s.Kind == ir.Call {
+			holder = s.Func.Inputs()[i]
+		} else if s.Kind == ir.Assign && len(s.Lhs) == len(s.Args) {
+			holder = s.Lhs[i].Var
+		}
+		if arg.Op == ir.OpCall && arg.Args[0].Op == ir.OpGlobal && arg.Args[0].Obj == inv.gen.Spec.Runtime.Scope().Lookup("Nest") {
+			arg = arg.Args[1]
+		}
+		if home := inv.Homes[holder]; home != nil && inv.strays[arg] != nil {
+			home.Stray = inv.strays[arg]
+		}
 	}
 }
 
@@ -120,17 +133,22 @@ func (inv *inventory) global(e *ir.Expr) {
 	switch obj := e.Obj.(type) {
 	case *types.Func:
 		if len(e.Types) == 0 {
-			name := obj.Name()
-			if obj.Pkg() != inv.Package {
-				name = obj.FullName()
-			}
-			inv.FuncValues = append(inv.FuncValues, &FuncValue{Name: "func " + name, Signature: obj.Signature(), Func: obj})
+			inv.FuncValues = append(inv.FuncValues, inv.NamedFunc(obj))
 		}
 	case *types.Var:
 		if types.Implements(obj.Type(), ir.ErrorType.Underlying().(*types.Interface)) {
 			inv.Sentinels = append(inv.Sentinels, obj)
 		}
 	}
+}
+
+// NamedFunc returns the value of a function that a package declares.
+func (m *Machine) NamedFunc(fn *types.Func) *FuncValue {
+	name := fn.Name()
+	if fn.Pkg() != m.Package {
+		name = fn.FullName()
+	}
+	return &FuncValue{Name: "func " + name, Signature: fn.Signature(), Func: fn}
 }
 
 func (inv *inventory) composite(e *ir.Expr) {
@@ -165,27 +183,28 @@ func (inv *inventory) call(e *ir.Expr) {
 }
 
 // constructor notes which env params of the parent a nested generator is given.
-// Each choice of them gets an entry, unless it is ever given anything else.
+// Each choice of them gets an entry.
 func (inv *inventory) constructor(call *ir.Expr, fn *types.Func) {
 	named, _ := load.IsGenerator(call.Type)
 	setEnv, _, _ := types.LookupFieldOrMethod(call.Type, true, nil, "SetEnv")
-	if setEnv == nil {
+	codec, _, _ := types.LookupFieldOrMethod(call.Type, true, nil, "DuffCodec")
+	if setEnv == nil || codec == nil || inv.gen.Source.InProcess {
 		return
 	}
 	nested := &Nested{Type: named}
 	params := slices.Collect(fn.Signature().Params().Variables())
 	for env := range setEnv.(*types.Func).Signature().Params().Variables() {
-		var slot *Slot
 		at := 1 + slices.IndexFunc(params, func(p *types.Var) bool { return p.Name() == env.Name() })
-		if at < len(call.Args) && call.Args[at].Op == ir.OpVar && call.Args[at].Var.Role == ir.Env {
-			slot = inv.Homes[call.Args[at].Var].Slot
+		if at >= len(call.Args) || call.Args[at].Op != ir.OpVar || call.Args[at].Var.Role != ir.Env {
+			inv.strays[call] = &Stray{named, env.Name(), inv.position(call.Pos)}
+			inv.Strays = append(inv.Strays, inv.strays[call])
+			return
 		}
-		nested.Env = append(nested.Env, slot)
+		nested.Env = append(nested.Env, inv.Homes[call.Args[at].Var].Slot)
 	}
 	same := func(n *Nested) bool { return types.Identical(n.Type, named) && slices.Equal(n.Env, nested.Env) }
-	if slices.Contains(nested.Env, nil) {
-		inv.unbound.Set(named, true)
-	} else if !slices.ContainsFunc(inv.Nested, same) {
+	if !slices.ContainsFunc(inv.Nested, same) {
 		inv.Nested = append(inv.Nested, nested)
 	}
+	inv.Adoptions[call] = slices.IndexFunc(inv.Nested, same)
 }

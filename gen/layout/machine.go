@@ -5,6 +5,7 @@ package layout
 import (
 	"go/types"
 
+	"github.com/duffgen/duffgen/gen/load"
 	"github.com/duffgen/duffgen/spec/diag"
 )
 
@@ -51,6 +52,12 @@ type Machine struct {
 	Sentinels []*types.Var
 	// Nested are the generators with env that it constructs.
 	Nested []*Nested
+	// Strays are the constructor calls that give one an env of its own.
+	Strays []*Stray
+	// OriginField, in a savable machine with env, is its runtimelib.Origin.
+	OriginField string
+	// Settings are the spec's codecs, register, copy and transient.
+	Settings load.Settings
 }
 
 // The IDs that every machine has.
@@ -122,6 +129,10 @@ type Slot struct {
 	// TakenFrom, if set, is the env param or package variable that the variable
 	// is assigned straight from, so that saving it could make a silent copy.
 	TakenFrom *Binding
+	// Transient says that the slot is not saved, and is zero after a restore.
+	Transient bool
+	// Stray, if set, is a call that the variable is assigned from.
+	Stray *Stray
 }
 
 // A Binding names an env param or a package variable, or a field of one.
@@ -148,6 +159,14 @@ type FuncValue struct {
 	//	func Match(Signature) *Record     // its inverse; nil for any other func
 	Record *types.Named
 	Match  string
+}
+
+// A Stray is a nested generator whose env param Param is given something other
+// than an env param of its parent.
+type Stray struct {
+	Type  *types.Named
+	Param string
+	Pos   diag.Pos
 }
 
 // Nested says how a nested generator gets its env again on restore.

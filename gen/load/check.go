@@ -30,6 +30,7 @@ func (u *unit) check() (*types.Package, error) {
 		return nil, errReported
 	}
 	u.addImports()
+	u.completeReceivers()
 	if u.module.importsBrokenUnit(u.files()) {
 		return nil, errReported
 	}
@@ -169,6 +170,7 @@ func (u *unit) collect(runtime *types.Package) {
 		for _, d := range s.drafts {
 			g := d.describe(p.Info, runtime, &u.findings)
 			g.Named = p.Types.Scope().Lookup(d.source.Name.Value).Type().(*types.Named)
+			u.collectSettings(d, g)
 			p.generators[g.Named.Obj()] = g
 			s.Generators = append(s.Generators, g)
 			if d.holder != nil {

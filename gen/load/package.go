@@ -158,6 +158,8 @@ type Generator struct {
 	// Fallible is set where a last error result, or the error of an
 	// iter.Seq2[T, error], is the generator's failure.
 	Fallible bool
+
+	Settings Settings
 }
 
 // An Intrinsic is a function that only a body can call.

@@ -105,7 +105,7 @@ func (r *reporter) isHarmless(err types.Error) bool {
 	_, atOutcome := slices.BinarySearchFunc(r.delegations, err.Pos, func(call *ast.CallExpr, pos token.Pos) int {
 		return cmp.Compare(call.Lparen, pos)
 	})
-	return atOutcome || unusedImport.MatchString(err.Msg) ||
+	return atOutcome || r.isRegisteredType(err) || unusedImport.MatchString(err.Msg) ||
 		r.inHolder(err.Pos) && unusedLabel.MatchString(err.Msg) ||
 		r.stateNames[err.Pos] && unusedVariable.MatchString(err.Msg)
 }

@@ -158,6 +158,11 @@ func (w *stubWriter) generator(s *source, g *Generator) {
 	if env != "" {
 		method("SetEnv", env, "")
 	}
+	if len(g.Source.Codecs)+len(g.Spec.Source.Codecs) > 0 {
+		for _, param := range g.Env {
+			method(envGetter+param.Name(), "", w.typ(param.Type()))
+		}
+	}
 	if !g.Source.InProcess {
 		function(RestoreName(name), env+"_ []byte", self+", error")
 		method("MarshalBinary", "", "[]byte, error")

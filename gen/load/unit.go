@@ -59,6 +59,7 @@ type draft struct {
 	spec     *Spec
 	holder   *holder
 	function *ast.FuncDecl
+	settings *settingsDraft
 }
 
 func newUnit(m *module, folder Folder) (*unit, error) {
@@ -193,6 +194,9 @@ func (u *unit) addSpec(file *spec.File) {
 			bodies, held = append(bodies, c.writeHolder(&holders, g, shared)), append(held, d)
 		}
 	}
+	for _, d := range s.drafts {
+		d.settings = c.writeSettings(&holders, file, d.source)
+	}
 	if len(u.findings) > before {
 		return
 	}
@@ -201,7 +205,9 @@ func (u *unit) addSpec(file *spec.File) {
 	if len(u.findings) > before {
 		return
 	}
-	for i, decl := range s.holders.Decls[len(file.Imports):] {
+	decls := s.holders.Decls[len(file.Imports):]
+	attachSettings(s.drafts, decls[len(held):])
+	for i, decl := range decls[:len(held)] {
 		held[i].holder = newHolder(decl.(*ast.FuncDecl), bodies[i])
 		held[i].holder.rewriteDelegations(u.pkg.Delegations)
 	}

@@ -57,6 +57,7 @@ func Build(m *layout.Machine) (*Typed, error) {
 	b.State = b.vars(m.State, nil)
 	b.Env = slotNames(m.Env)
 	b.addSites()
+	b.checkSettings()
 	if len(b.findings) > 0 {
 		return nil, b.findings
 	}
@@ -67,8 +68,9 @@ func Build(m *layout.Machine) (*Typed, error) {
 			b.add(t)
 		}
 	}
+	b.addRegistered()
 	for _, nested := range m.Nested {
-		b.Bindings = append(b.Bindings, Binding{b.checker.name(nested.Type), slotNames(nested.Env)})
+		b.Bindings = append(b.Bindings, Binding{Generator: b.checker.name(nested.Type), Env: slotNames(nested.Env)})
 	}
 	var err error
 	b.Version, err = versionID(m.Source, b.Schema)
@@ -121,7 +123,7 @@ func (b *builder) liveSetKey(slots []*layout.Slot) string {
 func (b *builder) vars(slots []*layout.Slot, site *layout.Site) []Var {
 	vars := []Var{}
 	for _, slot := range slots {
-		if slot.Rebind != nil {
+		if slot.Rebind != nil || slot.Transient {
 			continue
 		}
 		if _, ok := b.checked[slot]; !ok {
@@ -136,21 +138,25 @@ func (b *builder) vars(slots []*layout.Slot, site *layout.Site) []Var {
 
 func (b *builder) addFuncValues() {
 	for _, value := range b.machine.FuncValues {
-		if b.checker.checkFuncValue(value) != nil {
-			continue
-		}
-		saved := FuncValue{Name: value.Name}
-		if value.Func == nil {
-			saved.Record = b.addRecord(value.Record)
-		}
-		b.FuncValues = append(b.FuncValues, saved)
-		b.GoFuncValues = append(b.GoFuncValues, value)
+		b.addFuncValue(value)
 	}
+}
+
+func (b *builder) addFuncValue(value *layout.FuncValue) {
+	if b.checker.checkFuncValue(value) != nil {
+		return
+	}
+	saved := FuncValue{Name: value.Name}
+	if value.Func == nil {
+		saved.Record = b.addRecord(value.Record)
+	}
+	b.FuncValues = append(b.FuncValues, saved)
+	b.GoFuncValues = append(b.GoFuncValues, value)
 }
 
 func (b *builder) addRecord(record *types.Named) int {
 	var mayBeEnv []string
-	for _, field := range savedFields(record) {
+	for _, field := range b.checker.savedFields(record) {
 		if elem := b.checker.envTarget(field.Type()); elem != nil {
 			mayBeEnv = append(mayBeEnv, field.Name())
 			if b.checker.check(elem) != nil && b.Index(elem) == 0 {
@@ -179,7 +185,7 @@ func (b *builder) add(t types.Type) int {
 		return index
 	}
 	t = types.Unalias(t)
-	index := b.reserve(t, kindOf(t))
+	index := b.reserve(t, b.checker.kindOf(t))
 	entry := b.Types[index]
 	switch entry.Kind {
 	case Array:
@@ -191,9 +197,12 @@ func (b *builder) add(t types.Type) int {
 	case Slice, Pointer:
 		entry.Elem = b.add(elemOf(t))
 	case Struct:
-		for _, field := range savedFields(t) {
+		for _, field := range b.checker.savedFields(t) {
 			entry.Fields = append(entry.Fields, Var{Name: field.Name(), Type: b.add(field.Type())})
 		}
+	case Proxy:
+		codec := b.machine.Settings.CodecOf(t)
+		entry.Elem, entry.Save = b.add(codec.As), codec.Save.String()
 	case Generator:
 		entry.Empty, entry.HasEnv = false, ownMethod(t, "SetEnv") != nil
 		entry.Args = b.addArgs(t.(*types.Named))

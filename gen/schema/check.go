@@ -18,6 +18,10 @@ type problem struct {
 	why  string
 	// copies is set if the value could be saved, but only as a silent copy.
 	copies bool
+	// typ is the type at fault, if a codec or copy: could answer for it.
+	typ types.Type
+	// wayOut replaces the usual ones.
+	wayOut string
 }
 
 func (p *problem) under(step string) *problem {
@@ -101,6 +105,9 @@ func (c *checker) walk(t types.Type, seen *typeutil.Map) *problem {
 		return nil
 	}
 	if p := c.walkParts(t, seen); p != nil {
+		if p.typ == nil || p.typ == pointee(t) {
+			p.typ = t
+		}
 		return p
 	}
 	if hidden := c.unnameable(t); hidden != nil {
@@ -110,7 +117,7 @@ func (c *checker) walk(t types.Type, seen *typeutil.Map) *problem {
 }
 
 func (c *checker) walkParts(t types.Type, seen *typeutil.Map) *problem {
-	switch kindOf(t) {
+	switch c.kindOf(t) {
 	case Unsaved:
 		if _, ok := t.Underlying().(*types.Chan); ok {
 			return &problem{why: "is a channel"}
@@ -120,7 +127,7 @@ func (c *checker) walkParts(t types.Type, seen *typeutil.Map) *problem {
 		if p := c.walk(elemOf(t), seen); p != nil {
 			return p
 		}
-		if env, ok := c.heldBy.At(elemOf(t)).(string); ok {
+		if env, ok := c.heldBy.At(elemOf(t)).(string); ok && !c.mayCopy(t) {
 			return &problem{why: "points to type " + c.name(elemOf(t)) + ", which the env param " + env + " holds too", copies: true}
 		}
 	case Array, Slice:
@@ -132,6 +139,8 @@ func (c *checker) walkParts(t types.Type, seen *typeutil.Map) *problem {
 		return c.walk(elemOf(t), seen).under("[]")
 	case Struct:
 		return c.walkStruct(t, seen)
+	case Generator:
+		return c.strayType(t)
 	default:
 	}
 	return nil
@@ -141,7 +150,7 @@ func (c *checker) walkStruct(t types.Type, seen *typeutil.Map) *problem {
 	if _, ok := load.IsGenerator(t); ok {
 		return &problem{why: "has type " + c.name(t) + ", a generator with snapshot: false"}
 	}
-	fields := savedFields(t)
+	fields := c.savedFields(t)
 	if i := slices.IndexFunc(fields, func(f *types.Var) bool { return !c.visible(f) }); i >= 0 {
 		return &problem{why: "has type " + c.name(t) + ", whose field " + fields[i].Name() + " is private to package " + fields[i].Pkg().Name()}
 	}
@@ -235,7 +244,10 @@ func (c *checker) checkFuncValue(value *layout.FuncValue) *problem {
 	if value.Func != nil {
 		return nil
 	}
-	for _, field := range savedFields(value.Record) {
+	for _, field := range c.savedFields(value.Record) {
+		if c.machine.Settings.Transient[field.Pos()] {
+			return &problem{why: "captures " + field.Name() + ", which is transient", wayOut: "pass " + field.Name() + " to the closure as an argument"}
+		}
 		if c.envTarget(field.Type()) != nil {
 			continue
 		}
@@ -248,17 +260,20 @@ func (c *checker) checkFuncValue(value *layout.FuncValue) *problem {
 
 // shares reports whether a copy of a value of type t still refers to what the
 // original does.
-func shares(t types.Type) bool {
-	switch kindOf(t) {
+func (c *checker) shares(t types.Type) bool {
+	if c.mayCopy(t) {
+		return false
+	}
+	switch c.kindOf(t) {
 	case Pointer, Slice, Map:
 		return true
 	case Interface:
 		// Errors keep their identity, and so do named functions.
 		return !types.Implements(t, errorType.Underlying().(*types.Interface))
 	case Array:
-		return shares(elemOf(t))
+		return c.shares(elemOf(t))
 	case Struct:
-		return slices.ContainsFunc(savedFields(t), func(f *types.Var) bool { return shares(f.Type()) })
+		return slices.ContainsFunc(c.savedFields(t), func(f *types.Var) bool { return c.shares(f.Type()) })
 	default:
 		return false
 	}

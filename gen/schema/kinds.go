@@ -11,7 +11,10 @@ var standardKinds = map[string]Kind{
 }
 
 // kindOf returns how values of t would be saved, whatever they hold.
-func kindOf(t types.Type) Kind {
+func (c *checker) kindOf(t types.Type) Kind {
+	if c.machine.Settings.CodecOf(t) != nil {
+		return Proxy
+	}
 	switch t := types.Unalias(t).(type) {
 	case *types.TypeParam:
 		return Param
@@ -90,10 +93,10 @@ func elemOf(t types.Type) types.Type {
 	return t.Underlying().(interface{ Elem() types.Type }).Elem()
 }
 
-// savedFields returns the fields of a struct but for blank ones.
-func savedFields(t types.Type) (fields []*types.Var) {
+// savedFields returns the fields of a struct but for blank and transient ones.
+func (c *checker) savedFields(t types.Type) (fields []*types.Var) {
 	for field := range t.Underlying().(*types.Struct).Fields() {
-		if field.Name() != "_" {
+		if field.Name() != "_" && !c.machine.Settings.TransientFields[field.Origin()] {
 			fields = append(fields, field)
 		}
 	}

@@ -51,6 +51,8 @@ func where(site *layout.Site) string {
 
 func (b *builder) suggest(finding *diag.Diagnostic, slot *layout.Slot, site *layout.Site, p *problem) {
 	switch {
+	case p.wayOut != "":
+		finding.Notef("%s", p.wayOut)
 	case site != nil && site.Kind == layout.Start:
 		finding.Notef("list it under env: [%s], so that it is given again on restore", slot.Name)
 	case p.copies:
@@ -58,8 +60,13 @@ func (b *builder) suggest(finding *diag.Diagnostic, slot *layout.Slot, site *lay
 	default:
 		finding.Notef("pass it in as an env param, or finish with it before the suspension and get it again after")
 	}
-	if !p.copies {
-		finding.Notef("or hold it in a type of your own with MarshalBinary and UnmarshalBinary methods")
+	if p.wayOut == "" && p.typ != nil {
+		finding.Notef("or say under codecs: how to save and load a value of type %s", b.checker.name(p.typ))
+	}
+	if p.copies {
+		finding.Notef("or accept the copy, with copy: ['%s']", b.checker.name(p.typ))
+	} else if p.wayOut == "" {
+		finding.Notef("or list it, or the field as Type.field, under transient:, if it may be zero after a restore")
 	}
 	finding.Notef("or set snapshot: false, if the generator never leaves its process")
 }
@@ -69,11 +76,14 @@ func (b *builder) problemOf(slot *layout.Slot, site *layout.Site) *problem {
 	if slot.Boxed {
 		t = elemOf(t)
 	}
-	p := b.checker.check(t)
-	if from := slot.TakenFrom; from != nil && (p == nil || p.copies) && shares(t) {
-		return &problem{why: "is taken straight from " + describe(from), copies: true}
+	if slot.Stray != nil {
+		return b.checker.strayProblem(slot.Stray)
 	}
-	if p == nil && kindOf(t) == Function && site != nil && !b.isParam(slot) {
+	p := b.checker.check(t)
+	if from := slot.TakenFrom; from != nil && (p == nil || p.copies) && b.checker.shares(t) {
+		return &problem{why: "is taken straight from " + describe(from), copies: true, typ: t}
+	}
+	if p == nil && b.checker.kindOf(t) == Function && site != nil && !b.isParam(slot) {
 		return b.closureProblem(t)
 	}
 	return p

@@ -53,6 +53,7 @@ type Tree struct {
 	index2     int
 	entry2     Entry
 	treeStack  []tree_treeFrame
+	origin     runtimelib.Origin
 	err        error
 	unwinding  runtimelib.Unwind
 	treeCaller uint8
@@ -95,6 +96,7 @@ func NewTree(fsys fs.FS, dir string) *Tree {
 // SetEnv replaces the params that are not saved.
 func (g *Tree) SetEnv(fsys fs.FS) {
 	g.fsys = fsys
+	g.origin.Detach()
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -202,6 +204,7 @@ unwind:
 	returned = nil
 leaveTree:
 	// the end
+//line walk_duff.go:208
 	return Entry{}, g.end(returned)
 tree:
 	{
@@ -299,7 +302,7 @@ leaveTree2:
 	goto afterTree22
 }
 
-//line walk_duff.go:303
+//line walk_duff.go:306
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -414,6 +417,7 @@ unwind:
 	returned = nil
 leaveTree:
 	// the end
+//line walk_duff.go:421
 	return filled, g.end(returned)
 tree:
 	{
@@ -513,7 +517,7 @@ leaveTree2:
 	goto afterTree22
 }
 
-//line walk_duff.go:517
+//line walk_duff.go:521
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -565,17 +569,14 @@ func (g *Tree) Close() error {
 		g.Release()
 		return nil
 	}
-	var err error
-	for {
+	yielded := false
+	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
 		if _, _ = g.Next(); g.status() != nil {
 			break
 		}
-		err = runtimelib.ErrYieldOnClose
 	}
-	if g.err != nil {
-		err = g.err
-	}
+	err := runtimelib.CloseError(yielded, g.err)
 	g.point, g.err = tree_closed, nil
 	return err
 }
@@ -692,7 +693,7 @@ func (g *Tree) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = Tree{fsys: g.fsys}
+	*g = Tree{fsys: g.fsys, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -706,13 +707,20 @@ func (g *Tree) Clone() (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreTree(g.fsys, data)
+	value, err := RestoreTree(g.fsys, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Tree) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, tree_version, tree_headerSum, tree_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Tree) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var tree_registration runtimelib.Registration
 

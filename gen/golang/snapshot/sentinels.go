@@ -34,7 +34,7 @@ func (p *planner) planSentinels() {
 			p.Sentinels = append(p.Sentinels, Sentinel{name, value})
 		}
 	}
-	vars := slices.Concat(p.machine.Sentinels, errorVars(p.machine.Package))
+	vars := slices.Concat(p.machine.Sentinels, p.machine.Settings.Errors, errorVars(p.machine.Package))
 	if p.holdsErrors() {
 		for _, std := range standardSentinels {
 			for _, name := range std.names {

@@ -38,9 +38,9 @@ type Data struct {
 	// Frozen is set if the generator has a DuffHistory method.
 	Frozen bool
 
-	PointField, ErrField string
-	MaxDepth             int
-	Env                  []Env
+	PointField, ErrField, OriginField string
+	MaxDepth                          int
+	Env                               []Env
 
 	// State is what every site saves. Stacks, then Cases, follow it.
 	State  []Step
@@ -98,7 +98,8 @@ func Plan(file *gosrc.File, m *layout.Machine, points Points) (*Data, error) {
 	p := &planner{
 		Data: &Data{
 			Schema: &typed.Schema, Name: m.Name, Runtime: file.Runtime(""),
-			PointField: m.PointField, ErrField: m.ErrField, Points: points, HeaderSum: sum, MaxDepth: m.MaxDepth,
+			PointField: m.PointField, ErrField: m.ErrField, OriginField: m.OriginField,
+			Points: points, HeaderSum: sum, MaxDepth: m.MaxDepth,
 		},
 		file: file, machine: m, schema: typed, prefix: gosrc.Prefix(m.Name), helpers: map[int]string{},
 	}

@@ -16,6 +16,7 @@ type Type struct {
 	Func, Args string
 	Struct     string
 	Fields     []Field
+	Codec      *Codec
 }
 
 // A Field is a field that pointers can point into.
@@ -35,7 +36,7 @@ type Binding struct {
 
 func (p *planner) planTable() {
 	for _, slot := range p.machine.State {
-		if slot.Rebind == nil {
+		if slot.Rebind == nil && !slot.Transient {
 			p.Fields = append(p.Fields, Field{Name: slot.Name, Field: slot.Field})
 		}
 	}
@@ -77,10 +78,16 @@ func (p *planner) describe(index int) Type {
 	describer, typeArgs := describers[t.Kind], []string{p.goType(index)}
 	switch t.Kind {
 	case schema.Struct:
-		entry.Struct = typeArgs[0]
+		entry.Struct, entry.Func = typeArgs[0], "Struct"
+		if len(t.Fields) < p.schema.GoTypes[index].Underlying().(*types.Struct).NumFields() {
+			entry.Func = "Partial"
+		}
 		for _, field := range t.Fields {
 			entry.Fields = append(entry.Fields, Field{Name: field.Name, Field: field.Name, Env: field.MayBeEnv})
 		}
+		return entry
+	case schema.Proxy:
+		entry.Codec = p.codec(p.machine.Settings.CodecOf(p.schema.GoTypes[index]))
 		return entry
 	case schema.Array:
 		typeArgs = append(typeArgs, p.goType(t.Elem))

@@ -106,7 +106,9 @@ func (p *planner) steps(holder string, slots []*layout.Slot) (steps []Step) {
 		switch index := p.schema.Index(slot.Type); {
 		case slot.Rebind != nil:
 			steps = append(steps, p.rebind(target, slot.Rebind))
-		case p.schema.Types[index].Empty:
+		case slot.Transient && slot.Boxed:
+			steps = append(steps, Step{Call: fmt.Sprintf("%sCodeTransient(%s, %q, &%s)", p.Runtime, p.Names.Codec, slot.Name, target)})
+		case slot.Transient, p.schema.Types[index].Empty:
 		case p.Flat:
 			save, restore := p.straightStatements(target, index)
 			steps = append(steps, Step{Call: p.flatCall(target, index), Append: save, Read: restore})

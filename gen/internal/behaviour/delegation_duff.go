@@ -47,6 +47,7 @@ type Link struct {
 	linkStack       []link_linkFrame
 	asked           string
 	result          string
+	origin          runtimelib.Origin
 	err             error
 	unwinding       runtimelib.Unwind
 	armed           bool
@@ -168,6 +169,9 @@ func NewLink(log *far.Log, ways string) *Link {
 // SetEnv replaces the params that are not saved.
 func (g *Link) SetEnv(log *far.Log) {
 	g.log = log
+	if g.origin.Detach() {
+		runtimelib.SpreadEnv(g.DuffCodec())
+	}
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -483,7 +487,7 @@ endIf:
 branch:
 	{
 //line delegation.duff.yaml:32
-		held := runtimelib.Nest[*Link](NewLink(g.log, ways[1:]), g.nesting+1)
+		held := runtimelib.Nest[*Link](runtimelib.Adopt(NewLink(g.log, ways[1:]), g, 0), g.nesting+1)
 //line delegation.duff.yaml:33
 		// call converse
 //line delegation.duff.yaml:33
@@ -503,7 +507,7 @@ afterLink7:
 branch2:
 	{
 //line delegation.duff.yaml:35
-		delegate3 := far.NewLink(g.log, ways[1:])
+		delegate3 := runtimelib.Adopt(far.NewLink(g.log, ways[1:]), g, 1)
 //line delegation.duff.yaml:35
 		// call converse2
 //line delegation.duff.yaml:35
@@ -566,7 +570,7 @@ unwind:
 	goto exit
 leaveLink:
 	// the end
-//line delegation_duff.go:570
+//line delegation_duff.go:574
 	g.result = returned3
 	return "", g.end(returned4)
 converse:
@@ -1048,7 +1052,7 @@ endIf10:
 branch3:
 	{
 //line delegation.duff.yaml:32
-		held2 := runtimelib.Nest[*Link](NewLink(g.log, ways3[1:]), g.nesting+1)
+		held2 := runtimelib.Nest[*Link](runtimelib.Adopt(NewLink(g.log, ways3[1:]), g, 0), g.nesting+1)
 //line delegation.duff.yaml:33
 		// call converse
 //line delegation.duff.yaml:33
@@ -1067,7 +1071,7 @@ afterLink72:
 branch4:
 	{
 //line delegation.duff.yaml:35
-		delegate6 := far.NewLink(g.log, ways3[1:])
+		delegate6 := runtimelib.Adopt(far.NewLink(g.log, ways3[1:]), g, 1)
 //line delegation.duff.yaml:35
 		// call converse2
 //line delegation.duff.yaml:35
@@ -1205,7 +1209,7 @@ leaveClose2:
 	goto afterConverse62
 }
 
-//line delegation_duff.go:1209
+//line delegation_duff.go:1213
 
 // guard gives a panic to the body's defers.
 func (g *Link) guard(reply string) (item string, err error) {
@@ -1434,7 +1438,7 @@ func (g *Link) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = Link{log: g.log}
+	*g = Link{log: g.log, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -1448,13 +1452,20 @@ func (g *Link) Clone() (*Link, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreLink(g.log, data)
+	value, err := RestoreLink(g.log, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Link) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, link_version, link_headerSum, link_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Link) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var link_registration runtimelib.Registration
 
@@ -1848,7 +1859,7 @@ func (g *Fail) Next() (int, error) {
 //line delegation.duff.yaml:46
 		returned = err
 		// the end
-//line delegation_duff.go:1852
+//line delegation_duff.go:1863
 		return 0, g.end(returned)
 	})
 }
@@ -1886,7 +1897,7 @@ afterFail1:
 //line delegation.duff.yaml:46
 	returned = err
 	// the end
-//line delegation_duff.go:1890
+//line delegation_duff.go:1901
 	return filled, g.end(returned)
 }
 
@@ -1922,7 +1933,7 @@ func FailSeq(err error) iter.Seq2[int, error] {
 //line delegation.duff.yaml:46
 		returned = err
 		// the end
-//line delegation_duff.go:1926
+//line delegation_duff.go:1937
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
@@ -2120,6 +2131,7 @@ type Drop struct {
 	result3          *far.Fail
 	delegate4        *far.Fail
 	pending3         runtimelib.Unwind
+	origin           runtimelib.Origin
 	err              error
 	unwinding        runtimelib.Unwind
 	way              rune
@@ -2210,6 +2222,7 @@ func NewDrop(log *far.Log, way rune, err error) *Drop {
 // SetEnv replaces the params that are not saved.
 func (g *Drop) SetEnv(log *far.Log) {
 	g.log = log
+	g.origin.Detach()
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -2455,7 +2468,7 @@ unwind:
 	goto exit
 leaveDrop:
 	// the end
-//line delegation_duff.go:2459
+//line delegation_duff.go:2472
 	return 0, g.end(returned)
 fail:
 	g.point = drop_runningFail
@@ -2791,7 +2804,7 @@ leaveClose2:
 	goto afterYieldFrom52
 }
 
-//line delegation_duff.go:2795
+//line delegation_duff.go:2808
 
 // guard gives a panic to the body's defers.
 func (g *Drop) guard() (item int, err error) {
@@ -3010,7 +3023,7 @@ func (g *Drop) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = Drop{log: g.log}
+	*g = Drop{log: g.log, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -3024,13 +3037,20 @@ func (g *Drop) Clone() (*Drop, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreDrop(g.log, data)
+	value, err := RestoreDrop(g.log, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Drop) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, drop_version, drop_headerSum, drop_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Drop) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var drop_registration runtimelib.Registration
 
@@ -3229,6 +3249,7 @@ type Consume struct {
 	closure             *consume_consumeRange1
 	v                   int
 	closure2            *consume_consumeRange2
+	origin              runtimelib.Origin
 	err                 error
 	unwinding           runtimelib.Unwind
 	seqCaller           uint8
@@ -3319,6 +3340,9 @@ func NewConsume(left *far.Log, right *far.Log) *Consume {
 func (g *Consume) SetEnv(left *far.Log, right *far.Log) {
 	g.left = left
 	g.right = right
+	if g.origin.Detach() {
+		runtimelib.SpreadEnv(g.DuffCodec())
+	}
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -3439,7 +3463,7 @@ func (g *Consume) run() (int, error) {
 	exit = runtimelib.Box[int](0)
 	{
 //line delegation.duff.yaml:74
-		source2, body2 := far.NewCount(g.left, "seq", 5), (&consume_consumeRange1{exit}).value()
+		source2, body2 := runtimelib.Adopt(far.NewCount(g.left, "seq", 5), g, 0), (&consume_consumeRange1{exit}).value()
 //line delegation.duff.yaml:74
 		// call seq
 		g.exit = exit
@@ -3458,7 +3482,7 @@ afterConsume1:
 	}
 	*exit = 1
 //line delegation.duff.yaml:80
-	held = far.NewCount(g.right, "all", 3)
+	held = runtimelib.Adopt(far.NewCount(g.right, "all", 3), g, 1)
 	exit2 = runtimelib.Box[int](0)
 	{
 //line delegation.duff.yaml:81
@@ -3483,7 +3507,7 @@ afterConsume2:
 	}
 	*exit2 = 1
 //line delegation.duff.yaml:85
-	pair = []*far.Count{held, far.NewCount(g.left, "next", 2)}
+	pair = []*far.Count{held, runtimelib.Adopt(far.NewCount(g.left, "next", 2), g, 0)}
 //line delegation.duff.yaml:86
 	index = 0
 loop:
@@ -3546,7 +3570,7 @@ afterConsume4:
 unwind:
 leaveConsume:
 	// the end
-//line delegation_duff.go:3550
+//line delegation_duff.go:3574
 	return 0, g.end(nil)
 seq:
 	g.point = consume_runningSeq
@@ -3882,7 +3906,7 @@ leaveEnded:
 	goto afterYieldFrom4
 }
 
-//line delegation_duff.go:3886
+//line delegation_duff.go:3910
 
 // guard gives a panic to the body's defers.
 func (g *Consume) guard() (item int, err error) {
@@ -4071,7 +4095,7 @@ func (closure *consume_consumeRange1) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:4075
+//line delegation_duff.go:4099
 
 func (closure *consume_consumeRange1) value() func(int) bool { return closure.call }
 
@@ -4085,7 +4109,7 @@ func (closure *consume_consumeRange2) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:4089
+//line delegation_duff.go:4113
 
 func (closure *consume_consumeRange2) value() func(int) bool { return closure.call }
 
@@ -4130,7 +4154,7 @@ func (g *Consume) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = Consume{left: g.left, right: g.right}
+	*g = Consume{left: g.left, right: g.right, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -4144,13 +4168,20 @@ func (g *Consume) Clone() (*Consume, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreConsume(g.left, g.right, data)
+	value, err := RestoreConsume(g.left, g.right, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Consume) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, consume_version, consume_headerSum, consume_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Consume) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var consume_registration runtimelib.Registration
 

@@ -26,6 +26,7 @@ type Plain struct {
 	reply  string
 	asked  string
 	result string
+	origin runtimelib.Origin
 	err    error
 	point  uint8
 }
@@ -63,6 +64,7 @@ func NewPlain(hook func() error) *Plain {
 // SetEnv replaces the params that are not saved.
 func (g *Plain) SetEnv(hook func() error) {
 	g.hook = hook
+	g.origin.Detach()
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -126,7 +128,7 @@ func (g *Plain) run(reply string) (string, error) {
 		returned, returned2 = reply2, nil
 	leavePlain:
 		// the end
-//line lifecycle_duff.go:130
+//line lifecycle_duff.go:132
 		g.result = returned
 		return "", g.end(returned2)
 	})
@@ -276,7 +278,7 @@ func (g *Plain) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = Plain{hook: g.hook}
+	*g = Plain{hook: g.hook, origin: g.origin}
 	var codec runtimelib.Codec
 	err := codec.StartRestore(data, plain_version, plain_headerSum)
 	if err == nil {
@@ -295,13 +297,20 @@ func (g *Plain) Clone() (*Plain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestorePlain(g.hook, data)
+	value, err := RestorePlain(g.hook, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Plain) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, plain_version, plain_headerSum, plain_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Plain) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var plain_registration runtimelib.Registration
 
@@ -347,6 +356,7 @@ type Deferring struct {
 	pending   runtimelib.Unwind
 	asked     string
 	result    string
+	origin    runtimelib.Origin
 	err       error
 	unwinding runtimelib.Unwind
 	armed     bool
@@ -390,6 +400,7 @@ func NewDeferring(log *far.Log, hook func() error) *Deferring {
 func (g *Deferring) SetEnv(log *far.Log, hook func() error) {
 	g.log = log
 	g.hook = hook
+	g.origin.Detach()
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -497,7 +508,7 @@ unwind:
 	goto exit
 leaveDeferring:
 	// the end
-//line lifecycle_duff.go:501
+//line lifecycle_duff.go:512
 	g.result = returned
 	return "", g.end(returned2)
 }
@@ -680,7 +691,7 @@ func (g *Deferring) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = Deferring{log: g.log, hook: g.hook}
+	*g = Deferring{log: g.log, hook: g.hook, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -694,13 +705,20 @@ func (g *Deferring) Clone() (*Deferring, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreDeferring(g.log, g.hook, data)
+	value, err := RestoreDeferring(g.log, g.hook, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Deferring) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, deferring_version, deferring_headerSum, deferring_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Deferring) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var deferring_registration runtimelib.Registration
 
@@ -846,7 +864,7 @@ func (g *Index) Next() (int, error) {
 		}
 	afterIndex2:
 		// the end
-//line lifecycle_duff.go:850
+//line lifecycle_duff.go:868
 		return 0, g.end(nil)
 	})
 }
@@ -894,7 +912,7 @@ afterIndex1:
 	}
 afterIndex2:
 	// the end
-//line lifecycle_duff.go:898
+//line lifecycle_duff.go:916
 	return filled, g.end(nil)
 }
 
@@ -934,7 +952,7 @@ func IndexSeq(list []int, i int) iter.Seq[int] {
 			return
 		}
 		// the end
-//line lifecycle_duff.go:938
+//line lifecycle_duff.go:956
 		return
 	}
 }
@@ -1100,6 +1118,7 @@ type IndexBehindDefers struct {
 	i          int
 	pending    runtimelib.Unwind
 	pending2   runtimelib.Unwind
+	origin     runtimelib.Origin
 	err        error
 	unwinding  runtimelib.Unwind
 	armed      bool
@@ -1147,6 +1166,7 @@ func NewIndexBehindDefers(log *far.Log, list []int, i int) *IndexBehindDefers {
 // SetEnv replaces the params that are not saved.
 func (g *IndexBehindDefers) SetEnv(log *far.Log) {
 	g.log = log
+	g.origin.Detach()
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -1214,7 +1234,7 @@ unwind:
 	goto exit
 leaveIndexBehindDefers:
 	// the end
-//line lifecycle_duff.go:1218
+//line lifecycle_duff.go:1238
 	return 0, g.end(nil)
 pick:
 	g.point = indexBehindDefers_runningPick
@@ -1264,7 +1284,7 @@ leavePick:
 	goto afterIndexBehindDefers1
 }
 
-//line lifecycle_duff.go:1268
+//line lifecycle_duff.go:1288
 
 // guard gives a panic to the body's defers.
 func (g *IndexBehindDefers) guard() (item int, err error) {
@@ -1423,7 +1443,7 @@ func (g *IndexBehindDefers) pickFunc1() {
 	g.log.Add("inner")
 }
 
-//line lifecycle_duff.go:1427
+//line lifecycle_duff.go:1447
 
 // indexBehindDefers_version identifies the code and the types that snapshots of IndexBehindDefers depend on.
 const indexBehindDefers_version = 0x8453e03a5517d863
@@ -1461,7 +1481,7 @@ func (g *IndexBehindDefers) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = IndexBehindDefers{log: g.log}
+	*g = IndexBehindDefers{log: g.log, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -1475,13 +1495,20 @@ func (g *IndexBehindDefers) Clone() (*IndexBehindDefers, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreIndexBehindDefers(g.log, data)
+	value, err := RestoreIndexBehindDefers(g.log, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *IndexBehindDefers) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, indexBehindDefers_version, indexBehindDefers_headerSum, indexBehindDefers_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *IndexBehindDefers) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var indexBehindDefers_registration runtimelib.Registration
 
@@ -1559,6 +1586,7 @@ type IndexInDelegate struct {
 	result          *Index
 	delegate2       *Index
 	pending2        runtimelib.Unwind
+	origin          runtimelib.Origin
 	err             error
 	unwinding       runtimelib.Unwind
 	armed           bool
@@ -1619,6 +1647,7 @@ func NewIndexInDelegate(log *far.Log, list []int, i int) *IndexInDelegate {
 // SetEnv replaces the params that are not saved.
 func (g *IndexInDelegate) SetEnv(log *far.Log) {
 	g.log = log
+	g.origin.Detach()
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -1735,7 +1764,7 @@ unwind:
 	goto exit
 leaveIndexInDelegate:
 	// the end
-//line lifecycle_duff.go:1739
+//line lifecycle_duff.go:1768
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = indexInDelegate_runningYieldFrom
@@ -2102,7 +2131,7 @@ func (g *IndexInDelegate) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = IndexInDelegate{log: g.log}
+	*g = IndexInDelegate{log: g.log, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -2116,13 +2145,20 @@ func (g *IndexInDelegate) Clone() (*IndexInDelegate, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreIndexInDelegate(g.log, data)
+	value, err := RestoreIndexInDelegate(g.log, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *IndexInDelegate) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, indexInDelegate_version, indexInDelegate_headerSum, indexInDelegate_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *IndexInDelegate) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var indexInDelegate_registration runtimelib.Registration
 
@@ -2252,6 +2288,7 @@ type CallFar struct {
 	result          *far.Call
 	delegate2       *far.Call
 	pending2        runtimelib.Unwind
+	origin          runtimelib.Origin
 	err             error
 	unwinding       runtimelib.Unwind
 	armed           bool
@@ -2313,6 +2350,9 @@ func NewCallFar(log *far.Log, hook func()) *CallFar {
 func (g *CallFar) SetEnv(log *far.Log, hook func()) {
 	g.log = log
 	g.hook = hook
+	if g.origin.Detach() {
+		runtimelib.SpreadEnv(g.DuffCodec())
+	}
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -2386,7 +2426,7 @@ func (g *CallFar) run() (int, error) {
 	g.armed2 = true
 	{
 //line lifecycle.duff.yaml:81
-		delegate2 := far.NewCall(g.log, g.hook)
+		delegate2 := runtimelib.Adopt(far.NewCall(g.log, g.hook), g, 0)
 //line lifecycle.duff.yaml:81
 		// call yieldFrom
 //line lifecycle.duff.yaml:81
@@ -2439,7 +2479,7 @@ unwind:
 	goto exit
 leaveCallFar:
 	// the end
-//line lifecycle_duff.go:2443
+//line lifecycle_duff.go:2483
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = callFar_runningYieldFrom
@@ -2770,7 +2810,7 @@ func (g *CallFar) callFarFunc1() {
 	}
 }
 
-//line lifecycle_duff.go:2774
+//line lifecycle_duff.go:2814
 
 // callFar_version identifies the code and the types that snapshots of CallFar depend on.
 const callFar_version = 0x09f90f4e633395fd
@@ -2808,7 +2848,7 @@ func (g *CallFar) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = CallFar{log: g.log, hook: g.hook}
+	*g = CallFar{log: g.log, hook: g.hook, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -2822,13 +2862,20 @@ func (g *CallFar) Clone() (*CallFar, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreCallFar(g.log, g.hook, data)
+	value, err := RestoreCallFar(g.log, g.hook, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *CallFar) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, callFar_version, callFar_headerSum, callFar_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *CallFar) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var callFar_registration runtimelib.Registration
 
@@ -2946,6 +2993,7 @@ type YieldInDefer struct {
 	log                     *far.Log
 	hook                    func()
 	pending                 runtimelib.Unwind
+	origin                  runtimelib.Origin
 	err                     error
 	unwinding               runtimelib.Unwind
 	armed                   bool
@@ -2993,6 +3041,7 @@ func NewYieldInDefer(log *far.Log, hook func()) *YieldInDefer {
 func (g *YieldInDefer) SetEnv(log *far.Log, hook func()) {
 	g.log = log
 	g.hook = hook
+	g.origin.Detach()
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -3078,7 +3127,7 @@ unwind:
 	goto exit
 leaveYieldInDefer:
 	// the end
-//line lifecycle_duff.go:3082
+//line lifecycle_duff.go:3131
 	return 0, g.end(nil)
 yieldInDeferFunc1:
 	g.point = yieldInDefer_runningYieldInDeferFunc1
@@ -3098,7 +3147,7 @@ leaveYieldInDeferFunc1:
 	goto afterYieldInDefer2
 }
 
-//line lifecycle_duff.go:3102
+//line lifecycle_duff.go:3151
 
 // guard gives a panic to the body's defers.
 func (g *YieldInDefer) guard() (item int, err error) {
@@ -3286,7 +3335,7 @@ func (g *YieldInDefer) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = YieldInDefer{log: g.log, hook: g.hook}
+	*g = YieldInDefer{log: g.log, hook: g.hook, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -3300,13 +3349,20 @@ func (g *YieldInDefer) Clone() (*YieldInDefer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreYieldInDefer(g.log, g.hook, data)
+	value, err := RestoreYieldInDefer(g.log, g.hook, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *YieldInDefer) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, yieldInDefer_version, yieldInDefer_headerSum, yieldInDefer_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *YieldInDefer) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var yieldInDefer_registration runtimelib.Registration
 
@@ -3446,7 +3502,7 @@ func NewCheckout() *Checkout {
 	return g
 }
 
-//line lifecycle_duff.go:3450
+//line lifecycle_duff.go:3506
 
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
@@ -3497,7 +3553,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 		return "done", nil
 	afterDone:
 		// the end
-//line lifecycle_duff.go:3501
+//line lifecycle_duff.go:3557
 		return "", g.end(nil)
 	retry:
 //line lifecycle.duff.yaml:105
@@ -3533,7 +3589,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 	})
 }
 
-//line lifecycle_duff.go:3537
+//line lifecycle_duff.go:3593
 
 func (g *Checkout) waiting() bool {
 	switch g.point {
@@ -3812,7 +3868,7 @@ func (g *Strand) Next() (int, error) {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:3816
+//line lifecycle_duff.go:3872
 			return 0, g.end(nil)
 		}
 	})
@@ -3839,7 +3895,7 @@ func (g *Strand) Fill(dst []int) (int, error) {
 //line lifecycle.duff.yaml:117
 		pool.Get()
 		// the end
-//line lifecycle_duff.go:3843
+//line lifecycle_duff.go:3899
 		return filled, g.end(nil)
 	}
 }
@@ -3871,7 +3927,7 @@ func StrandSeq() iter.Seq[int] {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:3875
+//line lifecycle_duff.go:3931
 			return
 		}
 	}
@@ -3945,7 +4001,7 @@ func (closure *strand_strandFunc1) call() any {
 	panic(runtimelib.Stranded)
 }
 
-//line lifecycle_duff.go:3949
+//line lifecycle_duff.go:4005
 
 func (closure *strand_strandFunc1) value() func() any { return closure.call }
 

@@ -3615,6 +3615,7 @@ type Hold struct {
 	result          *Keep
 	delegate2       *Keep
 	pending2        runtimelib.Unwind
+	origin          runtimelib.Origin
 	err             error
 	unwinding       runtimelib.Unwind
 	useCaller       uint8
@@ -3712,6 +3713,7 @@ func NewHold(how string, given *Blob, alloc func() *Blob) *Hold {
 // SetEnv replaces the params that are not saved.
 func (g *Hold) SetEnv(alloc func() *Blob) {
 	g.alloc = alloc
+	g.origin.Detach()
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -4073,7 +4075,7 @@ afterHold11:
 unwind:
 leaveHold:
 	// the end
-//line memory_duff.go:4077
+//line memory_duff.go:4079
 	return 0, g.end(nil)
 use:
 	g.point = hold_runningUse
@@ -4347,7 +4349,7 @@ leaveClose:
 	goto afterYieldFrom5
 }
 
-//line memory_duff.go:4351
+//line memory_duff.go:4353
 
 // guard gives a panic to the body's defers.
 func (g *Hold) guard() (item int, err error) {
@@ -4546,14 +4548,14 @@ func (g *Hold) deferringFunc1() {
 	g.b4[0]++
 }
 
-//line memory_duff.go:4550
+//line memory_duff.go:4552
 
 func (g *Hold) touch() {
 //line memory.duff.yaml:147
 	g.b[0]++
 }
 
-//line memory_duff.go:4557
+//line memory_duff.go:4559
 
 // hold_version identifies the code and the types that snapshots of Hold depend on.
 const hold_version = 0x5ed19b3a33b48320
@@ -4591,7 +4593,7 @@ func (g *Hold) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = Hold{alloc: g.alloc}
+	*g = Hold{alloc: g.alloc, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -4605,13 +4607,20 @@ func (g *Hold) Clone() (*Hold, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreHold(g.alloc, data)
+	value, err := RestoreHold(g.alloc, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Hold) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, hold_version, hold_headerSum, hold_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Hold) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var hold_registration runtimelib.Registration
 
@@ -4871,7 +4880,7 @@ func (g *Keep) Next() (int, error) {
 //line memory.duff.yaml:168
 		b[0]++
 		// the end
-//line memory_duff.go:4875
+//line memory_duff.go:4884
 		return 0, g.end(nil)
 	})
 }
@@ -4908,7 +4917,7 @@ afterKeep1:
 //line memory.duff.yaml:168
 	b[0]++
 	// the end
-//line memory_duff.go:4912
+//line memory_duff.go:4921
 	return filled, g.end(nil)
 }
 
@@ -4944,7 +4953,7 @@ func KeepSeq(b *Blob) iter.Seq[int] {
 //line memory.duff.yaml:168
 		b[0]++
 		// the end
-//line memory_duff.go:4948
+//line memory_duff.go:4957
 		return
 	}
 }
@@ -5105,11 +5114,12 @@ func keep_describe(table *runtimelib.Table) {
 //
 // It is not safe for concurrent use.
 type Offer struct {
-	alloc func() *Blob
-	reply *Blob
-	asked *Blob
-	err   error
-	point uint8
+	alloc  func() *Blob
+	reply  *Blob
+	asked  *Blob
+	origin runtimelib.Origin
+	err    error
+	point  uint8
 }
 
 // The places where Offer can be.
@@ -5145,6 +5155,7 @@ func NewOffer(alloc func() *Blob) *Offer {
 // SetEnv replaces the params that are not saved.
 func (g *Offer) SetEnv(alloc func() *Blob) {
 	g.alloc = alloc
+	g.origin.Detach()
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -5208,7 +5219,7 @@ func (g *Offer) run(reply *Blob) (*Blob, error) {
 		}
 	afterOffer3:
 		// the end
-//line memory_duff.go:5212
+//line memory_duff.go:5223
 		return nil, g.end(nil)
 	})
 }
@@ -5347,7 +5358,7 @@ func (g *Offer) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = Offer{alloc: g.alloc}
+	*g = Offer{alloc: g.alloc, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -5361,13 +5372,20 @@ func (g *Offer) Clone() (*Offer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreOffer(g.alloc, data)
+	value, err := RestoreOffer(g.alloc, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Offer) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, offer_version, offer_headerSum, offer_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Offer) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var offer_registration runtimelib.Registration
 
@@ -5557,7 +5575,7 @@ func (g *Relay) Next() (int64, error) {
 	goto relay0
 afterRelay1:
 	// the end
-//line memory_duff.go:5561
+//line memory_duff.go:5579
 	return 0, g.end(nil)
 relay0:
 //line memory.duff.yaml:188
@@ -5769,7 +5787,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:5773
+//line memory_duff.go:5791
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -5838,7 +5856,7 @@ func (g *Relay) Fill(dst []int64) (int, error) {
 	goto relay0
 afterRelay1:
 	// the end
-//line memory_duff.go:5842
+//line memory_duff.go:5860
 	return filled, g.end(nil)
 relay0:
 //line memory.duff.yaml:188
@@ -6043,7 +6061,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:6047
+//line memory_duff.go:6065
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.

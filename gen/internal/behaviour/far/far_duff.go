@@ -40,6 +40,7 @@ type Link struct {
 	linkStack      []link_linkFrame
 	asked          string
 	result         string
+	origin         runtimelib.Origin
 	err            error
 	unwinding      runtimelib.Unwind
 	armed          bool
@@ -136,6 +137,9 @@ func NewLink(log *Log, ways string) *Link {
 // SetEnv replaces the params that are not saved.
 func (g *Link) SetEnv(log *Log) {
 	g.log = log
+	if g.origin.Detach() {
+		runtimelib.SpreadEnv(g.DuffCodec())
+	}
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -394,7 +398,7 @@ endIf:
 	}
 	{
 //line far.duff.yaml:28
-		held := runtimelib.Nest[*Link](NewLink(g.log, ways[1:]), g.nesting+1)
+		held := runtimelib.Nest[*Link](runtimelib.Adopt(NewLink(g.log, ways[1:]), g, 0), g.nesting+1)
 //line far.duff.yaml:29
 		// call converse
 //line far.duff.yaml:29
@@ -457,7 +461,7 @@ unwind:
 	goto exit
 leaveLink:
 	// the end
-//line far_duff.go:461
+//line far_duff.go:465
 	g.result = returned2
 	return "", g.end(returned3)
 converse:
@@ -754,7 +758,7 @@ endIf7:
 	}
 	{
 //line far.duff.yaml:28
-		held2 := runtimelib.Nest[*Link](NewLink(g.log, ways3[1:]), g.nesting+1)
+		held2 := runtimelib.Nest[*Link](runtimelib.Adopt(NewLink(g.log, ways3[1:]), g, 0), g.nesting+1)
 //line far.duff.yaml:29
 		// call converse
 //line far.duff.yaml:29
@@ -877,7 +881,7 @@ leaveClose:
 	goto afterConverse6
 }
 
-//line far_duff.go:881
+//line far_duff.go:885
 
 // guard gives a panic to the body's defers.
 func (g *Link) guard(reply string) (item string, err error) {
@@ -1099,7 +1103,7 @@ func (g *Link) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = Link{log: g.log}
+	*g = Link{log: g.log, origin: g.origin}
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
@@ -1113,13 +1117,20 @@ func (g *Link) Clone() (*Link, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreLink(g.log, data)
+	value, err := RestoreLink(g.log, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Link) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, link_version, link_headerSum, link_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Link) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var link_registration runtimelib.Registration
 
@@ -1388,6 +1399,7 @@ type Count struct {
 	value     string
 	i         int
 	pending   runtimelib.Unwind
+	origin    runtimelib.Origin
 	err       error
 	unwinding runtimelib.Unwind
 	armed     bool
@@ -1427,6 +1439,7 @@ func NewCount(log *Log, name string, n int) *Count {
 // SetEnv replaces the params that are not saved.
 func (g *Count) SetEnv(log *Log) {
 	g.log = log
+	g.origin.Detach()
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -1511,7 +1524,7 @@ unwind:
 	goto exit
 leaveCount:
 	// the end
-//line far_duff.go:1515
+//line far_duff.go:1528
 	return 0, g.end(nil)
 }
 
@@ -1697,7 +1710,7 @@ func (g *Count) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = Count{log: g.log}
+	*g = Count{log: g.log, origin: g.origin}
 	var codec runtimelib.Codec
 	err := codec.StartRestore(data, count_version, count_headerSum)
 	if err == nil {
@@ -1716,13 +1729,20 @@ func (g *Count) Clone() (*Count, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreCount(g.log, data)
+	value, err := RestoreCount(g.log, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Count) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, count_version, count_headerSum, count_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Count) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var count_registration runtimelib.Registration
 
@@ -1829,7 +1849,7 @@ func (g *Fail) Next() (int, error) {
 //line far.duff.yaml:52
 		returned = err
 		// the end
-//line far_duff.go:1833
+//line far_duff.go:1853
 		return 0, g.end(returned)
 	})
 }
@@ -1867,7 +1887,7 @@ afterFail1:
 //line far.duff.yaml:52
 	returned = err
 	// the end
-//line far_duff.go:1871
+//line far_duff.go:1891
 	return filled, g.end(returned)
 }
 
@@ -1903,7 +1923,7 @@ func FailSeq(err error) iter.Seq2[int, error] {
 //line far.duff.yaml:52
 		returned = err
 		// the end
-//line far_duff.go:1907
+//line far_duff.go:1927
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
@@ -2090,6 +2110,7 @@ type Call struct {
 	log       *Log
 	hook      func()
 	pending   runtimelib.Unwind
+	origin    runtimelib.Origin
 	err       error
 	unwinding runtimelib.Unwind
 	armed     bool
@@ -2131,6 +2152,7 @@ func NewCall(log *Log, hook func()) *Call {
 func (g *Call) SetEnv(log *Log, hook func()) {
 	g.log = log
 	g.hook = hook
+	g.origin.Detach()
 }
 
 // Next runs to the next yield. At the end, and ever after, it reports
@@ -2203,7 +2225,7 @@ unwind:
 	goto exit
 leaveCall:
 	// the end
-//line far_duff.go:2207
+//line far_duff.go:2229
 	return 0, g.end(nil)
 }
 
@@ -2391,7 +2413,7 @@ func (g *Call) UnmarshalBinary(data []byte) error {
 		return runtimelib.ErrRunning
 	}
 	old := *g
-	*g = Call{log: g.log, hook: g.hook}
+	*g = Call{log: g.log, hook: g.hook, origin: g.origin}
 	payload, err := runtimelib.Unseal(data, call_version, call_headerSum)
 	if err == nil {
 		site, pos := runtimelib.ReadVarint(payload, 0)
@@ -2414,13 +2436,20 @@ func (g *Call) Clone() (*Call, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RestoreCall(g.log, g.hook, data)
+	value, err := RestoreCall(g.log, g.hook, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Call) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, call_version, call_headerSum, call_describe)
 }
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Call) DuffOrigin() *runtimelib.Origin { return &g.origin }
 
 var call_registration runtimelib.Registration
 

@@ -188,6 +188,8 @@ type Child struct {
 
 func (g *Child) SetEnv(w *world) { g.world = w }
 
+func (*Child) DuffOrigin() *runtimelib.Origin { return new(runtimelib.Origin) }
+
 type cons struct {
 	head int
 	tail any
