@@ -33,8 +33,8 @@ type Data struct {
 // A Step carries the snapshots of the version frozen as Name.
 type Step struct {
 	Name, Schema string
-	// Skip is how many of the following steps belong to another line of versions.
-	Skip   int
+	// Next is the id of the version that it leads to, unless that is the following one.
+	Next   string
 	Sites  []Site
 	State  []int
 	Fields []string
@@ -68,14 +68,15 @@ func Plan(file *gosrc.File, src Source) (*Data, error) {
 	p := &planner{Source: src, catalogue: newCatalogue(file, src)}
 	entries := p.entriesByVersion()
 	older := slices.DeleteFunc(src.History.Frozen(), func(v lock.Version) bool { return v.Next == "" })
-	slices.SortStableFunc(older, func(a, b lock.Version) int { return len(src.History.Chain(b)) - len(src.History.Chain(a)) })
 	for i, from := range older {
 		m := &migration{planner: p, from: from, to: src.History.Chain(from)[1], entries: entries[from.ID()]}
 		step := m.plan()
-		if next := slices.IndexFunc(older, func(v lock.Version) bool { return v.ID() == from.Next }); next >= 0 {
-			step.Skip = next - i - 1
-		} else {
-			step.Skip = len(older) - i - 1
+		following := src.History.Current
+		if i+1 < len(older) {
+			following = older[i+1].ID()
+		}
+		if from.Next != following {
+			step.Next = from.Next
 		}
 		p.data.Steps = append(p.data.Steps, step)
 	}
