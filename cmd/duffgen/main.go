@@ -51,7 +51,7 @@ Exit status: 0 fine, 1 findings, 2 usage or I/O, 130 interrupted.`,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	root.AddCommand(generateCommand(), freezeCommand(), runCommand(), initCommand(), schemaCommand())
+	root.AddCommand(generateCommand(), freezeCommand(), runCommand(), initCommand(), inspectCommand(), schemaCommand())
 
 	cmd, err := root.ExecuteContextC(ctx)
 	var findings diag.List

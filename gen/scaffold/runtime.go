@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/format"
 	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,7 +48,7 @@ func PlanRuntimes(paths []string) (atomicfile.Plan, error) {
 		}
 		if dir := dirOf(m, importPath); dir != "" && !planned[dir] {
 			planned[dir] = true
-			if err := planCopy(&plan, dir); err != nil {
+			if err := planCopy(&plan, dir, importPath); err != nil {
 				return nil, fmt.Errorf("%s: runtime: %w", path, err)
 			}
 		}
@@ -84,31 +86,23 @@ func dirOf(m *load.GoMod, importPath string) string {
 	return filepath.Join(m.Root, filepath.FromSlash(below))
 }
 
-func planCopy(plan *atomicfile.Plan, dir string) error {
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
+func planCopy(plan *atomicfile.Plan, dir, importPath string) error {
 	files := map[string][]byte{}
-	foreign := ""
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".go" {
-			continue
-		}
-		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+	for _, below := range duffgen.RuntimeDirs {
+		copied, err := copiedFiles(filepath.Join(dir, below))
 		if err != nil {
 			return err
 		}
-		if bytes.Contains(data, []byte(copyMark)) {
-			files[entry.Name()] = nil // removed, unless the runtime still has it
-		} else {
-			foreign = entry.Name()
+		for _, name := range copied {
+			files[path.Join(below, name)] = nil // removed, unless the runtime still has it
 		}
 	}
-	if foreign != "" && len(files) == 0 {
-		return fmt.Errorf("%s holds %s, which is not a copy of the runtime: name a folder of its own", dir, foreign)
-	}
-	for name, source := range duffgen.Source("runtimelib") {
+	for name, source := range duffgen.Runtime(importPath) {
+		// Another import path may sort to another place.
+		source, err := format.Source(source)
+		if err != nil {
+			return err
+		}
 		files[name] = append([]byte(copyMark+"\n\n"), source...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -117,4 +111,32 @@ func planCopy(plan *atomicfile.Plan, dir string) error {
 		}
 	}
 	return nil
+}
+
+// copiedFiles returns the files in dir that are copies. It refuses a folder
+// that holds only the user's own.
+func copiedFiles(dir string) (copied []string, err error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	foreign := ""
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ".go" {
+			continue
+		}
+		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		if bytes.Contains(data, []byte(copyMark)) {
+			copied = append(copied, entry.Name())
+		} else {
+			foreign = entry.Name()
+		}
+	}
+	if foreign != "" && len(copied) == 0 {
+		return nil, fmt.Errorf("%s holds %s, which is not a copy of the runtime: name a folder of its own", dir, foreign)
+	}
+	return copied, nil
 }

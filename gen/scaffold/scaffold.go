@@ -76,7 +76,7 @@ func chooseRuntime(ctx context.Context, dir string) (string, atomicfile.Plan, er
 	}
 	importPath := m.Path + "/internal/runtimelib"
 	var plan atomicfile.Plan
-	if err := planCopy(&plan, dirOf(m, importPath)); err != nil {
+	if err := planCopy(&plan, dirOf(m, importPath), importPath); err != nil {
 		return "", nil, err
 	}
 	for _, change := range plan {
