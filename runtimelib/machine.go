@@ -159,7 +159,8 @@ func borrowCodec(m Machine) *Codec {
 func (c *Codec) release() {
 	*c.graph = graph{
 		catalogs: emptied(c.catalogs), scopes: emptied(c.scopes), objects: c.objects.emptied(),
-		regions: emptied(c.regions), tasks: emptied(c.tasks), pending: c.pending.emptied(),
+		noted: c.noted.emptied(), places: c.places, regions: emptied(c.regions),
+		tasks: emptied(c.tasks), pending: c.pending.emptied(),
 	}
 	*c = Codec{graph: c.graph}
 	spare.Store(c)

@@ -18,17 +18,20 @@ type graph struct {
 	sorting  bool // bytes are written only to be compared
 
 	// What the survey needs and finds.
-	tasks     []task
-	maybeEnv  []task
-	visited   map[*typ]visits
-	envFields map[address]bool
-	regions   []region
-	maps      map[address]*entries
-	foreign   map[any]error
-	sentinels []listedSentinel
-	states    map[stateKey]address
-	cells     []cell
-	children  map[address][]child // by their maker; only for SpreadEnv
+	tasks      []task
+	maybeEnv   []task
+	visited    map[*typ]*visits
+	envFields  map[address]bool
+	noted      worklist[region]
+	places     []place
+	regions    []region // merged, in the order of their addresses
+	lastRegion int
+	maps       map[address]*entries
+	foreign    map[any]error
+	sentinels  []listedSentinel
+	states     map[stateKey]address
+	cells      []cell
+	children   map[address][]child // by their maker; only for SpreadEnv
 
 	// What a restore does once everything is read.
 	pending worklist[pending]

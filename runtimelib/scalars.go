@@ -77,7 +77,9 @@ func (c *Codec) string(p *string) {
 	}
 }
 
-func (c *Codec) chargeString(n int) bool { return c.spend(uint64(n) + uint64(n)/4) }
+func stringCost(n int) uint64 { return uint64(n) + uint64(n)/4 }
+
+func (c *Codec) chargeString(n int) bool { return c.spend(stringCost(n)) }
 
 func (c *Codec) putString(s string) {
 	if c.put(uint64(len(s))); c.chargeString(len(s)) {
@@ -87,6 +89,11 @@ func (c *Codec) putString(s string) {
 
 func (c *Codec) getString() string {
 	b := c.take(int(min(c.get(), math.MaxInt32)))
+	return c.keep(b)
+}
+
+// keep returns a copy of b, which is a part of the input before c.pos.
+func (c *Codec) keep(b []byte) string {
 	n := len(b)
 	if n == 0 || !c.chargeString(n) {
 		return ""
@@ -97,8 +104,10 @@ func (c *Codec) getString() string {
 	if n > cap(c.text)-len(c.text) {
 		c.text = make([]byte, 0, min(textChunk, n+len(c.buf)-c.pos))
 	}
-	c.text = append(c.text, b...)
-	return freeze(c.text[len(c.text)-n:])
+	c.text = c.text[:len(c.text)+n]
+	kept := c.text[len(c.text)-n:]
+	copy(kept, b)
+	return freeze(kept)
 }
 
 type number interface {

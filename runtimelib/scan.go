@@ -1,24 +1,9 @@
 package runtimelib
 
-import (
-	"cmp"
-	"slices"
-)
-
 // Saving starts with a survey, because a pointer into an object may be met
 // before the object is. The survey notes the memory that each pointer and
 // slice covers, and merges what overlaps into regions, which are then written
 // as objects.
-
-// A region is a run of values of one type that is not an array.
-type region struct {
-	first  address
-	bytes  uintptr
-	typ    *typ
-	number int // of its object, or -1 until it is written
-}
-
-func (r *region) end() uintptr { return uintptr(r.first) + r.bytes }
 
 // A task is a run of values that may refer to others.
 type task struct {
@@ -28,10 +13,6 @@ type task struct {
 	trail    *trail
 	ancestor *ancestor
 }
-
-// visits has, for each scanned value of a type, a later address up to which all
-// are scanned.
-type visits map[uintptr]uintptr
 
 // A trail is the way from the machine to a value, last step first.
 type trail struct {
@@ -78,15 +59,15 @@ func (c *Codec) refuse(status Status, why string, cause error) {
 	c.fail(&StatusError{Status: status, Detail: detail + why, Cause: cause})
 }
 
-// survey fills c.regions. A generator in an interface value can bring types
+// survey fills c.noted. A generator in an interface value can bring types
 // that explain a value met earlier, so then it starts again.
 func (c *Codec) survey(root *typ) {
 	c.scanning = true
 	for known := 0; known != len(c.catalogs); {
 		known = len(c.catalogs)
-		c.err, c.budget, c.regions = nil, limit(), c.regions[:0]
+		c.err, c.budget, c.noted = nil, limit(), c.noted.emptied()
 		c.visited, c.maps, c.envFields, c.foreign, c.sentinels = nil, nil, nil, nil, nil
-		c.regions = append(c.regions, region{c.root, root.size, root, -1})
+		c.noted.add(region{c.root, root.size, root, -1})
 		c.trail, c.ancestor, c.cells = nil, nil, nil
 		clear(c.children)
 		c.machine(root, c.root)
@@ -190,120 +171,8 @@ func (c *Codec) noteEnv(t *typ, p address) {
 	}
 }
 
-// note records that n values at first are referred to, if they take memory.
-func (c *Codec) note(t *typ, first address, n int) bool {
-	if first == nil || n == 0 || t.size == 0 {
-		return false
-	}
-	noted, last := region{first, uintptr(n) * t.size, t.leaf, -1}, &c.regions[len(c.regions)-1]
-	// Frames tend to share a pointer, and windows to follow each other.
-	if last.typ == noted.typ && uintptr(last.first) <= uintptr(first) && noted.end() <= last.end() {
-		return true
-	}
-	if len(c.regions) == cap(c.regions) {
-		c.regions = slices.Grow(c.regions, len(c.regions))
-	}
-	c.regions = append(c.regions, noted)
-	return true
-}
-
 func (c *Codec) reach(t *typ, first address, n int) {
 	if c.note(t, first, n) && t.refers {
 		c.follow(t.leaf, first, n*t.leaves)
 	}
-}
-
-// follow scans those of n values that have not been scanned. Links between
-// visits are shortened as they are followed, so that overlapping slices cost no
-// more than their union.
-func (c *Codec) follow(t *typ, first address, n int) {
-	if !t.refers {
-		return
-	}
-	if c.visited == nil {
-		c.visited = map[*typ]visits{}
-	}
-	seen := c.visited[t]
-	if seen == nil {
-		seen = visits{}
-		c.visited[t] = seen
-	}
-	start := uintptr(first)
-	end := start + uintptr(n)*t.size
-	for here := start; here < end; {
-		fresh := here
-		for here < end && seen[here] == 0 {
-			seen[here] = end
-			here += t.size
-		}
-		if here > fresh {
-			c.later(t, advance(first, fresh-start), int((here-fresh)/t.size))
-		}
-		if here < end {
-			here = seen.skip(here)
-		}
-	}
-}
-
-func (seen visits) skip(from uintptr) uintptr {
-	last := from
-	for next := seen[last]; next != 0; next = seen[last] {
-		last = next
-	}
-	for from != last {
-		next := seen[from]
-		seen[from], from = last, next
-	}
-	return last
-}
-
-// merge joins overlapping regions. The outermost type among them describes the
-// whole.
-func (c *Codec) merge() {
-	slices.SortFunc(c.regions, func(a, b region) int { return cmp.Compare(uintptr(a.first), uintptr(b.first)) })
-	merged := c.regions[:0]
-	for i := 0; i < len(c.regions); {
-		whole, outer := c.regions[i], c.regions[i]
-		for i++; i < len(c.regions) && uintptr(c.regions[i].first) < whole.end(); i++ {
-			part := c.regions[i]
-			whole.bytes = max(whole.end(), part.end()) - uintptr(whole.first)
-			if part.typ.outranks(outer.typ) {
-				outer = part
-			}
-		}
-		whole.typ = outer.typ
-		if size := whole.typ.size; whole.bytes%size != 0 || (uintptr(outer.first)-uintptr(whole.first))%size != 0 {
-			c.unsavable(overlap)
-		}
-		merged = append(merged, whole)
-	}
-	c.regions = merged
-}
-
-const overlap = "it shares memory with a value of another type, or with the inside of one that is saved as a whole"
-
-func (t *typ) outranks(u *typ) bool {
-	// The index only makes the choice between convertible types repeatable.
-	return t != u && cmp.Or(cmp.Compare(t.size, u.size), cmp.Compare(t.depth, u.depth), cmp.Compare(t.index, u.index)) > 0
-}
-
-// regionFrom returns the index of the first region that ends after p.
-func (c *Codec) regionFrom(p address) int {
-	low, high := 0, len(c.regions)
-	for low < high {
-		if middle := int(uint(low+high) / 2); uintptr(p) >= c.regions[middle].end() {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
-	return low
-}
-
-// regionAt returns the region that holds p, or nil.
-func (c *Codec) regionAt(p address) *region {
-	if i := c.regionFrom(p); i < len(c.regions) && uintptr(c.regions[i].first) <= uintptr(p) {
-		return &c.regions[i]
-	}
-	return nil
 }

@@ -73,11 +73,12 @@ type typ struct {
 
 // A Field is a field of a struct or of a machine.
 type Field struct {
-	name    string
-	address address // within a sample value
-	offset  uintptr
-	typ     *typ
-	env     bool // a machine's env field, or a pointer that may be to one
+	name     string
+	address  address // within a sample value
+	offset   uintptr
+	typ      *typ
+	shortcut shortcut
+	env      bool // a machine's env field, or a pointer that may be to one
 }
 
 // A Table lists the types that a generator saves, in the order of its schema.
@@ -200,8 +201,9 @@ func (t *typ) settle() {
 		t.depth, t.refers = t.elem.depth, t.elem.refers
 	case kindStruct, kindMachine:
 		t.refers = t.kind == kindMachine
-		for _, f := range t.fields {
+		for i, f := range t.fields {
 			f.typ.settle()
+			t.fields[i].shortcut = shortcutFor(f.typ)
 			t.depth, t.refers = max(t.depth, f.typ.depth+1), t.refers || f.typ.refers
 		}
 	case kindProxy, kindCodec:

@@ -85,38 +85,15 @@ func (c *Codec) sequence(t *typ, first address, n int) {
 		c.numbers(first, n, t.kind, t.size)
 		return
 	}
-	if t.kind == kindStruct && !c.tracing {
-		c.structures(t, first, n)
-		return
-	}
-	for i := 0; i < n && c.err == nil; i++ {
-		c.value(t, advance(first, uintptr(i)*t.size))
-	}
-}
-
-// structures is the hot loop for slices of structs: the commonest fields skip
-// the call of value.
-func (c *Codec) structures(t *typ, first address, n int) {
-	for i := 0; i < n && c.err == nil; i++ {
-		element := advance(first, uintptr(i)*t.size)
-		for j := range t.fields {
-			f := &t.fields[j]
-			if f.typ.size == 0 {
-				continue
-			}
-			switch p, kind := advance(element, f.offset), f.typ.kind; {
-			case kind == KindString && c.reading:
-				*at[string](p) = c.getString()
-			case kind == KindString:
-				c.putString(*at[string](p))
-			case kind == KindInt64 || kind == KindInt && wordSize == 8:
-				CodeInt(c, at[int64](p))
-			case kind == KindFloat64 && !bigEndian():
-				c.eightBytes(at[[8]byte](p))
-			default:
-				c.value(f.typ, p)
-			}
+	switch {
+	case t.kind != kindStruct || c.tracing:
+		for i := 0; i < n && c.err == nil; i++ {
+			c.value(t, advance(first, uintptr(i)*t.size))
 		}
+	case c.reading:
+		c.readStructs(t, first, n)
+	default:
+		c.writeStructs(t, first, n)
 	}
 }
 

@@ -4,6 +4,8 @@ go 1.26.0
 
 require github.com/duffgen/duffgen v0.0.0
 
+require google.golang.org/protobuf v1.36.12
+
 require (
 	github.com/fxamacker/cbor/v2 v2.10.0
 	github.com/philhofer/fwd v1.2.0 // indirect

@@ -53,4 +53,24 @@ var ratios = []ratio{
 	{over: "Snapshot/CBORArray", under: "Snapshot/Generated"},
 	{over: "Snapshot/Msgp", under: "Snapshot/Generated"},
 	{over: "Snapshot/Gob", under: "Snapshot/Generated"},
+
+	{over: "State4KiB/Protobuf", under: "State4KiB/Generated", atLeast: 2},
+	{over: "State4KiB/Msgp", under: "State4KiB/Generated", atLeast: 2},
+	{over: "State4KiB/CBOR", under: "State4KiB/Generated", atLeast: 2},
+	{over: "State4KiB/Gob", under: "State4KiB/Generated", atLeast: 2},
+
+	{over: "State1MiB/Protobuf", under: "State1MiB/Generated", atLeast: 2},
+	{over: "State1MiB/Msgp", under: "State1MiB/Generated", atLeast: 2},
+	{over: "State1MiB/CBOR", under: "State1MiB/Generated", atLeast: 2},
+	{over: "State1MiB/Gob", under: "State1MiB/Generated", atLeast: 2},
+
+	{over: "StateRecords/Protobuf", under: "StateRecords/Generated", atLeast: 1},
+	{over: "StateRecords/Msgp", under: "StateRecords/Generated", atLeast: 1},
+	{over: "StateRecords/CBOR", under: "StateRecords/Generated", atLeast: 1},
+	{over: "StateRecords/Gob", under: "StateRecords/Generated", atLeast: 1},
+
+	// Ten times the size: 10 is linear, and the caches add to that.
+	{over: "Graph/Nodes/1000000", under: "Graph/Nodes/100000", atMost: 15},
+	{over: "Graph/Frames/1000000", under: "Graph/Frames/100000", atMost: 15},
+	{over: "Graph/Slices/1000000", under: "Graph/Slices/100000", atMost: 15},
 }

@@ -227,14 +227,16 @@ func TestVersionAndJSON(t *testing.T) {
 func TestSitesShareTheirCode(t *testing.T) {
 	pkg := fixturePackage(t)
 	m, _ := machineOf(pkg, "Graph")
-	small := len(render(t, pkg, m))
+	small := render(t, pkg, m)
 	const added = 10000
 	for range added {
 		site := *m.Sites[2]
 		site.ID = len(m.Sites)
 		m.Sites = append(m.Sites, &site)
 	}
-	if grown := len(render(t, pkg, m)) - small; grown > 8*added {
+	// Each site is also an entry of the schema that the output carries.
+	large, call := render(t, pkg, m), []byte("CodeValue(")
+	if grown := len(large) - len(small); grown > 64*added || bytes.Count(large, call) != bytes.Count(small, call) {
 		t.Errorf("%d sites added %d bytes", added, grown)
 	}
 }

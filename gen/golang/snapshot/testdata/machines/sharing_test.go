@@ -128,7 +128,7 @@ func TestLongGraphs(t *testing.T) {
 	for i := range n {
 		values = cons{i, values}
 	}
-	last := move(t, &Parent{core: suspended, values: []any{values}}, new(Parent)).values[0].(cons)
+	last := move(t, &Parent{core: suspended, values: []any{values}, right: new(world)}, &Parent{right: new(world)}).values[0].(cons)
 	for last.tail != nil {
 		last = last.tail.(cons)
 	}
