@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/duffgen/duffgen/gen/lock"
 	"github.com/duffgen/duffgen/spec"
 )
 
@@ -44,12 +43,6 @@ func (s selection) filesIn(dir string) (paths []string, err error) {
 func FindSpecs(paths []string) (specs []string, err error) {
 	_, specs, err = findFiles(paths, spec.Suffix)
 	return specs, err
-}
-
-// FindLocks returns the absolute paths of the lock files in the folders that paths touch.
-func FindLocks(paths []string) (locks []string, err error) {
-	_, locks, err = findFiles(paths, lock.Suffix)
-	return locks, err
 }
 
 // findFiles lists the files with a suffix in the folders that paths touch.
