@@ -29,7 +29,7 @@ func Source(dir string) map[string][]byte {
 	}
 	files := map[string][]byte{}
 	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), "_test.go") {
+		if entry.IsDir() || strings.HasSuffix(entry.Name(), "_test.go") {
 			continue
 		}
 		if files[entry.Name()], err = sources.ReadFile(path.Join(dir, entry.Name())); err != nil {
