@@ -414,6 +414,11 @@ func (g *NestedBody) Clone() (*NestedBody, error) {
 	return RestoreNestedBody(data)
 }
 
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*NestedBody) DuffSchema() string {
+	return `{"name":"NestedBody","version":"e761dc9240f0eeaf","types":[{"name":"NestedBody","kind":"self"},{"name":"*NestedBody","kind":"pointer"},{"name":"int","kind":"int"}],"funcs":[{"name":"NestedBody"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"NestedBody#1","kind":"yield","liveSet":2},{"name":"NestedBody#2","kind":"yield","liveSet":3}],"liveSets":[[{"name":"n","type":2}],[],[{"name":"n","type":2},{"name":"i","type":2},{"name":"j","type":2}],[{"name":"n","type":2},{"name":"i","type":2}]]}`
+}
+
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *NestedBody) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, nestedBody_version, nestedBody_headerSum, nestedBody_describe)
@@ -574,7 +579,7 @@ func (g *NestedFunc) Next() (int, error) {
 	endLoop:
 	leaveNestedFunc:
 		// the end
-//line bench_duff.go:578
+//line bench_duff.go:583
 		return 0, g.end(nil)
 	})
 }
@@ -665,7 +670,7 @@ afterNestedFunc2:
 endLoop:
 leaveNestedFunc:
 	// the end
-//line bench_duff.go:669
+//line bench_duff.go:674
 	return filled, g.end(nil)
 }
 
@@ -837,6 +842,11 @@ func (g *NestedFunc) Clone() (*NestedFunc, error) {
 	return RestoreNestedFunc(data)
 }
 
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*NestedFunc) DuffSchema() string {
+	return `{"name":"NestedFunc","version":"5341b11251d96f67","types":[{"name":"NestedFunc","kind":"self"},{"name":"*NestedFunc","kind":"pointer"},{"name":"int","kind":"int"}],"funcs":[{"name":"NestedFunc"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"NestedFunc#1","kind":"yield","liveSet":2},{"name":"NestedFunc#2","kind":"yield","liveSet":3}],"liveSets":[[{"name":"n","type":2}],[],[{"name":"n","type":2},{"name":"i","type":2},{"name":"j","type":2}],[{"name":"n","type":2},{"name":"i","type":2}]]}`
+}
+
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *NestedFunc) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, nestedFunc_version, nestedFunc_headerSum, nestedFunc_describe)
@@ -950,7 +960,7 @@ func (g *FibonacciBody) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:954
+//line bench_duff.go:964
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -992,7 +1002,7 @@ afterFibonacciBody1:
 	goto loop
 }
 
-//line bench_duff.go:996
+//line bench_duff.go:1006
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1032,7 +1042,7 @@ func FibonacciBodySeq() iter.Seq[int] {
 	}
 }
 
-//line bench_duff.go:1036
+//line bench_duff.go:1046
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1166,6 +1176,11 @@ func (g *FibonacciBody) Clone() (*FibonacciBody, error) {
 	return RestoreFibonacciBody(data)
 }
 
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*FibonacciBody) DuffSchema() string {
+	return `{"name":"FibonacciBody","version":"ba085f7e24895477","types":[{"name":"FibonacciBody","kind":"self"},{"name":"*FibonacciBody","kind":"pointer"},{"name":"int","kind":"int"}],"funcs":[{"name":"FibonacciBody"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"FibonacciBody#1","kind":"yield","liveSet":1}],"liveSets":[[],[{"name":"a","type":2},{"name":"b","type":2}]]}`
+}
+
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *FibonacciBody) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, fibonacciBody_version, fibonacciBody_headerSum, fibonacciBody_describe)
@@ -1276,7 +1291,7 @@ func (g *FibonacciFunc) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line bench_duff.go:1280
+//line bench_duff.go:1295
 		return 0, g.end(nil)
 	})
 }
@@ -1325,7 +1340,7 @@ afterFibonacciFunc1:
 	goto loop
 endLoop:
 	// the end
-//line bench_duff.go:1329
+//line bench_duff.go:1344
 	return filled, g.end(nil)
 }
 
@@ -1485,6 +1500,11 @@ func (g *FibonacciFunc) Clone() (*FibonacciFunc, error) {
 	return RestoreFibonacciFunc(data)
 }
 
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*FibonacciFunc) DuffSchema() string {
+	return `{"name":"FibonacciFunc","version":"78f57aeb11c26ea9","types":[{"name":"FibonacciFunc","kind":"self"},{"name":"*FibonacciFunc","kind":"pointer"},{"name":"int","kind":"int"}],"funcs":[{"name":"FibonacciFunc"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"FibonacciFunc#1","kind":"yield","liveSet":1}],"liveSets":[[],[{"name":"a","type":2},{"name":"b","type":2}]]}`
+}
+
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *FibonacciFunc) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, fibonacciFunc_version, fibonacciFunc_headerSum, fibonacciFunc_describe)
@@ -1632,7 +1652,7 @@ unwind:
 	goto exit
 leaveDeferred:
 	// the end
-//line bench_duff.go:1636
+//line bench_duff.go:1656
 	return 0, g.end(nil)
 }
 
@@ -1850,6 +1870,11 @@ func (g *Deferred) Clone() (*Deferred, error) {
 	return RestoreDeferred(data)
 }
 
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Deferred) DuffSchema() string {
+	return `{"name":"Deferred","version":"6f63e2639268b527","types":[{"name":"Deferred","kind":"self"},{"name":"*Deferred","kind":"pointer"},{"name":"bool","kind":"bool"},{"name":"int","kind":"int"}],"funcs":[{"name":"Deferred"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Deferred#1","kind":"yield","liveSet":1}],"liveSets":[[],[{"name":".armed","type":2},{"name":"a","type":3},{"name":"b","type":3}]]}`
+}
+
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Deferred) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, deferred_version, deferred_headerSum, deferred_describe)
@@ -1966,7 +1991,7 @@ func (g *Total) run(reply int) (int, error) {
 	})
 }
 
-//line bench_duff.go:1970
+//line bench_duff.go:1995
 
 func (g *Total) waiting() bool {
 	switch g.point {
@@ -2129,6 +2154,11 @@ func (g *Total) Clone() (*Total, error) {
 	return RestoreTotal(data)
 }
 
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Total) DuffSchema() string {
+	return `{"name":"Total","version":"ccb5f73a9b23fb86","types":[{"name":"Total","kind":"self"},{"name":"*Total","kind":"pointer"},{"name":"int","kind":"int"}],"funcs":[{"name":"Total"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Total#1","kind":"wait","liveSet":1}],"liveSets":[[],[{"name":"total","type":2},{"name":".pending item","type":2}]]}`
+}
+
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Total) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, total_version, total_headerSum, total_describe)
@@ -2237,7 +2267,7 @@ func (g *WalkFragment) Next() (int, error) {
 		goto visit
 	afterWalkFragment1:
 		// the end
-//line bench_duff.go:2241
+//line bench_duff.go:2271
 		return 0, g.end(nil)
 	visit:
 //line bench.duff.yaml:57
@@ -2289,7 +2319,7 @@ func (g *WalkFragment) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:2293
+//line bench_duff.go:2323
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2324,7 +2354,7 @@ func (g *WalkFragment) Fill(dst []int) (int, error) {
 	goto visit
 afterWalkFragment1:
 	// the end
-//line bench_duff.go:2328
+//line bench_duff.go:2358
 	return filled, g.end(nil)
 visit:
 //line bench.duff.yaml:57
@@ -2374,7 +2404,7 @@ endIf:
 	goto afterVisit1
 }
 
-//line bench_duff.go:2378
+//line bench_duff.go:2408
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2530,6 +2560,9 @@ func (g *WalkFragment) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*WalkFragment)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -2541,6 +2574,11 @@ func (g *WalkFragment) Clone() (*WalkFragment, error) {
 		return nil, err
 	}
 	return RestoreWalkFragment(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*WalkFragment) DuffSchema() string {
+	return `{"name":"WalkFragment","version":"5d1252797079c461","types":[{"name":"WalkFragment","kind":"self"},{"name":"*WalkFragment","kind":"pointer"},{"name":"*Node","kind":"pointer","elem":3},{"name":"Node","kind":"struct","fields":[{"name":"Left","type":2},{"name":"Right","type":2},{"name":"Value","type":4}]},{"name":"int","kind":"int"}],"funcs":[{"name":"WalkFragment"},{"name":"visit","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"WalkFragment#1","kind":"call","liveSet":1,"callees":[1]},{"name":"visit#1","kind":"call","func":1,"liveSet":2,"callees":[1],"stacked":true},{"name":"visit#2","kind":"yield","func":1,"liveSet":2}],"liveSets":[[{"name":"root","type":2}],[],[{"name":"n","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -2704,7 +2742,7 @@ func (g *WalkFunc) Next() (int, error) {
 //line sources.go:57
 		returned = walk
 		// the end
-//line bench_duff.go:2708
+//line bench_duff.go:2746
 		return 0, g.end(nil)
 	walk:
 //line sources.go:58
@@ -2762,7 +2800,7 @@ func (g *WalkFunc) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:2766
+//line bench_duff.go:2804
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2803,7 +2841,7 @@ afterWalkFunc1:
 //line sources.go:57
 	returned = walk
 	// the end
-//line bench_duff.go:2807
+//line bench_duff.go:2845
 	return filled, g.end(nil)
 walk:
 //line sources.go:58
@@ -2859,7 +2897,7 @@ leaveWalk:
 	goto afterWalk1
 }
 
-//line bench_duff.go:2863
+//line bench_duff.go:2901
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3013,6 +3051,9 @@ func (g *WalkFunc) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*WalkFunc)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -3024,6 +3065,11 @@ func (g *WalkFunc) Clone() (*WalkFunc, error) {
 		return nil, err
 	}
 	return RestoreWalkFunc(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*WalkFunc) DuffSchema() string {
+	return `{"name":"WalkFunc","version":"6c42ce3c68a926e0","types":[{"name":"WalkFunc","kind":"self"},{"name":"*WalkFunc","kind":"pointer"},{"name":"*Node","kind":"pointer","elem":3},{"name":"Node","kind":"struct","fields":[{"name":"Left","type":2},{"name":"Right","type":2},{"name":"Value","type":4}]},{"name":"int","kind":"int"}],"funcs":[{"name":"WalkFunc"},{"name":"Walk","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"WalkFunc#1","kind":"call","liveSet":1,"callees":[1]},{"name":"Walk#1","kind":"call","func":1,"liveSet":2,"callees":[1],"stacked":true},{"name":"Walk#2","kind":"yield","func":1,"liveSet":2}],"liveSets":[[{"name":"n","type":2}],[],[{"name":"n","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -3208,7 +3254,7 @@ func (g *WalkDelegating) Next() (int, error) {
 	afterWalkDelegating3:
 	endIf:
 		// the end
-//line bench_duff.go:3212
+//line bench_duff.go:3258
 		return 0, g.end(nil)
 	walkDelegating:
 //line bench.duff.yaml:72
@@ -3262,7 +3308,7 @@ func (g *WalkDelegating) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:3266
+//line bench_duff.go:3312
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -3319,7 +3365,7 @@ afterWalkDelegating2:
 afterWalkDelegating3:
 endIf:
 	// the end
-//line bench_duff.go:3323
+//line bench_duff.go:3369
 	return filled, g.end(nil)
 walkDelegating:
 //line bench.duff.yaml:72
@@ -3371,7 +3417,7 @@ endIf2:
 	goto afterWalkDelegating12
 }
 
-//line bench_duff.go:3375
+//line bench_duff.go:3421
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3527,6 +3573,9 @@ func (g *WalkDelegating) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*WalkDelegating)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -3538,6 +3587,11 @@ func (g *WalkDelegating) Clone() (*WalkDelegating, error) {
 		return nil, err
 	}
 	return RestoreWalkDelegating(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*WalkDelegating) DuffSchema() string {
+	return `{"name":"WalkDelegating","version":"038f3697f4db97c5","types":[{"name":"WalkDelegating","kind":"self"},{"name":"*WalkDelegating","kind":"pointer"},{"name":"*Node","kind":"pointer","elem":3},{"name":"Node","kind":"struct","fields":[{"name":"Left","type":2},{"name":"Right","type":2},{"name":"Value","type":4}]},{"name":"int","kind":"int"}],"funcs":[{"name":"WalkDelegating"},{"name":"WalkDelegating#2","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"WalkDelegating#1","kind":"call","liveSet":0,"callees":[1]},{"name":"WalkDelegating#2","kind":"yield","liveSet":0},{"name":"WalkDelegating#3","kind":"call","liveSet":1,"callees":[1]},{"name":"WalkDelegating#1","kind":"call","func":1,"liveSet":2,"callees":[1],"stacked":true},{"name":"WalkDelegating#2","kind":"yield","func":1,"liveSet":2}],"liveSets":[[{"name":"n","type":2}],[],[{"name":"n","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

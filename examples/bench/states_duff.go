@@ -246,6 +246,9 @@ func (g *Samples) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Samples)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -257,6 +260,11 @@ func (g *Samples) Clone() (*Samples, error) {
 		return nil, err
 	}
 	return RestoreSamples(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Samples) DuffSchema() string {
+	return `{"name":"Samples","version":"6299a8e8bdb99df6","types":[{"name":"Samples","kind":"self"},{"name":"*Samples","kind":"pointer"},{"name":"[]float64","kind":"slice","elem":3},{"name":"float64","kind":"float64"}],"state":[{"name":"Values","type":2}],"funcs":[{"name":"Samples"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Samples#1","kind":"yield","liveSet":0}],"liveSets":[[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -354,7 +362,7 @@ func (g *Records) Next() (struct{}, error) {
 		}
 	afterRecords1:
 		// the end
-//line states_duff.go:358
+//line states_duff.go:366
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -384,7 +392,7 @@ func (g *Records) Fill(dst []struct{}) (int, error) {
 	}
 afterRecords1:
 	// the end
-//line states_duff.go:388
+//line states_duff.go:396
 	return filled, g.end(nil)
 }
 
@@ -414,7 +422,7 @@ func RecordsSeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line states_duff.go:418
+//line states_duff.go:426
 		return
 	}
 }
@@ -520,6 +528,9 @@ func (g *Records) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Records)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -531,6 +542,11 @@ func (g *Records) Clone() (*Records, error) {
 		return nil, err
 	}
 	return RestoreRecords(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Records) DuffSchema() string {
+	return `{"name":"Records","version":"df0620af9f4cdcea","types":[{"name":"Records","kind":"self"},{"name":"*Records","kind":"pointer"},{"name":"[]Record","kind":"slice","elem":3},{"name":"Record","kind":"struct","fields":[{"name":"ID","type":4},{"name":"Name","type":5},{"name":"Email","type":5},{"name":"Score","type":6}]},{"name":"int64","kind":"int64"},{"name":"string","kind":"string"},{"name":"float64","kind":"float64"}],"state":[{"name":"Rows","type":2}],"funcs":[{"name":"Records"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Records#1","kind":"yield","liveSet":0}],"liveSets":[[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -638,7 +654,7 @@ func (g *Linked) Next() (struct{}, error) {
 		}
 	afterLinked1:
 		// the end
-//line states_duff.go:642
+//line states_duff.go:658
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -668,7 +684,7 @@ func (g *Linked) Fill(dst []struct{}) (int, error) {
 	}
 afterLinked1:
 	// the end
-//line states_duff.go:672
+//line states_duff.go:688
 	return filled, g.end(nil)
 }
 
@@ -698,7 +714,7 @@ func LinkedSeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line states_duff.go:702
+//line states_duff.go:718
 		return
 	}
 }
@@ -804,6 +820,9 @@ func (g *Linked) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Linked)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -815,6 +834,11 @@ func (g *Linked) Clone() (*Linked, error) {
 		return nil, err
 	}
 	return RestoreLinked(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Linked) DuffSchema() string {
+	return `{"name":"Linked","version":"6ded9fc4c9744816","types":[{"name":"Linked","kind":"self"},{"name":"*Linked","kind":"pointer"},{"name":"*Node","kind":"pointer","elem":3},{"name":"Node","kind":"struct","fields":[{"name":"Left","type":2},{"name":"Right","type":2},{"name":"Value","type":4}]},{"name":"int","kind":"int"}],"state":[{"name":"Head","type":2}],"funcs":[{"name":"Linked"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Linked#1","kind":"yield","liveSet":0}],"liveSets":[[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -919,7 +943,7 @@ func (g *Windows) Next() (struct{}, error) {
 		}
 	afterWindows1:
 		// the end
-//line states_duff.go:923
+//line states_duff.go:947
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -949,7 +973,7 @@ func (g *Windows) Fill(dst []struct{}) (int, error) {
 	}
 afterWindows1:
 	// the end
-//line states_duff.go:953
+//line states_duff.go:977
 	return filled, g.end(nil)
 }
 
@@ -979,7 +1003,7 @@ func WindowsSeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line states_duff.go:983
+//line states_duff.go:1007
 		return
 	}
 }
@@ -1085,6 +1109,9 @@ func (g *Windows) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Windows)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -1096,6 +1123,11 @@ func (g *Windows) Clone() (*Windows, error) {
 		return nil, err
 	}
 	return RestoreWindows(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Windows) DuffSchema() string {
+	return `{"name":"Windows","version":"a84b2298c3983def","types":[{"name":"Windows","kind":"self"},{"name":"*Windows","kind":"pointer"},{"name":"[][]int","kind":"slice","elem":3},{"name":"[]int","kind":"slice","elem":4},{"name":"int","kind":"int"}],"state":[{"name":"Views","type":2}],"funcs":[{"name":"Windows"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Windows#1","kind":"yield","liveSet":0}],"liveSets":[[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1204,7 +1236,7 @@ func (g *Frames) Next() (int, error) {
 		goto descend
 	afterFrames1:
 		// the end
-//line states_duff.go:1208
+//line states_duff.go:1240
 		return 0, g.end(nil)
 	descend:
 //line states.duff.yaml:38
@@ -1244,7 +1276,7 @@ func (g *Frames) Next() (int, error) {
 	})
 }
 
-//line states_duff.go:1248
+//line states_duff.go:1280
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1275,7 +1307,7 @@ func (g *Frames) Fill(dst []int) (int, error) {
 	goto descend
 afterFrames1:
 	// the end
-//line states_duff.go:1279
+//line states_duff.go:1311
 	return filled, g.end(nil)
 descend:
 //line states.duff.yaml:38
@@ -1316,7 +1348,7 @@ afterDescend2:
 	goto afterDescend1
 }
 
-//line states_duff.go:1320
+//line states_duff.go:1352
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1489,6 +1521,11 @@ func (g *Frames) Clone() (*Frames, error) {
 		return nil, err
 	}
 	return RestoreFrames(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Frames) DuffSchema() string {
+	return `{"name":"Frames","version":"a79d63b35f4e892d","types":[{"name":"Frames","kind":"self"},{"name":"*Frames","kind":"pointer"},{"name":"int","kind":"int"}],"funcs":[{"name":"Frames"},{"name":"descend","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Frames#1","kind":"call","liveSet":0,"callees":[1]},{"name":"descend#1","kind":"call","func":1,"liveSet":2,"callees":[1],"stacked":true},{"name":"descend#2","kind":"yield","func":1,"liveSet":1}],"liveSets":[[{"name":"n","type":2}],[],[{"name":"depth","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

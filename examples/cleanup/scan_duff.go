@@ -660,6 +660,9 @@ func (g *ScanDatabase) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*ScanDatabase)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -675,6 +678,11 @@ func (g *ScanDatabase) Clone() (*ScanDatabase, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*ScanDatabase) DuffSchema() string {
+	return `{"name":"ScanDatabase","version":"00f74a4becaaba64","types":[{"name":"ScanDatabase","kind":"self"},{"name":"*ScanDatabase","kind":"pointer"},{"name":"int","kind":"int"},{"name":"[]Table","kind":"slice","elem":4},{"name":"Table","kind":"struct","fields":[{"name":"Name","type":5},{"name":"Pages","type":6}]},{"name":"string","kind":"string"},{"name":"[]Page","kind":"slice","elem":7},{"name":"Page","kind":"struct","fields":[{"name":"Name","type":5},{"name":"Rows","type":8}]},{"name":"[]string","kind":"slice","elem":5},{"name":"bool","kind":"bool"},{"name":"*ScanPage","kind":"pointer","elem":11},{"name":"ScanPage","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":13},{"name":"Err","type":14},{"name":"Value","type":15}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"runtimelib.RangeError","kind":"string"}],"state":[{"name":".nesting","type":2}],"env":["locks"],"funcs":[{"name":"ScanDatabase"},{"name":"ScanTable"},{"name":"Seq"},{"name":"All"},{"name":"close"},{"name":"ScanTable.range1"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"ScanDatabase#1","kind":"call","liveSet":2,"callees":[1]},{"name":"ScanTable#1","kind":"call","func":1,"liveSet":3,"callees":[2]},{"name":"Seq#1","kind":"call","func":2,"liveSet":4,"callees":[3]},{"name":"Seq#2","kind":"call","func":2,"liveSet":5,"callees":[4]},{"name":"All#1","kind":"call","func":3,"liveSet":6,"callees":[5]},{"name":"ScanTable.range1#1","kind":"yield","func":5,"liveSet":1}],"liveSets":[[{"name":"tables","type":3}],[],[{"name":"tables","type":3},{"name":".armed","type":9},{"name":".index","type":2}],[{"name":"table","type":4},{"name":".Name","type":5},{"name":".armed","type":9},{"name":".items","type":6},{"name":".index","type":2},{"name":".exit","type":2}],[{"name":".source","type":10},{"name":".armed","type":9}],[{"name":".source","type":10},{"name":".armed","type":9},{"name":".pending","type":12}],[{"name":"source","type":10}]],"bindings":[{"generator":"ScanPage","env":["locks"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1031,7 +1039,7 @@ unwind:
 	goto exit
 leaveScanTable:
 	// the end
-//line scan_duff.go:1035
+//line scan_duff.go:1043
 	return "", g.end(nil)
 seq:
 	g.point = scanTable_runningSeq
@@ -1150,7 +1158,7 @@ leaveScanTableRange1:
 	goto afterAll1
 }
 
-//line scan_duff.go:1154
+//line scan_duff.go:1162
 
 // guard gives a panic to the body's defers.
 func (g *ScanTable) guard() (item string, err error) {
@@ -1359,6 +1367,9 @@ func (g *ScanTable) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*ScanTable)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -1374,6 +1385,11 @@ func (g *ScanTable) Clone() (*ScanTable, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*ScanTable) DuffSchema() string {
+	return `{"name":"ScanTable","version":"463cc288bcd640a7","types":[{"name":"ScanTable","kind":"self"},{"name":"*ScanTable","kind":"pointer"},{"name":"int","kind":"int"},{"name":"Table","kind":"struct","fields":[{"name":"Name","type":4},{"name":"Pages","type":5}]},{"name":"string","kind":"string"},{"name":"[]Page","kind":"slice","elem":6},{"name":"Page","kind":"struct","fields":[{"name":"Name","type":4},{"name":"Rows","type":7}]},{"name":"[]string","kind":"slice","elem":4},{"name":"bool","kind":"bool"},{"name":"*ScanPage","kind":"pointer","elem":10},{"name":"ScanPage","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":12},{"name":"Err","type":13},{"name":"Value","type":14}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"runtimelib.RangeError","kind":"string"}],"state":[{"name":".nesting","type":2}],"env":["locks"],"funcs":[{"name":"ScanTable"},{"name":"Seq"},{"name":"All"},{"name":"close"},{"name":"ScanTable.range1"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"ScanTable#1","kind":"call","liveSet":2,"callees":[1]},{"name":"Seq#1","kind":"call","func":1,"liveSet":3,"callees":[2]},{"name":"Seq#2","kind":"call","func":1,"liveSet":4,"callees":[3]},{"name":"All#1","kind":"call","func":2,"liveSet":5,"callees":[4]},{"name":"ScanTable.range1#1","kind":"yield","func":4,"liveSet":1}],"liveSets":[[{"name":"table","type":3}],[],[{"name":"table","type":3},{"name":".Name","type":4},{"name":".armed","type":8},{"name":".items","type":5},{"name":".index","type":2},{"name":".exit","type":2}],[{"name":".source","type":9},{"name":".armed","type":8}],[{"name":".source","type":9},{"name":".armed","type":8},{"name":".pending","type":11}],[{"name":"source","type":9}]],"bindings":[{"generator":"ScanPage","env":["locks"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1661,7 +1677,7 @@ unwind:
 	goto exit
 leaveScanPage:
 	// the end
-//line scan_duff.go:1665
+//line scan_duff.go:1681
 	return "", g.end(nil)
 }
 
@@ -1849,6 +1865,9 @@ func (g *ScanPage) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*ScanPage)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -1864,6 +1883,11 @@ func (g *ScanPage) Clone() (*ScanPage, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*ScanPage) DuffSchema() string {
+	return `{"name":"ScanPage","version":"15545869d6f2609e","types":[{"name":"ScanPage","kind":"self"},{"name":"*ScanPage","kind":"pointer"},{"name":"Page","kind":"struct","fields":[{"name":"Name","type":3},{"name":"Rows","type":4}]},{"name":"string","kind":"string"},{"name":"[]string","kind":"slice","elem":3},{"name":"bool","kind":"bool"},{"name":"int","kind":"int"}],"env":["locks"],"funcs":[{"name":"ScanPage"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"ScanPage#1","kind":"yield","liveSet":2}],"liveSets":[[{"name":"page","type":2}],[],[{"name":".Name","type":3},{"name":".armed","type":5},{"name":".items","type":4},{"name":".index","type":6}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

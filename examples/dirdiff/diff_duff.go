@@ -586,6 +586,9 @@ func (g *Diff) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Diff)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -601,6 +604,11 @@ func (g *Diff) Clone() (*Diff, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Diff) DuffSchema() string {
+	return `{"name":"Diff","version":"6dc62c51a907257e","types":[{"name":"Diff","kind":"self"},{"name":"*Diff","kind":"pointer"},{"name":"*walk.Tree","kind":"pointer","elem":3},{"name":"walk.Tree","kind":"generator","hasEnv":true},{"name":"*walk.Entry","kind":"pointer","elem":5},{"name":"walk.Entry","kind":"struct","fields":[{"name":"Path","type":6},{"name":"IsDir","type":7}]},{"name":"string","kind":"string"},{"name":"bool","kind":"bool"},{"name":"error","kind":"interface"}],"env":["before","after"],"funcs":[{"name":"Diff"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Diff#1","kind":"yield","liveSet":1},{"name":"Diff#2","kind":"yield","liveSet":2},{"name":"Diff#3","kind":"yield","liveSet":3}],"liveSets":[[],[{"name":"left","type":2},{"name":"right","type":2},{"name":"r","type":4},{"name":"rightErr","type":8}],[{"name":"left","type":2},{"name":"right","type":2},{"name":"l","type":4},{"name":"leftErr","type":8}],[{"name":"left","type":2},{"name":"right","type":2}]],"bindings":[{"generator":"walk.Tree","env":["before"]},{"generator":"walk.Tree","env":["after"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

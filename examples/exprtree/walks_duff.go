@@ -431,6 +431,9 @@ func (g *PreOrder) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*PreOrder)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -442,6 +445,11 @@ func (g *PreOrder) Clone() (*PreOrder, error) {
 		return nil, err
 	}
 	return RestorePreOrder(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*PreOrder) DuffSchema() string {
+	return `{"name":"PreOrder","version":"b4503464de128e9c","types":[{"name":"PreOrder","kind":"self"},{"name":"*PreOrder","kind":"pointer"},{"name":"*Expr","kind":"pointer","elem":3},{"name":"Expr","kind":"struct","fields":[{"name":"Token","type":4},{"name":"Left","type":2},{"name":"Right","type":2}]},{"name":"string","kind":"string"}],"funcs":[{"name":"PreOrder"},{"name":"PreOrder#2","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"PreOrder#1","kind":"yield","liveSet":0},{"name":"PreOrder#2","kind":"call","liveSet":0,"callees":[1]},{"name":"PreOrder#3","kind":"call","liveSet":1,"callees":[1]},{"name":"PreOrder#1","kind":"yield","func":1,"liveSet":2},{"name":"PreOrder#2","kind":"call","func":1,"liveSet":2,"callees":[1],"stacked":true}],"liveSets":[[{"name":"e","type":2}],[],[{"name":"e","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -678,7 +686,7 @@ afterRight:
 afterClose:
 leaveInOrder:
 	// the end
-//line walks_duff.go:682
+//line walks_duff.go:690
 	return "", g.end(nil)
 inOrder:
 //line walks.duff.yaml:19
@@ -769,7 +777,7 @@ leaveInOrder2:
 	goto afterRight2
 }
 
-//line walks_duff.go:773
+//line walks_duff.go:781
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -868,7 +876,7 @@ afterRight:
 afterClose:
 leaveInOrder:
 	// the end
-//line walks_duff.go:872
+//line walks_duff.go:880
 	return filled, g.end(nil)
 inOrder:
 //line walks.duff.yaml:19
@@ -961,7 +969,7 @@ leaveInOrder2:
 	goto afterRight2
 }
 
-//line walks_duff.go:965
+//line walks_duff.go:973
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1117,6 +1125,9 @@ func (g *InOrder) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*InOrder)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -1128,6 +1139,11 @@ func (g *InOrder) Clone() (*InOrder, error) {
 		return nil, err
 	}
 	return RestoreInOrder(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*InOrder) DuffSchema() string {
+	return `{"name":"InOrder","version":"6970f52c425bc0e8","types":[{"name":"InOrder","kind":"self"},{"name":"*InOrder","kind":"pointer"},{"name":"*Expr","kind":"pointer","elem":3},{"name":"Expr","kind":"struct","fields":[{"name":"Token","type":4},{"name":"Left","type":2},{"name":"Right","type":2}]},{"name":"string","kind":"string"}],"funcs":[{"name":"InOrder"},{"name":"InOrder#2","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"operand","kind":"yield","liveSet":1},{"name":"open","kind":"yield","liveSet":0},{"name":"left","kind":"call","liveSet":0,"callees":[1]},{"name":"operator","kind":"yield","liveSet":0},{"name":"right","kind":"call","liveSet":1,"callees":[1]},{"name":"close","kind":"yield","liveSet":1},{"name":"operand","kind":"yield","func":1,"liveSet":1},{"name":"open","kind":"yield","func":1,"liveSet":2},{"name":"left","kind":"call","func":1,"liveSet":2,"callees":[1],"stacked":true},{"name":"operator","kind":"yield","func":1,"liveSet":2},{"name":"right","kind":"call","func":1,"liveSet":1,"callees":[1],"stacked":true},{"name":"close","kind":"yield","func":1,"liveSet":1}],"liveSets":[[{"name":"e","type":2}],[],[{"name":"e","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1297,7 +1313,7 @@ func (g *PostOrder) Next() (string, error) {
 		goto visit
 	afterPostOrder1:
 		// the end
-//line walks_duff.go:1301
+//line walks_duff.go:1317
 		return "", g.end(nil)
 	visit:
 //line walks.duff.yaml:38
@@ -1361,7 +1377,7 @@ func (g *PostOrder) Next() (string, error) {
 	})
 }
 
-//line walks_duff.go:1365
+//line walks_duff.go:1381
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1395,7 +1411,7 @@ func (g *PostOrder) Fill(dst []string) (int, error) {
 	goto visit
 afterPostOrder1:
 	// the end
-//line walks_duff.go:1399
+//line walks_duff.go:1415
 	return filled, g.end(nil)
 visit:
 //line walks.duff.yaml:38
@@ -1457,7 +1473,7 @@ endIf:
 	goto afterVisit2
 }
 
-//line walks_duff.go:1461
+//line walks_duff.go:1477
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1613,6 +1629,9 @@ func (g *PostOrder) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*PostOrder)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -1624,6 +1643,11 @@ func (g *PostOrder) Clone() (*PostOrder, error) {
 		return nil, err
 	}
 	return RestorePostOrder(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*PostOrder) DuffSchema() string {
+	return `{"name":"PostOrder","version":"835acb798d3b0210","types":[{"name":"PostOrder","kind":"self"},{"name":"*PostOrder","kind":"pointer"},{"name":"*Expr","kind":"pointer","elem":3},{"name":"Expr","kind":"struct","fields":[{"name":"Token","type":4},{"name":"Left","type":2},{"name":"Right","type":2}]},{"name":"string","kind":"string"}],"funcs":[{"name":"PostOrder"},{"name":"visit","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"PostOrder#1","kind":"call","liveSet":1,"callees":[1]},{"name":"visit#1","kind":"call","func":1,"liveSet":2,"callees":[1],"stacked":true},{"name":"visit#2","kind":"call","func":1,"liveSet":2,"callees":[1],"stacked":true},{"name":"visit#3","kind":"yield","func":1,"liveSet":1}],"liveSets":[[{"name":"root","type":2}],[],[{"name":"e","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

@@ -319,6 +319,11 @@ func (g *Fibonacci) Clone() (*Fibonacci, error) {
 	return RestoreFibonacci(data)
 }
 
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Fibonacci) DuffSchema() string {
+	return `{"name":"Fibonacci","version":"2304ebae7673b01c","types":[{"name":"Fibonacci","kind":"self"},{"name":"*Fibonacci","kind":"pointer"},{"name":"uint64","kind":"uint64"}],"funcs":[{"name":"Fibonacci"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Fibonacci#1","kind":"yield","liveSet":1}],"liveSets":[[],[{"name":"a","type":2},{"name":"b","type":2}]]}`
+}
+
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Fibonacci) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, fibonacci_version, fibonacci_headerSum, fibonacci_describe)

@@ -381,6 +381,9 @@ func (g *Primes) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Primes)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -392,6 +395,11 @@ func (g *Primes) Clone() (*Primes, error) {
 		return nil, err
 	}
 	return RestorePrimes(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Primes) DuffSchema() string {
+	return `{"name":"Primes","version":"b17ae1cbeec2f5d4","types":[{"name":"Primes","kind":"self"},{"name":"*Primes","kind":"pointer"},{"name":"int","kind":"int"},{"name":"[]bool","kind":"slice","elem":4},{"name":"bool","kind":"bool"}],"funcs":[{"name":"Primes"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"found","kind":"yield","liveSet":2}],"liveSets":[[{"name":"limit","type":2}],[{"name":".result1","type":2}],[{"name":"limit","type":2},{"name":"composite","type":3},{"name":"count","type":2},{"name":"n","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

@@ -376,6 +376,9 @@ func (g *Merge[T]) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Merge[T])(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -387,6 +390,11 @@ func (g *Merge[T]) Clone() (*Merge[T], error) {
 		return nil, err
 	}
 	return RestoreMerge[T](data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Merge[T]) DuffSchema() string {
+	return `{"name":"Merge","version":"87832ba8a9ad394c","types":[{"name":"Merge","kind":"self"},{"name":"*Merge","kind":"pointer"},{"name":"T","kind":"param"},{"name":"[][]T","kind":"slice","elem":4},{"name":"[]T","kind":"slice","elem":2}],"funcs":[{"name":"Merge"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Merge#1","kind":"yield","liveSet":2}],"liveSets":[[{"name":"runs","type":3}],[],[{"name":"heap","type":3}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

@@ -697,6 +697,9 @@ func (g *Tree) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Tree)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -712,6 +715,11 @@ func (g *Tree) Clone() (*Tree, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Tree) DuffSchema() string {
+	return `{"name":"Tree","version":"36225ac7a94b45ac","types":[{"name":"Tree","kind":"self"},{"name":"*Tree","kind":"pointer"},{"name":"string","kind":"string"},{"name":"[]Entry","kind":"slice","elem":4},{"name":"Entry","kind":"struct","fields":[{"name":"Path","type":2},{"name":"IsDir","type":5}]},{"name":"bool","kind":"bool"},{"name":"int","kind":"int"}],"env":["fsys"],"funcs":[{"name":"Tree"},{"name":"Tree#2","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Tree#1","kind":"yield","liveSet":2},{"name":"Tree#2","kind":"call","liveSet":3,"callees":[1]},{"name":"Tree#1","kind":"yield","func":1,"liveSet":4},{"name":"Tree#2","kind":"call","func":1,"liveSet":5,"callees":[1],"stacked":true}],"liveSets":[[{"name":"dir","type":2}],[],[{"name":"entries","type":3},{"name":".index","type":6},{"name":"entry","type":4}],[{"name":"entries","type":3},{"name":".index","type":6}],[{"name":"entries","type":3},{"name":".index","type":6},{"name":"entry","type":4}],[{"name":"entries","type":3},{"name":".index","type":6}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

@@ -1442,6 +1442,9 @@ func (g *Link) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Link)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -1457,6 +1460,11 @@ func (g *Link) Clone() (*Link, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Link) DuffSchema() string {
+	return `{"name":"Link","version":"364d86b93cbd342d","types":[{"name":"Link","kind":"self"},{"name":"*Link","kind":"pointer"},{"name":"int","kind":"int"},{"name":"string","kind":"string"},{"name":"error","kind":"interface"},{"name":"bool","kind":"bool"},{"name":"*Link","kind":"pointer","elem":7},{"name":"Link","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":9},{"name":"Err","type":4},{"name":"Value","type":10}]},{"name":"uint8","kind":"uint8"},{"name":"any","kind":"interface"},{"name":"*far.Link","kind":"pointer","elem":12},{"name":"far.Link","kind":"generator","hasEnv":true}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"Link"},{"name":"converse"},{"name":"converse#2"},{"name":"Link#2","hasStack":true},{"name":"ended"},{"name":"close"},{"name":"close#2"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Link#1","kind":"yield","liveSet":2},{"name":"Link#2","kind":"wait","liveSet":3},{"name":"Link#3","kind":"wait","liveSet":4},{"name":"Link#4","kind":"pause","liveSet":5},{"name":"Link#5","kind":"wait","liveSet":5},{"name":"Link#6","kind":"yield","liveSet":5},{"name":"Link#7","kind":"call","liveSet":2,"callees":[1]},{"name":"Link#8","kind":"call","liveSet":2,"callees":[2]},{"name":"Link#9","kind":"call","liveSet":2,"callees":[3]},{"name":"converse#1","kind":"pause","func":1,"liveSet":6},{"name":"converse#2","kind":"call","func":1,"liveSet":7,"callees":[4]},{"name":"converse#3","kind":"wait","func":1,"liveSet":8},{"name":"converse#4","kind":"yield","func":1,"liveSet":6},{"name":"converse#5","kind":"wait","func":1,"liveSet":9},{"name":"converse#6","kind":"call","func":1,"liveSet":10,"callees":[5]},{"name":"converse#1","kind":"pause","func":2,"liveSet":11},{"name":"converse#2","kind":"call","func":2,"liveSet":12,"callees":[4]},{"name":"converse#3","kind":"wait","func":2,"liveSet":13},{"name":"converse#4","kind":"yield","func":2,"liveSet":11},{"name":"converse#5","kind":"wait","func":2,"liveSet":14},{"name":"converse#6","kind":"call","func":2,"liveSet":15,"callees":[6]},{"name":"Link#1","kind":"yield","func":3,"liveSet":16},{"name":"Link#2","kind":"wait","func":3,"liveSet":17},{"name":"Link#3","kind":"wait","func":3,"liveSet":18},{"name":"Link#4","kind":"pause","func":3,"liveSet":19},{"name":"Link#5","kind":"wait","func":3,"liveSet":19},{"name":"Link#6","kind":"yield","func":3,"liveSet":19},{"name":"Link#7","kind":"call","func":3,"liveSet":16,"callees":[1]},{"name":"Link#8","kind":"call","func":3,"liveSet":16,"callees":[2]},{"name":"Link#9","kind":"call","func":3,"liveSet":16,"callees":[3],"stacked":true}],"liveSets":[[{"name":"ways","type":3}],[{"name":".result1","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":"reply","type":3},{"name":"replied","type":5}],[{"name":"delegate","type":6},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5}],[{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".pending","type":8}],[{"name":"delegate","type":11},{"name":"fallible","type":5},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":"reply","type":3},{"name":"replied","type":5}],[{"name":"delegate","type":11},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5}],[{"name":"delegate","type":11},{"name":"fallible","type":5},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":"delegate","type":11},{"name":"fallible","type":5},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5}],[{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".pending","type":8}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3}]],"bindings":[{"generator":"Link","env":["log"]},{"generator":"far.Link","env":["log"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1859,7 +1867,7 @@ func (g *Fail) Next() (int, error) {
 //line delegation.duff.yaml:46
 		returned = err
 		// the end
-//line delegation_duff.go:1863
+//line delegation_duff.go:1871
 		return 0, g.end(returned)
 	})
 }
@@ -1897,7 +1905,7 @@ afterFail1:
 //line delegation.duff.yaml:46
 	returned = err
 	// the end
-//line delegation_duff.go:1901
+//line delegation_duff.go:1909
 	return filled, g.end(returned)
 }
 
@@ -1933,7 +1941,7 @@ func FailSeq(err error) iter.Seq2[int, error] {
 //line delegation.duff.yaml:46
 		returned = err
 		// the end
-//line delegation_duff.go:1937
+//line delegation_duff.go:1945
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
@@ -2050,6 +2058,9 @@ func (g *Fail) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Fail)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -2061,6 +2072,11 @@ func (g *Fail) Clone() (*Fail, error) {
 		return nil, err
 	}
 	return RestoreFail(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Fail) DuffSchema() string {
+	return `{"name":"Fail","version":"0650a8bf5266899a","types":[{"name":"Fail","kind":"self"},{"name":"*Fail","kind":"pointer"},{"name":"error","kind":"interface"}],"funcs":[{"name":"Fail"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Fail#1","kind":"yield","liveSet":0}],"liveSets":[[{"name":"err","type":2}],[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -2468,7 +2484,7 @@ unwind:
 	goto exit
 leaveDrop:
 	// the end
-//line delegation_duff.go:2472
+//line delegation_duff.go:2488
 	return 0, g.end(returned)
 fail:
 	g.point = drop_runningFail
@@ -2804,7 +2820,7 @@ leaveClose2:
 	goto afterYieldFrom52
 }
 
-//line delegation_duff.go:2808
+//line delegation_duff.go:2824
 
 // guard gives a panic to the body's defers.
 func (g *Drop) guard() (item int, err error) {
@@ -3027,6 +3043,9 @@ func (g *Drop) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Drop)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -3042,6 +3061,11 @@ func (g *Drop) Clone() (*Drop, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Drop) DuffSchema() string {
+	return `{"name":"Drop","version":"720c6de6fa8d07b0","types":[{"name":"Drop","kind":"self"},{"name":"*Drop","kind":"pointer"},{"name":"int","kind":"int"},{"name":"rune","kind":"int32"},{"name":"error","kind":"interface"},{"name":"bool","kind":"bool"},{"name":"*Fail","kind":"pointer","elem":7},{"name":"Fail","kind":"generator"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":9},{"name":"Err","type":4},{"name":"Value","type":10}]},{"name":"uint8","kind":"uint8"},{"name":"any","kind":"interface"},{"name":"*far.Fail","kind":"pointer","elem":12},{"name":"far.Fail","kind":"generator"}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"Drop"},{"name":"Fail"},{"name":"yieldFrom"},{"name":"yieldFrom#2"},{"name":"ended"},{"name":"close"},{"name":"close#2"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Drop#1","kind":"call","liveSet":2,"callees":[1]},{"name":"Drop#2","kind":"call","liveSet":2,"callees":[2]},{"name":"Drop#3","kind":"call","liveSet":2,"callees":[3]},{"name":"Drop#4","kind":"yield","liveSet":2},{"name":"Fail#1","kind":"yield","func":1,"liveSet":3},{"name":"yieldFrom#1","kind":"yield","func":2,"liveSet":4},{"name":"yieldFrom#2","kind":"pause","func":2,"liveSet":4},{"name":"yieldFrom#3","kind":"wait","func":2,"liveSet":4},{"name":"yieldFrom#4","kind":"call","func":2,"liveSet":5,"callees":[4]},{"name":"yieldFrom#5","kind":"call","func":2,"liveSet":6,"callees":[5]},{"name":"yieldFrom#1","kind":"yield","func":3,"liveSet":7},{"name":"yieldFrom#2","kind":"pause","func":3,"liveSet":7},{"name":"yieldFrom#3","kind":"wait","func":3,"liveSet":7},{"name":"yieldFrom#4","kind":"call","func":3,"liveSet":8,"callees":[4]},{"name":"yieldFrom#5","kind":"call","func":3,"liveSet":9,"callees":[6]}],"liveSets":[[{"name":"way","type":3},{"name":"err","type":4}],[],[{"name":".result","type":4},{"name":".armed","type":5}],[{"name":"err","type":4}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5}],[{"name":"delegate","type":6},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5}],[{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".pending","type":8}],[{"name":"delegate","type":11},{"name":"fallible","type":5},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5}],[{"name":"delegate","type":11},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5}],[{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".pending","type":8}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -3570,7 +3594,7 @@ afterConsume4:
 unwind:
 leaveConsume:
 	// the end
-//line delegation_duff.go:3574
+//line delegation_duff.go:3598
 	return 0, g.end(nil)
 seq:
 	g.point = consume_runningSeq
@@ -3906,7 +3930,7 @@ leaveEnded:
 	goto afterYieldFrom4
 }
 
-//line delegation_duff.go:3910
+//line delegation_duff.go:3934
 
 // guard gives a panic to the body's defers.
 func (g *Consume) guard() (item int, err error) {
@@ -4095,7 +4119,7 @@ func (closure *consume_consumeRange1) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:4099
+//line delegation_duff.go:4123
 
 func (closure *consume_consumeRange1) value() func(int) bool { return closure.call }
 
@@ -4109,7 +4133,7 @@ func (closure *consume_consumeRange2) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:4113
+//line delegation_duff.go:4137
 
 func (closure *consume_consumeRange2) value() func(int) bool { return closure.call }
 
@@ -4158,6 +4182,9 @@ func (g *Consume) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Consume)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -4173,6 +4200,11 @@ func (g *Consume) Clone() (*Consume, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Consume) DuffSchema() string {
+	return `{"name":"Consume","version":"3aeb2263e2d9f9fb","types":[{"name":"Consume","kind":"self"},{"name":"*Consume","kind":"pointer"},{"name":"*int","kind":"pointer","elem":3},{"name":"int","kind":"int"},{"name":"*far.Count","kind":"pointer","elem":5},{"name":"far.Count","kind":"generator","hasEnv":true},{"name":"[]*far.Count","kind":"slice","elem":4},{"name":"bool","kind":"bool"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":9},{"name":"Err","type":10},{"name":"Value","type":11}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"func(int) bool","kind":"func"},{"name":"*consume_consumeRange1","kind":"pointer","elem":14},{"name":"consume_consumeRange1","kind":"struct","fields":[{"name":"exit","type":2}]},{"name":"*consume_consumeRange2","kind":"pointer","elem":16},{"name":"consume_consumeRange2","kind":"struct","fields":[{"name":"exit","type":2}]},{"name":"runtimelib.RangeError","kind":"string"}],"env":["left","right"],"funcs":[{"name":"Consume"},{"name":"Seq"},{"name":"All"},{"name":"yieldFrom"},{"name":"close"},{"name":"Consume.range1"},{"name":"Consume.range2"},{"name":"ended"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Consume#1","kind":"call","liveSet":1,"callees":[1]},{"name":"Consume#2","kind":"call","liveSet":2,"callees":[2]},{"name":"Consume#3","kind":"yield","liveSet":3},{"name":"Consume#4","kind":"call","liveSet":4,"callees":[3]},{"name":"Seq#1","kind":"call","func":1,"liveSet":5,"callees":[2]},{"name":"Seq#2","kind":"call","func":1,"liveSet":6,"callees":[4]},{"name":"All#1","kind":"call","func":2,"liveSet":7,"callees":[5]},{"name":"All#2","kind":"call","func":2,"liveSet":7,"callees":[6]},{"name":"yieldFrom#1","kind":"yield","func":3,"liveSet":8},{"name":"yieldFrom#2","kind":"pause","func":3,"liveSet":8},{"name":"yieldFrom#3","kind":"wait","func":3,"liveSet":8},{"name":"yieldFrom#4","kind":"call","func":3,"liveSet":9,"callees":[7]},{"name":"yieldFrom#5","kind":"call","func":3,"liveSet":10,"callees":[4]},{"name":"Consume.range1#1","kind":"yield","func":5,"liveSet":11},{"name":"Consume.range2#1","kind":"yield","func":6,"liveSet":12}],"liveSets":[[],[{"name":".exit","type":2,"boxed":true}],[{"name":"held","type":4},{"name":".exit#2","type":2,"boxed":true}],[{"name":"held","type":4},{"name":"pair","type":6},{"name":".index","type":3},{"name":".index#2","type":3}],[{"name":"pair","type":6}],[{"name":".source","type":4},{"name":".armed","type":7}],[{"name":".source","type":4},{"name":".armed","type":7},{"name":".pending","type":8}],[{"name":"source","type":4},{"name":"body","type":12}],[{"name":"delegate","type":4},{"name":"fallible","type":7},{"name":".result","type":4},{"name":".delegate","type":4},{"name":".armed","type":7}],[{"name":"delegate","type":4},{"name":".result","type":4},{"name":".delegate","type":4},{"name":".armed","type":7}],[{"name":".result","type":4},{"name":".delegate","type":4},{"name":".armed","type":7},{"name":".pending","type":8}],[{"name":".closure","type":13},{"name":"v","type":3}],[{"name":".closure","type":15}]],"funcValues":[{"name":"Consume.range1","record":14},{"name":"Consume.range2","record":16}],"bindings":[{"generator":"far.Count","env":["left"]},{"generator":"far.Count","env":["right"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

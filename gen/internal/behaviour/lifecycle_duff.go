@@ -304,6 +304,11 @@ func (g *Plain) Clone() (*Plain, error) {
 	return value, err
 }
 
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Plain) DuffSchema() string {
+	return `{"name":"Plain","version":"f187423249fb296c","types":[{"name":"Plain","kind":"self"},{"name":"*Plain","kind":"pointer"},{"name":"string","kind":"string"}],"env":["hook"],"funcs":[{"name":"Plain"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"suspended","kind":"yield","liveSet":0},{"name":"waiting","kind":"wait","liveSet":2},{"name":"paused","kind":"pause","liveSet":3}],"liveSets":[[],[{"name":".result1","type":2}],[{"name":".pending item","type":2}],[{"name":"reply","type":2}]]}`
+}
+
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Plain) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, plain_version, plain_headerSum, plain_describe)
@@ -508,7 +513,7 @@ unwind:
 	goto exit
 leaveDeferring:
 	// the end
-//line lifecycle_duff.go:512
+//line lifecycle_duff.go:517
 	g.result = returned
 	return "", g.end(returned2)
 }
@@ -695,6 +700,9 @@ func (g *Deferring) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Deferring)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -710,6 +718,11 @@ func (g *Deferring) Clone() (*Deferring, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Deferring) DuffSchema() string {
+	return `{"name":"Deferring","version":"f6defbbabb08896f","types":[{"name":"Deferring","kind":"self"},{"name":"*Deferring","kind":"pointer"},{"name":"string","kind":"string"},{"name":"error","kind":"interface"},{"name":"bool","kind":"bool"}],"env":["log","hook"],"funcs":[{"name":"Deferring"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"suspended","kind":"yield","liveSet":2},{"name":"waiting","kind":"wait","liveSet":3},{"name":"paused","kind":"pause","liveSet":4}],"liveSets":[[],[{"name":".result1","type":2}],[{"name":".result","type":2},{"name":".result#2","type":3},{"name":".armed","type":4}],[{"name":".result","type":2},{"name":".result#2","type":3},{"name":".armed","type":4},{"name":".pending item","type":2}],[{"name":".result","type":2},{"name":".result#2","type":3},{"name":".armed","type":4},{"name":"reply","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -864,7 +877,7 @@ func (g *Index) Next() (int, error) {
 		}
 	afterIndex2:
 		// the end
-//line lifecycle_duff.go:868
+//line lifecycle_duff.go:881
 		return 0, g.end(nil)
 	})
 }
@@ -912,7 +925,7 @@ afterIndex1:
 	}
 afterIndex2:
 	// the end
-//line lifecycle_duff.go:916
+//line lifecycle_duff.go:929
 	return filled, g.end(nil)
 }
 
@@ -952,7 +965,7 @@ func IndexSeq(list []int, i int) iter.Seq[int] {
 			return
 		}
 		// the end
-//line lifecycle_duff.go:956
+//line lifecycle_duff.go:969
 		return
 	}
 }
@@ -1065,6 +1078,9 @@ func (g *Index) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Index)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -1076,6 +1092,11 @@ func (g *Index) Clone() (*Index, error) {
 		return nil, err
 	}
 	return RestoreIndex(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Index) DuffSchema() string {
+	return `{"name":"Index","version":"4527aef96c33fce4","types":[{"name":"Index","kind":"self"},{"name":"*Index","kind":"pointer"},{"name":"[]int","kind":"slice","elem":3},{"name":"int","kind":"int"}],"funcs":[{"name":"Index"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Index#1","kind":"yield","liveSet":0},{"name":"Index#2","kind":"yield","liveSet":1}],"liveSets":[[{"name":"list","type":2},{"name":"i","type":3}],[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1234,7 +1255,7 @@ unwind:
 	goto exit
 leaveIndexBehindDefers:
 	// the end
-//line lifecycle_duff.go:1238
+//line lifecycle_duff.go:1259
 	return 0, g.end(nil)
 pick:
 	g.point = indexBehindDefers_runningPick
@@ -1284,7 +1305,7 @@ leavePick:
 	goto afterIndexBehindDefers1
 }
 
-//line lifecycle_duff.go:1288
+//line lifecycle_duff.go:1309
 
 // guard gives a panic to the body's defers.
 func (g *IndexBehindDefers) guard() (item int, err error) {
@@ -1443,7 +1464,7 @@ func (g *IndexBehindDefers) pickFunc1() {
 	g.log.Add("inner")
 }
 
-//line lifecycle_duff.go:1447
+//line lifecycle_duff.go:1468
 
 // indexBehindDefers_version identifies the code and the types that snapshots of IndexBehindDefers depend on.
 const indexBehindDefers_version = 0x8453e03a5517d863
@@ -1485,6 +1506,9 @@ func (g *IndexBehindDefers) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*IndexBehindDefers)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -1500,6 +1524,11 @@ func (g *IndexBehindDefers) Clone() (*IndexBehindDefers, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*IndexBehindDefers) DuffSchema() string {
+	return `{"name":"IndexBehindDefers","version":"8453e03a5517d863","types":[{"name":"IndexBehindDefers","kind":"self"},{"name":"*IndexBehindDefers","kind":"pointer"},{"name":"[]int","kind":"slice","elem":3},{"name":"int","kind":"int"},{"name":"bool","kind":"bool"}],"env":["log"],"funcs":[{"name":"IndexBehindDefers"},{"name":"pick"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"IndexBehindDefers#1","kind":"call","liveSet":2,"callees":[1]},{"name":"pick#1","kind":"yield","func":1,"liveSet":3},{"name":"pick#2","kind":"yield","func":1,"liveSet":3}],"liveSets":[[{"name":"list","type":2},{"name":"i","type":3}],[],[{"name":"list","type":2},{"name":"i","type":3},{"name":".armed","type":4}],[{"name":".armed","type":4}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1764,7 +1793,7 @@ unwind:
 	goto exit
 leaveIndexInDelegate:
 	// the end
-//line lifecycle_duff.go:1768
+//line lifecycle_duff.go:1797
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = indexInDelegate_runningYieldFrom
@@ -2135,6 +2164,9 @@ func (g *IndexInDelegate) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*IndexInDelegate)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -2150,6 +2182,11 @@ func (g *IndexInDelegate) Clone() (*IndexInDelegate, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*IndexInDelegate) DuffSchema() string {
+	return `{"name":"IndexInDelegate","version":"cbec6e33fbc6dfcd","types":[{"name":"IndexInDelegate","kind":"self"},{"name":"*IndexInDelegate","kind":"pointer"},{"name":"int","kind":"int"},{"name":"[]int","kind":"slice","elem":2},{"name":"bool","kind":"bool"},{"name":"*Index","kind":"pointer","elem":6},{"name":"Index","kind":"generator"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":8},{"name":"Err","type":9},{"name":"Value","type":10}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"IndexInDelegate"},{"name":"yieldFrom"},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"IndexInDelegate#1","kind":"call","liveSet":2,"callees":[1]},{"name":"yieldFrom#1","kind":"yield","func":1,"liveSet":3},{"name":"yieldFrom#2","kind":"pause","func":1,"liveSet":3},{"name":"yieldFrom#3","kind":"wait","func":1,"liveSet":3},{"name":"yieldFrom#4","kind":"call","func":1,"liveSet":4,"callees":[2]},{"name":"yieldFrom#5","kind":"call","func":1,"liveSet":5,"callees":[3]}],"liveSets":[[{"name":"list","type":3},{"name":"i","type":2}],[],[{"name":".armed","type":4}],[{"name":"delegate","type":5},{"name":"fallible","type":4},{"name":".result","type":5},{"name":".delegate","type":5},{"name":".armed","type":4}],[{"name":"delegate","type":5},{"name":".result","type":5},{"name":".delegate","type":5},{"name":".armed","type":4}],[{"name":".result","type":5},{"name":".delegate","type":5},{"name":".armed","type":4},{"name":".pending","type":7}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -2479,7 +2516,7 @@ unwind:
 	goto exit
 leaveCallFar:
 	// the end
-//line lifecycle_duff.go:2483
+//line lifecycle_duff.go:2520
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = callFar_runningYieldFrom
@@ -2810,7 +2847,7 @@ func (g *CallFar) callFarFunc1() {
 	}
 }
 
-//line lifecycle_duff.go:2814
+//line lifecycle_duff.go:2851
 
 // callFar_version identifies the code and the types that snapshots of CallFar depend on.
 const callFar_version = 0x09f90f4e633395fd
@@ -2852,6 +2889,9 @@ func (g *CallFar) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*CallFar)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -2867,6 +2907,11 @@ func (g *CallFar) Clone() (*CallFar, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*CallFar) DuffSchema() string {
+	return `{"name":"CallFar","version":"09f90f4e633395fd","types":[{"name":"CallFar","kind":"self"},{"name":"*CallFar","kind":"pointer"},{"name":"bool","kind":"bool"},{"name":"*far.Call","kind":"pointer","elem":4},{"name":"far.Call","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":6},{"name":"Err","type":7},{"name":"Value","type":8}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"env":["log","hook"],"funcs":[{"name":"CallFar"},{"name":"yieldFrom"},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"CallFar#1","kind":"call","liveSet":1,"callees":[1]},{"name":"yieldFrom#1","kind":"yield","func":1,"liveSet":2},{"name":"yieldFrom#2","kind":"pause","func":1,"liveSet":2},{"name":"yieldFrom#3","kind":"wait","func":1,"liveSet":2},{"name":"yieldFrom#4","kind":"call","func":1,"liveSet":3,"callees":[2]},{"name":"yieldFrom#5","kind":"call","func":1,"liveSet":4,"callees":[3]}],"liveSets":[[],[{"name":".armed","type":2},{"name":".armed#2","type":2}],[{"name":"delegate","type":3},{"name":"fallible","type":2},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":2}],[{"name":"delegate","type":3},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":2}],[{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":2},{"name":".pending","type":5}]],"bindings":[{"generator":"far.Call","env":["log","hook"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -3127,7 +3172,7 @@ unwind:
 	goto exit
 leaveYieldInDefer:
 	// the end
-//line lifecycle_duff.go:3131
+//line lifecycle_duff.go:3176
 	return 0, g.end(nil)
 yieldInDeferFunc1:
 	g.point = yieldInDefer_runningYieldInDeferFunc1
@@ -3147,7 +3192,7 @@ leaveYieldInDeferFunc1:
 	goto afterYieldInDefer2
 }
 
-//line lifecycle_duff.go:3151
+//line lifecycle_duff.go:3196
 
 // guard gives a panic to the body's defers.
 func (g *YieldInDefer) guard() (item int, err error) {
@@ -3339,6 +3384,9 @@ func (g *YieldInDefer) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*YieldInDefer)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -3354,6 +3402,11 @@ func (g *YieldInDefer) Clone() (*YieldInDefer, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*YieldInDefer) DuffSchema() string {
+	return `{"name":"YieldInDefer","version":"145b83180d2806fb","types":[{"name":"YieldInDefer","kind":"self"},{"name":"*YieldInDefer","kind":"pointer"},{"name":"bool","kind":"bool"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":4},{"name":"Err","type":5},{"name":"Value","type":6}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"env":["log","hook"],"funcs":[{"name":"YieldInDefer"},{"name":"YieldInDefer.func1"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"YieldInDefer#1","kind":"yield","liveSet":1},{"name":"YieldInDefer#2","kind":"call","liveSet":2,"callees":[1]},{"name":"YieldInDefer.func1#1","kind":"yield","func":1,"liveSet":0}],"liveSets":[[],[{"name":".armed","type":2},{"name":".armed#2","type":2}],[{"name":".armed","type":2},{"name":".armed#2","type":2},{"name":".pending","type":3}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -3502,7 +3555,7 @@ func NewCheckout() *Checkout {
 	return g
 }
 
-//line lifecycle_duff.go:3506
+//line lifecycle_duff.go:3559
 
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
@@ -3553,7 +3606,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 		return "done", nil
 	afterDone:
 		// the end
-//line lifecycle_duff.go:3557
+//line lifecycle_duff.go:3610
 		return "", g.end(nil)
 	retry:
 //line lifecycle.duff.yaml:105
@@ -3589,7 +3642,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 	})
 }
 
-//line lifecycle_duff.go:3593
+//line lifecycle_duff.go:3646
 
 func (g *Checkout) waiting() bool {
 	switch g.point {
@@ -3759,6 +3812,11 @@ func (g *Checkout) Clone() (*Checkout, error) {
 	return RestoreCheckout(data)
 }
 
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Checkout) DuffSchema() string {
+	return `{"name":"Checkout","version":"fb31b63d6083ff43","types":[{"name":"Checkout","kind":"self"},{"name":"*Checkout","kind":"pointer"},{"name":"int","kind":"int"},{"name":"string","kind":"string"}],"state":[{"name":"Attempts","type":2},{"name":"Region","type":3}],"funcs":[{"name":"Checkout"},{"name":"retry"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"charge","kind":"call","liveSet":0,"callees":[1]},{"name":"ship","kind":"call","liveSet":0,"callees":[1]},{"name":"done","kind":"yield","liveSet":0},{"name":"retry#1","kind":"wait","func":1,"liveSet":1}],"liveSets":[[],[{"name":"step","type":3},{"name":".pending item","type":3}]]}`
+}
+
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Checkout) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, checkout_version, checkout_headerSum, checkout_describe)
@@ -3868,7 +3926,7 @@ func (g *Strand) Next() (int, error) {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:3872
+//line lifecycle_duff.go:3930
 			return 0, g.end(nil)
 		}
 	})
@@ -3895,7 +3953,7 @@ func (g *Strand) Fill(dst []int) (int, error) {
 //line lifecycle.duff.yaml:117
 		pool.Get()
 		// the end
-//line lifecycle_duff.go:3899
+//line lifecycle_duff.go:3957
 		return filled, g.end(nil)
 	}
 }
@@ -3927,7 +3985,7 @@ func StrandSeq() iter.Seq[int] {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:3931
+//line lifecycle_duff.go:3989
 			return
 		}
 	}
@@ -4001,7 +4059,7 @@ func (closure *strand_strandFunc1) call() any {
 	panic(runtimelib.Stranded)
 }
 
-//line lifecycle_duff.go:4005
+//line lifecycle_duff.go:4063
 
 func (closure *strand_strandFunc1) value() func() any { return closure.call }
 
@@ -4069,6 +4127,11 @@ func (g *Strand) Clone() (*Strand, error) {
 		return nil, err
 	}
 	return RestoreStrand(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Strand) DuffSchema() string {
+	return `{"name":"Strand","version":"a29315931cfdc227","types":[{"name":"Strand","kind":"self"},{"name":"*Strand","kind":"pointer"},{"name":"strand_strandFunc1","kind":"struct","empty":true}],"funcs":[{"name":"Strand"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0}],"liveSets":[[]],"funcValues":[{"name":"Strand.func1","record":2}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

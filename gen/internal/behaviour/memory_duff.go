@@ -395,6 +395,9 @@ func (g *InOrder) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*InOrder)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -406,6 +409,11 @@ func (g *InOrder) Clone() (*InOrder, error) {
 		return nil, err
 	}
 	return RestoreInOrder(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*InOrder) DuffSchema() string {
+	return `{"name":"InOrder","version":"5226617e88f31e62","types":[{"name":"InOrder","kind":"self"},{"name":"*InOrder","kind":"pointer"},{"name":"*Node","kind":"pointer","elem":3},{"name":"Node","kind":"struct","fields":[{"name":"Left","type":2},{"name":"Right","type":2},{"name":"Value","type":4}]},{"name":"int","kind":"int"}],"funcs":[{"name":"InOrder"},{"name":"walk","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"InOrder#1","kind":"call","liveSet":1,"callees":[1]},{"name":"walk#1","kind":"call","func":1,"liveSet":2,"callees":[1],"stacked":true},{"name":"walk#2","kind":"yield","func":1,"liveSet":2}],"liveSets":[[{"name":"root","type":2}],[],[{"name":"n","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -584,7 +592,7 @@ func (g *InOrderDelegating) Next() (int, error) {
 	afterInOrderDelegating3:
 	endIf:
 		// the end
-//line memory_duff.go:588
+//line memory_duff.go:596
 		return 0, g.end(nil)
 	inOrderDelegating:
 //line memory.duff.yaml:33
@@ -638,7 +646,7 @@ func (g *InOrderDelegating) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:642
+//line memory_duff.go:650
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -695,7 +703,7 @@ afterInOrderDelegating2:
 afterInOrderDelegating3:
 endIf:
 	// the end
-//line memory_duff.go:699
+//line memory_duff.go:707
 	return filled, g.end(nil)
 inOrderDelegating:
 //line memory.duff.yaml:33
@@ -747,7 +755,7 @@ endIf2:
 	goto afterInOrderDelegating12
 }
 
-//line memory_duff.go:751
+//line memory_duff.go:759
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -903,6 +911,9 @@ func (g *InOrderDelegating) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*InOrderDelegating)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -914,6 +925,11 @@ func (g *InOrderDelegating) Clone() (*InOrderDelegating, error) {
 		return nil, err
 	}
 	return RestoreInOrderDelegating(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*InOrderDelegating) DuffSchema() string {
+	return `{"name":"InOrderDelegating","version":"7e9bd57be9365bf0","types":[{"name":"InOrderDelegating","kind":"self"},{"name":"*InOrderDelegating","kind":"pointer"},{"name":"*Node","kind":"pointer","elem":3},{"name":"Node","kind":"struct","fields":[{"name":"Left","type":2},{"name":"Right","type":2},{"name":"Value","type":4}]},{"name":"int","kind":"int"}],"funcs":[{"name":"InOrderDelegating"},{"name":"InOrderDelegating#2","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"InOrderDelegating#1","kind":"call","liveSet":0,"callees":[1]},{"name":"InOrderDelegating#2","kind":"yield","liveSet":0},{"name":"InOrderDelegating#3","kind":"call","liveSet":1,"callees":[1]},{"name":"InOrderDelegating#1","kind":"call","func":1,"liveSet":2,"callees":[1],"stacked":true},{"name":"InOrderDelegating#2","kind":"yield","func":1,"liveSet":2}],"liveSets":[[{"name":"n","type":2}],[],[{"name":"n","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1094,7 +1110,7 @@ unwind:
 	returned = nil
 leaveRunaway:
 	// the end
-//line memory_duff.go:1098
+//line memory_duff.go:1114
 	return 0, g.end(returned)
 dive:
 	g.point = runaway_runningDive
@@ -1160,7 +1176,7 @@ leaveDive:
 	goto afterDive2
 }
 
-//line memory_duff.go:1164
+//line memory_duff.go:1180
 
 // guard gives a panic to the body's defers.
 func (g *Runaway) guard() (item int, err error) {
@@ -1328,7 +1344,7 @@ func (g *Runaway) diveFunc1() {
 	g.Left++
 }
 
-//line memory_duff.go:1332
+//line memory_duff.go:1348
 
 // runaway_version identifies the code and the types that snapshots of Runaway depend on.
 const runaway_version = 0xb4c33481b1d23240
@@ -1389,6 +1405,11 @@ func (g *Runaway) Clone() (*Runaway, error) {
 		return nil, err
 	}
 	return RestoreRunaway(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Runaway) DuffSchema() string {
+	return `{"name":"Runaway","version":"b4c33481b1d23240","types":[{"name":"Runaway","kind":"self"},{"name":"*Runaway","kind":"pointer"},{"name":"int","kind":"int"},{"name":"bool","kind":"bool"}],"state":[{"name":"Entered","type":2},{"name":"Left","type":2}],"funcs":[{"name":"Runaway"},{"name":"dive","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Runaway#1","kind":"call","liveSet":0,"callees":[1]},{"name":"dive#1","kind":"yield","func":1,"liveSet":1},{"name":"dive#2","kind":"call","func":1,"liveSet":1,"callees":[1],"stacked":true}],"liveSets":[[],[{"name":".armed","type":3}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1558,7 +1579,7 @@ func (g *RunawayDelegate) Next() (int, error) {
 		return -n, nil
 	afterRunawayDelegate3:
 		// the end
-//line memory_duff.go:1562
+//line memory_duff.go:1583
 		return 0, g.end(nil)
 	runawayDelegate:
 //line memory.duff.yaml:62
@@ -1600,7 +1621,7 @@ func (g *RunawayDelegate) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:1604
+//line memory_duff.go:1625
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1657,7 +1678,7 @@ afterRunawayDelegate2:
 	}
 afterRunawayDelegate3:
 	// the end
-//line memory_duff.go:1661
+//line memory_duff.go:1682
 	return filled, g.end(nil)
 runawayDelegate:
 //line memory.duff.yaml:62
@@ -1702,7 +1723,7 @@ afterRunawayDelegate32:
 	goto afterRunawayDelegate22
 }
 
-//line memory_duff.go:1706
+//line memory_duff.go:1727
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1877,6 +1898,11 @@ func (g *RunawayDelegate) Clone() (*RunawayDelegate, error) {
 	return RestoreRunawayDelegate(data)
 }
 
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*RunawayDelegate) DuffSchema() string {
+	return `{"name":"RunawayDelegate","version":"79f03d3052a1b8f4","types":[{"name":"RunawayDelegate","kind":"self"},{"name":"*RunawayDelegate","kind":"pointer"},{"name":"int","kind":"int"}],"funcs":[{"name":"RunawayDelegate"},{"name":"RunawayDelegate#2","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"RunawayDelegate#1","kind":"yield","liveSet":0},{"name":"RunawayDelegate#2","kind":"call","liveSet":0,"callees":[1]},{"name":"RunawayDelegate#3","kind":"yield","liveSet":1},{"name":"RunawayDelegate#1","kind":"yield","func":1,"liveSet":2},{"name":"RunawayDelegate#2","kind":"call","func":1,"liveSet":2,"callees":[1],"stacked":true},{"name":"RunawayDelegate#3","kind":"yield","func":1,"liveSet":1}],"liveSets":[[{"name":"n","type":2}],[],[{"name":"n","type":2}]]}`
+}
+
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *RunawayDelegate) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, runawayDelegate_version, runawayDelegate_headerSum, runawayDelegate_describe)
@@ -2016,7 +2042,7 @@ func (g *RunawaySilently) Next() (int, error) {
 		goto dive
 	afterRunawaySilently1:
 		// the end
-//line memory_duff.go:2020
+//line memory_duff.go:2046
 		return 0, g.end(nil)
 	dive:
 //line memory.duff.yaml:73
@@ -2050,7 +2076,7 @@ func (g *RunawaySilently) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:2054
+//line memory_duff.go:2080
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2080,7 +2106,7 @@ func (g *RunawaySilently) Fill(dst []int) (int, error) {
 	goto dive
 afterRunawaySilently1:
 	// the end
-//line memory_duff.go:2084
+//line memory_duff.go:2110
 	return filled, g.end(nil)
 dive:
 //line memory.duff.yaml:73
@@ -2115,7 +2141,7 @@ afterDive2:
 	goto afterDive1
 }
 
-//line memory_duff.go:2119
+//line memory_duff.go:2145
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2285,6 +2311,11 @@ func (g *RunawaySilently) Clone() (*RunawaySilently, error) {
 		return nil, err
 	}
 	return RestoreRunawaySilently(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*RunawaySilently) DuffSchema() string {
+	return `{"name":"RunawaySilently","version":"701784d165f6d5ad","types":[{"name":"RunawaySilently","kind":"self"},{"name":"*RunawaySilently","kind":"pointer"}],"funcs":[{"name":"RunawaySilently"},{"name":"dive","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"RunawaySilently#1","kind":"call","liveSet":0,"callees":[1]},{"name":"dive#1","kind":"call","func":1,"liveSet":0,"callees":[1],"stacked":true},{"name":"dive#2","kind":"yield","func":1,"liveSet":0}],"liveSets":[[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -2508,7 +2539,7 @@ afterRunawayHeld2:
 unwind:
 leaveRunawayHeld:
 	// the end
-//line memory_duff.go:2512
+//line memory_duff.go:2543
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = runawayHeld_runningYieldFrom
@@ -2877,6 +2908,9 @@ func (g *RunawayHeld) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*RunawayHeld)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -2888,6 +2922,11 @@ func (g *RunawayHeld) Clone() (*RunawayHeld, error) {
 		return nil, err
 	}
 	return RestoreRunawayHeld(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*RunawayHeld) DuffSchema() string {
+	return `{"name":"RunawayHeld","version":"e744129d84da5b26","types":[{"name":"RunawayHeld","kind":"self"},{"name":"*RunawayHeld","kind":"pointer"},{"name":"int","kind":"int"},{"name":"*RunawayHeld","kind":"pointer","elem":4},{"name":"RunawayHeld","kind":"generator"},{"name":"bool","kind":"bool"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":7},{"name":"Err","type":8},{"name":"Value","type":9}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"state":[{"name":".nesting","type":2}],"funcs":[{"name":"RunawayHeld"},{"name":"yieldFrom"},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"RunawayHeld#1","kind":"yield","liveSet":0},{"name":"RunawayHeld#2","kind":"call","liveSet":0,"callees":[1]},{"name":"yieldFrom#1","kind":"yield","func":1,"liveSet":1},{"name":"yieldFrom#2","kind":"pause","func":1,"liveSet":1},{"name":"yieldFrom#3","kind":"wait","func":1,"liveSet":1},{"name":"yieldFrom#4","kind":"call","func":1,"liveSet":2,"callees":[2]},{"name":"yieldFrom#5","kind":"call","func":1,"liveSet":3,"callees":[3]}],"liveSets":[[],[{"name":"delegate","type":3},{"name":"fallible","type":5},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":5}],[{"name":"delegate","type":3},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":5},{"name":".pending","type":6}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -3148,7 +3187,7 @@ afterRunawayRanged2:
 unwind:
 leaveRunawayRanged:
 	// the end
-//line memory_duff.go:3152
+//line memory_duff.go:3191
 	return 0, g.end(nil)
 seq:
 	g.point = runawayRanged_runningSeq
@@ -3264,7 +3303,7 @@ leaveRunawayRangedRange1:
 	goto afterAll1
 }
 
-//line memory_duff.go:3268
+//line memory_duff.go:3307
 
 // guard gives a panic to the body's defers.
 func (g *RunawayRanged) guard() (item int, err error) {
@@ -3469,6 +3508,9 @@ func (g *RunawayRanged) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*RunawayRanged)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -3480,6 +3522,11 @@ func (g *RunawayRanged) Clone() (*RunawayRanged, error) {
 		return nil, err
 	}
 	return RestoreRunawayRanged(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*RunawayRanged) DuffSchema() string {
+	return `{"name":"RunawayRanged","version":"f47f5088eb8cb853","types":[{"name":"RunawayRanged","kind":"self"},{"name":"*RunawayRanged","kind":"pointer"},{"name":"int","kind":"int"},{"name":"*RunawayRanged","kind":"pointer","elem":4},{"name":"RunawayRanged","kind":"generator"},{"name":"bool","kind":"bool"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":7},{"name":"Err","type":8},{"name":"Value","type":9}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"runtimelib.RangeError","kind":"string"}],"state":[{"name":".nesting","type":2}],"funcs":[{"name":"RunawayRanged"},{"name":"Seq"},{"name":"All"},{"name":"close"},{"name":"RunawayRanged.range1"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"RunawayRanged#1","kind":"yield","liveSet":0},{"name":"RunawayRanged#2","kind":"call","liveSet":1,"callees":[1]},{"name":"Seq#1","kind":"call","func":1,"liveSet":2,"callees":[2]},{"name":"Seq#2","kind":"call","func":1,"liveSet":3,"callees":[3]},{"name":"All#1","kind":"call","func":2,"liveSet":4,"callees":[4]},{"name":"RunawayRanged.range1#1","kind":"yield","func":4,"liveSet":0}],"liveSets":[[],[{"name":".exit","type":2}],[{"name":".source","type":3},{"name":".armed","type":5}],[{"name":".source","type":3},{"name":".armed","type":5},{"name":".pending","type":6}],[{"name":"source","type":3}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -4075,7 +4122,7 @@ afterHold11:
 unwind:
 leaveHold:
 	// the end
-//line memory_duff.go:4079
+//line memory_duff.go:4126
 	return 0, g.end(nil)
 use:
 	g.point = hold_runningUse
@@ -4349,7 +4396,7 @@ leaveClose:
 	goto afterYieldFrom5
 }
 
-//line memory_duff.go:4353
+//line memory_duff.go:4400
 
 // guard gives a panic to the body's defers.
 func (g *Hold) guard() (item int, err error) {
@@ -4548,14 +4595,14 @@ func (g *Hold) deferringFunc1() {
 	g.b4[0]++
 }
 
-//line memory_duff.go:4552
+//line memory_duff.go:4599
 
 func (g *Hold) touch() {
 //line memory.duff.yaml:147
 	g.b[0]++
 }
 
-//line memory_duff.go:4559
+//line memory_duff.go:4606
 
 // hold_version identifies the code and the types that snapshots of Hold depend on.
 const hold_version = 0x5ed19b3a33b48320
@@ -4597,6 +4644,9 @@ func (g *Hold) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Hold)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -4612,6 +4662,11 @@ func (g *Hold) Clone() (*Hold, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Hold) DuffSchema() string {
+	return `{"name":"Hold","version":"5ed19b3a33b48320","types":[{"name":"Hold","kind":"self"},{"name":"*Hold","kind":"pointer"},{"name":"int","kind":"int"},{"name":"string","kind":"string"},{"name":"*Blob","kind":"pointer","elem":5},{"name":"Blob","kind":"array","elem":6,"len":4096},{"name":"byte","kind":"uint8"},{"name":"[]*Blob","kind":"slice","elem":4},{"name":"bool","kind":"bool"},{"name":"*Keep","kind":"pointer","elem":10},{"name":"Keep","kind":"generator"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":6},{"name":"Err","type":12},{"name":"Value","type":13}]},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"state":[{"name":".nesting","type":2}],"env":["alloc"],"funcs":[{"name":"Hold"},{"name":"use"},{"name":"deep","hasStack":true},{"name":"deferring"},{"name":"yieldFrom"},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Hold#1","kind":"yield","liveSet":2},{"name":"Hold#2","kind":"yield","liveSet":3},{"name":"Hold#3","kind":"yield","liveSet":4},{"name":"Hold#4","kind":"yield","liveSet":1},{"name":"Hold#5","kind":"yield","liveSet":5},{"name":"Hold#6","kind":"yield","liveSet":6},{"name":"Hold#7","kind":"call","liveSet":1,"callees":[1]},{"name":"Hold#8","kind":"call","liveSet":1,"callees":[2]},{"name":"Hold#9","kind":"call","liveSet":1,"callees":[3]},{"name":"Hold#10","kind":"call","liveSet":1,"callees":[4]},{"name":"Hold#11","kind":"yield","liveSet":1},{"name":"use#1","kind":"yield","func":1,"liveSet":7},{"name":"deep#1","kind":"yield","func":2,"liveSet":8},{"name":"deep#2","kind":"call","func":2,"liveSet":8,"callees":[2],"stacked":true},{"name":"deferring#1","kind":"yield","func":3,"liveSet":9},{"name":"yieldFrom#1","kind":"yield","func":4,"liveSet":10},{"name":"yieldFrom#2","kind":"pause","func":4,"liveSet":10},{"name":"yieldFrom#3","kind":"wait","func":4,"liveSet":10},{"name":"yieldFrom#4","kind":"call","func":4,"liveSet":11,"callees":[5]},{"name":"yieldFrom#5","kind":"call","func":4,"liveSet":12,"callees":[6]}],"liveSets":[[{"name":"how","type":3},{"name":"given","type":4}],[],[{"name":"given","type":4}],[{"name":"b","type":4}],[{"name":"how","type":3},{"name":"b#2","type":4}],[{"name":".items","type":7},{"name":".index","type":2}],[{"name":"b#3","type":4}],[{"name":"b","type":4}],[{"name":"b","type":4}],[{"name":"b","type":4},{"name":".armed","type":8}],[{"name":"delegate","type":9},{"name":"fallible","type":8},{"name":".result","type":9},{"name":".delegate","type":9},{"name":".armed","type":8}],[{"name":"delegate","type":9},{"name":".result","type":9},{"name":".delegate","type":9},{"name":".armed","type":8}],[{"name":".result","type":9},{"name":".delegate","type":9},{"name":".armed","type":8},{"name":".pending","type":11}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -4880,7 +4935,7 @@ func (g *Keep) Next() (int, error) {
 //line memory.duff.yaml:168
 		b[0]++
 		// the end
-//line memory_duff.go:4884
+//line memory_duff.go:4939
 		return 0, g.end(nil)
 	})
 }
@@ -4917,7 +4972,7 @@ afterKeep1:
 //line memory.duff.yaml:168
 	b[0]++
 	// the end
-//line memory_duff.go:4921
+//line memory_duff.go:4976
 	return filled, g.end(nil)
 }
 
@@ -4953,7 +5008,7 @@ func KeepSeq(b *Blob) iter.Seq[int] {
 //line memory.duff.yaml:168
 		b[0]++
 		// the end
-//line memory_duff.go:4957
+//line memory_duff.go:5012
 		return
 	}
 }
@@ -5066,6 +5121,9 @@ func (g *Keep) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Keep)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -5077,6 +5135,11 @@ func (g *Keep) Clone() (*Keep, error) {
 		return nil, err
 	}
 	return RestoreKeep(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Keep) DuffSchema() string {
+	return `{"name":"Keep","version":"1d32750835eef510","types":[{"name":"Keep","kind":"self"},{"name":"*Keep","kind":"pointer"},{"name":"*Blob","kind":"pointer","elem":3},{"name":"Blob","kind":"array","elem":4,"len":4096},{"name":"byte","kind":"uint8"}],"funcs":[{"name":"Keep"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Keep#1","kind":"yield","liveSet":0}],"liveSets":[[{"name":"b","type":2}],[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -5219,7 +5282,7 @@ func (g *Offer) run(reply *Blob) (*Blob, error) {
 		}
 	afterOffer3:
 		// the end
-//line memory_duff.go:5223
+//line memory_duff.go:5286
 		return nil, g.end(nil)
 	})
 }
@@ -5362,6 +5425,9 @@ func (g *Offer) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Offer)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -5377,6 +5443,11 @@ func (g *Offer) Clone() (*Offer, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Offer) DuffSchema() string {
+	return `{"name":"Offer","version":"f6362c1f7d745d49","types":[{"name":"Offer","kind":"self"},{"name":"*Offer","kind":"pointer"},{"name":"*Blob","kind":"pointer","elem":3},{"name":"Blob","kind":"array","elem":4,"len":4096},{"name":"byte","kind":"uint8"}],"env":["alloc"],"funcs":[{"name":"Offer"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Offer#1","kind":"wait","liveSet":1},{"name":"Offer#2","kind":"yield","liveSet":2},{"name":"Offer#3","kind":"yield","liveSet":0}],"liveSets":[[],[{"name":".pending item","type":2}],[{"name":"reply","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -5575,7 +5646,7 @@ func (g *Relay) Next() (int64, error) {
 	goto relay0
 afterRelay1:
 	// the end
-//line memory_duff.go:5579
+//line memory_duff.go:5650
 	return 0, g.end(nil)
 relay0:
 //line memory.duff.yaml:188
@@ -5787,7 +5858,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:5791
+//line memory_duff.go:5862
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -5856,7 +5927,7 @@ func (g *Relay) Fill(dst []int64) (int, error) {
 	goto relay0
 afterRelay1:
 	// the end
-//line memory_duff.go:5860
+//line memory_duff.go:5931
 	return filled, g.end(nil)
 relay0:
 //line memory.duff.yaml:188
@@ -6061,7 +6132,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:6065
+//line memory_duff.go:6136
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -6236,6 +6307,11 @@ func (g *Relay) Clone() (*Relay, error) {
 		return nil, err
 	}
 	return RestoreRelay(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Relay) DuffSchema() string {
+	return `{"name":"Relay","version":"cd05085247a4a990","types":[{"name":"Relay","kind":"self"},{"name":"*Relay","kind":"pointer"},{"name":"[1024]int64","kind":"array","elem":3,"len":1024},{"name":"int64","kind":"int64"}],"funcs":[{"name":"Relay"},{"name":"relay0"},{"name":"relay1"},{"name":"relay2"},{"name":"relay3"},{"name":"relay4"},{"name":"relay5"},{"name":"relay6"},{"name":"relay7"},{"name":"relay8"},{"name":"relay9"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Relay#1","kind":"call","liveSet":0,"callees":[1]},{"name":"relay0#1","kind":"call","func":1,"liveSet":1,"callees":[2]},{"name":"relay0#2","kind":"yield","func":1,"liveSet":0},{"name":"relay1#1","kind":"call","func":2,"liveSet":2,"callees":[3]},{"name":"relay1#2","kind":"yield","func":2,"liveSet":0},{"name":"relay2#1","kind":"call","func":3,"liveSet":3,"callees":[4]},{"name":"relay2#2","kind":"yield","func":3,"liveSet":0},{"name":"relay3#1","kind":"call","func":4,"liveSet":4,"callees":[5]},{"name":"relay3#2","kind":"yield","func":4,"liveSet":0},{"name":"relay4#1","kind":"call","func":5,"liveSet":5,"callees":[6]},{"name":"relay4#2","kind":"yield","func":5,"liveSet":0},{"name":"relay5#1","kind":"call","func":6,"liveSet":6,"callees":[7]},{"name":"relay5#2","kind":"yield","func":6,"liveSet":0},{"name":"relay6#1","kind":"call","func":7,"liveSet":7,"callees":[8]},{"name":"relay6#2","kind":"yield","func":7,"liveSet":0},{"name":"relay7#1","kind":"call","func":8,"liveSet":8,"callees":[9]},{"name":"relay7#2","kind":"yield","func":8,"liveSet":0},{"name":"relay8#1","kind":"call","func":9,"liveSet":9,"callees":[10]},{"name":"relay8#2","kind":"yield","func":9,"liveSet":0},{"name":"relay9#1","kind":"yield","func":10,"liveSet":10},{"name":"relay9#2","kind":"yield","func":10,"liveSet":0}],"liveSets":[[],[{"name":"a","type":2}],[{"name":"a","type":2}],[{"name":"a","type":2}],[{"name":"a","type":2}],[{"name":"a","type":2}],[{"name":"a","type":2}],[{"name":"a","type":2}],[{"name":"a","type":2}],[{"name":"a","type":2}],[{"name":"a","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

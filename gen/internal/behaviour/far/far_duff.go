@@ -1107,6 +1107,9 @@ func (g *Link) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Link)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -1122,6 +1125,11 @@ func (g *Link) Clone() (*Link, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Link) DuffSchema() string {
+	return `{"name":"Link","version":"aadbf5230c0c9151","types":[{"name":"Link","kind":"self"},{"name":"*Link","kind":"pointer"},{"name":"int","kind":"int"},{"name":"string","kind":"string"},{"name":"error","kind":"interface"},{"name":"bool","kind":"bool"},{"name":"*Link","kind":"pointer","elem":7},{"name":"Link","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":9},{"name":"Err","type":4},{"name":"Value","type":10}]},{"name":"uint8","kind":"uint8"},{"name":"any","kind":"interface"}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"Link"},{"name":"converse"},{"name":"Link#2","hasStack":true},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Link#1","kind":"yield","liveSet":2},{"name":"Link#2","kind":"wait","liveSet":3},{"name":"Link#3","kind":"wait","liveSet":4},{"name":"Link#4","kind":"pause","liveSet":5},{"name":"Link#5","kind":"wait","liveSet":5},{"name":"Link#6","kind":"yield","liveSet":5},{"name":"Link#7","kind":"call","liveSet":2,"callees":[1]},{"name":"Link#8","kind":"call","liveSet":2,"callees":[2]},{"name":"converse#1","kind":"pause","func":1,"liveSet":6},{"name":"converse#2","kind":"call","func":1,"liveSet":7,"callees":[3]},{"name":"converse#3","kind":"wait","func":1,"liveSet":8},{"name":"converse#4","kind":"yield","func":1,"liveSet":6},{"name":"converse#5","kind":"wait","func":1,"liveSet":9},{"name":"converse#6","kind":"call","func":1,"liveSet":10,"callees":[4]},{"name":"Link#1","kind":"yield","func":2,"liveSet":11},{"name":"Link#2","kind":"wait","func":2,"liveSet":12},{"name":"Link#3","kind":"wait","func":2,"liveSet":13},{"name":"Link#4","kind":"pause","func":2,"liveSet":14},{"name":"Link#5","kind":"wait","func":2,"liveSet":14},{"name":"Link#6","kind":"yield","func":2,"liveSet":14},{"name":"Link#7","kind":"call","func":2,"liveSet":11,"callees":[1]},{"name":"Link#8","kind":"call","func":2,"liveSet":11,"callees":[2],"stacked":true}],"liveSets":[[{"name":"ways","type":3}],[{"name":".result1","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":"reply","type":3},{"name":"replied","type":5}],[{"name":"delegate","type":6},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5}],[{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".pending","type":8}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3}]],"bindings":[{"generator":"Link","env":["log"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1524,7 +1532,7 @@ unwind:
 	goto exit
 leaveCount:
 	// the end
-//line far_duff.go:1528
+//line far_duff.go:1536
 	return 0, g.end(nil)
 }
 
@@ -1736,6 +1744,11 @@ func (g *Count) Clone() (*Count, error) {
 	return value, err
 }
 
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Count) DuffSchema() string {
+	return `{"name":"Count","version":"f4fc9c6ccf6122df","types":[{"name":"Count","kind":"self"},{"name":"*Count","kind":"pointer"},{"name":"string","kind":"string"},{"name":"int","kind":"int"},{"name":"bool","kind":"bool"}],"env":["log"],"funcs":[{"name":"Count"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Count#1","kind":"yield","liveSet":2}],"liveSets":[[{"name":"name","type":2},{"name":"n","type":3}],[],[{"name":"name","type":2},{"name":"n","type":3},{"name":".value","type":2},{"name":".armed","type":4},{"name":"i","type":3}]]}`
+}
+
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *Count) DuffCodec() runtimelib.Machine {
 	return runtimelib.MachineOf(g, count_version, count_headerSum, count_describe)
@@ -1849,7 +1862,7 @@ func (g *Fail) Next() (int, error) {
 //line far.duff.yaml:52
 		returned = err
 		// the end
-//line far_duff.go:1853
+//line far_duff.go:1866
 		return 0, g.end(returned)
 	})
 }
@@ -1887,7 +1900,7 @@ afterFail1:
 //line far.duff.yaml:52
 	returned = err
 	// the end
-//line far_duff.go:1891
+//line far_duff.go:1904
 	return filled, g.end(returned)
 }
 
@@ -1923,7 +1936,7 @@ func FailSeq(err error) iter.Seq2[int, error] {
 //line far.duff.yaml:52
 		returned = err
 		// the end
-//line far_duff.go:1927
+//line far_duff.go:1940
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
@@ -2040,6 +2053,9 @@ func (g *Fail) UnmarshalBinary(data []byte) error {
 	err := runtimelib.Restore(data, g.DuffCodec())
 	if err != nil {
 		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Fail)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
 	}
 	return err
 }
@@ -2051,6 +2067,11 @@ func (g *Fail) Clone() (*Fail, error) {
 		return nil, err
 	}
 	return RestoreFail(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Fail) DuffSchema() string {
+	return `{"name":"Fail","version":"0650a8bf5266899a","types":[{"name":"Fail","kind":"self"},{"name":"*Fail","kind":"pointer"},{"name":"error","kind":"interface"}],"funcs":[{"name":"Fail"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Fail#1","kind":"yield","liveSet":0}],"liveSets":[[{"name":"err","type":2}],[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -2225,7 +2246,7 @@ unwind:
 	goto exit
 leaveCall:
 	// the end
-//line far_duff.go:2229
+//line far_duff.go:2250
 	return 0, g.end(nil)
 }
 
@@ -2441,6 +2462,11 @@ func (g *Call) Clone() (*Call, error) {
 		value.origin = g.origin
 	}
 	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Call) DuffSchema() string {
+	return `{"name":"Call","version":"127ba10560ea1a5b","types":[{"name":"Call","kind":"self"},{"name":"*Call","kind":"pointer"},{"name":"bool","kind":"bool"}],"env":["log","hook"],"funcs":[{"name":"Call"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Call#1","kind":"yield","liveSet":1},{"name":"Call#2","kind":"yield","liveSet":1}],"liveSets":[[],[{"name":".armed","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
