@@ -46,6 +46,8 @@ type session struct {
 
 	point *string
 	zones graph.Zones
+	// scratch holds a scalar until it proves to have changed.
+	scratch graph.Value
 }
 
 func newSession(p *pass) *session {

@@ -20,9 +20,10 @@ func scalar[T any](get func(*graph.Value, *T), put func(*graph.Value, *T)) View[
 	return View[T]{
 		load: func(_ *session, at place, p *T) { get(at.leaf(), p) },
 		store: func(s *session, at place, p *T) {
-			v, was := graph.New(at.t), at.leaf()
+			v, was := &s.scratch, at.leaf()
+			*v = graph.Value{Type: at.t, Count: 1}
 			if put(v, p); v.Bits != was.Bits || !bytes.Equal(v.Raw, was.Raw) {
-				s.set(at, v)
+				s.set(at, v.Copy())
 			}
 		},
 	}

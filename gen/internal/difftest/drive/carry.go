@@ -20,6 +20,7 @@ func (m Machine) carriers() []carrier {
 		all = append(all,
 			carrier{"restored at every suspension", m.viaRestore},
 			carrier{"unmarshalled into itself at every suspension", viaUnmarshal},
+			carrier{"rewritten by its schema at every suspension", viaSchema},
 			carrier{"cloned at every suspension", viaClone})
 	}
 	return all
