@@ -72,7 +72,7 @@ func TestFixtures(t *testing.T) {
 					t.Fatal("carried without an answer")
 				}
 				for _, problem := range problems {
-					if problem.Rule != name {
+					if rule, _, _ := strings.Cut(name, "."); problem.Rule != rule {
 						t.Errorf("breaks %s: %s", problem.Rule, problem.Message)
 					}
 				}

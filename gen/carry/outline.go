@@ -76,6 +76,14 @@ func (v visitor) Visit(node ast.Node) ast.Visitor {
 		if v.calls[n.Pos()] == nil {
 			v.calls[n.Pos()] = n
 		}
+	case *ast.FuncType:
+		return nil // it starts where its literal does
+	case *ast.ValueSpec:
+		// Each line of a var group stands for itself.
+		v.at = &place{fn: outer.fn, stmt: outer.stmt, loops: outer.loops, text: brief("var " + oneLine(n))}
+		for _, name := range n.Names {
+			v.define(name)
+		}
 	case *ast.BlockStmt, *ast.LabeledStmt:
 	case ast.Stmt:
 		v.at = &place{fn: outer.fn, stmt: n, loops: outer.loops}
@@ -101,20 +109,16 @@ func (v visitor) statement(stmt ast.Stmt) {
 		targets = n.Lhs
 	case *ast.IncDecStmt:
 		targets = []ast.Expr{n.X}
-	case *ast.DeclStmt:
-		for _, spec := range n.Decl.(*ast.GenDecl).Specs {
-			if value, ok := spec.(*ast.ValueSpec); ok {
-				for _, name := range value.Names {
-					targets = append(targets, name)
-				}
-			}
-		}
 	}
 	for _, target := range targets {
-		if obj := v.info.ObjectOf(rootIdent(target)); obj != nil {
-			elsewhere := obj.Pos() < v.at.fn.node.Pos() || obj.Pos() > v.at.fn.node.End()
-			v.definitions[obj.Pos()] = append(v.definitions[obj.Pos()], definition{v.at, elsewhere})
-		}
+		v.define(rootIdent(target))
+	}
+}
+
+func (v visitor) define(name *ast.Ident) {
+	if obj := v.info.ObjectOf(name); obj != nil {
+		elsewhere := obj.Pos() < v.at.fn.node.Pos() || obj.Pos() > v.at.fn.node.End()
+		v.definitions[obj.Pos()] = append(v.definitions[obj.Pos()], definition{v.at, elsewhere})
 	}
 }
 
@@ -137,8 +141,8 @@ func rootIdent(e ast.Expr) *ast.Ident {
 // reach returns the position before which statements can have run when control
 // is at pos.
 func (p *place) reach(pos token.Pos) token.Pos {
-	switch {
-	case p.fn.jumps:
+	switch _, deferred := p.stmt.(*ast.DeferStmt); {
+	case p.fn.jumps, deferred:
 		return p.fn.node.End()
 	case len(p.loops) > 0:
 		return p.loops[0].End()

@@ -164,20 +164,20 @@ func (p *planner) call(old, id int, answered bool) {
 	for _, v := range p.to.Variables {
 		if v.Func == name && v.Param && !p.vouched(Name{name, v.Name}) {
 			p.report(Problem{Rule: CallChanged, Site: id, Point: [2]string{was.Name, is.Name}},
-				"the call at %s was `%s` and is now `%s`, but snapshots hold the old value of %s", was.Name, before, after, base(v.Name))
+				"the call at %s was `%s` and is now `%s`, but snapshots hold the old value of %s", was.Name, before, after, BaseName(v.Name))
 		}
 	}
 }
 
-// base returns a name without the #2 that tells it from others like it.
-func base(name string) string {
+// BaseName returns a name without the #2 that tells it from others like it.
+func BaseName(name string) string {
 	name, _, _ = strings.Cut(name, "#")
 	return name
 }
 
-// stem is base for a function. A closure without a name of its own is numbered.
+// stem is BaseName for a function. A closure without a name of its own is numbered.
 func stem(name string) string {
-	if _, closure, ok := strings.Cut(base(name), "."); ok {
+	if _, closure, ok := strings.Cut(BaseName(name), "."); ok {
 		return strings.Map(func(r rune) rune {
 			if unicode.IsDigit(r) {
 				return -1
@@ -185,5 +185,5 @@ func stem(name string) string {
 			return r
 		}, closure)
 	}
-	return base(name)
+	return BaseName(name)
 }

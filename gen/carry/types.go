@@ -44,6 +44,13 @@ func (p *planner) judge(was, is schema.Type) verdict {
 		fallthrough
 	case schema.Array, schema.Slice, schema.Pointer:
 		return p.compare(was.Elem, is.Elem)
+	case schema.Proxy:
+		if saved := p.compare(was.Elem, is.Elem); !saved.fits || saved.rule != "" {
+			return saved
+		}
+		if name := LocalName(is.Name); was.Save != is.Save && !p.kept(name) {
+			return verdict{true, TypeChanged, name, fmt.Sprintf("a %s was saved as `%s`, and is now saved as `%s`", is.Name, was.Save, is.Save)}
+		}
 	case schema.Struct:
 		p.fields(was, is)
 		if strings.HasPrefix(was.Name, "struct") && strings.HasPrefix(is.Name, "struct") {
@@ -58,7 +65,7 @@ func (p *planner) judge(was, is schema.Type) verdict {
 	}
 	changed.fits = true
 	unnamed := !strings.Contains(was.Name+is.Name, ".") && schema.Kind(was.Name).Basic() && schema.Kind(is.Name).Basic()
-	if changed.keep = localName(is.Name); p.kept(changed.keep) {
+	if changed.keep = LocalName(is.Name); p.kept(changed.keep) {
 		return changed
 	}
 	if was.Name != is.Name && !unnamed {
@@ -69,9 +76,9 @@ func (p *planner) judge(was, is schema.Type) verdict {
 	return changed
 }
 
-// localName returns a type's name as keep has it.
-func localName(name string) string {
-	name, _, _ = strings.Cut(name, "[")
+// LocalName returns a type's name as keep has it.
+func LocalName(name string) string {
+	name, _, _ = strings.Cut(strings.TrimLeft(name, "*"), "[")
 	return name[strings.LastIndexByte(name, '.')+1:]
 }
 
@@ -116,7 +123,7 @@ func (p *planner) fields(was, is schema.Type) {
 	}
 	dropped := slices.IndexFunc(was.Fields, func(f schema.Var) bool { return find(is.Fields, f.Name) < 0 })
 	for _, field := range is.Fields {
-		path := localName(is.Name) + "." + field.Name
+		path := LocalName(is.Name) + "." + field.Name
 		problem := Problem{Site: -1, Keep: path}
 		at := find(was.Fields, field.Name)
 		verdict := verdict{fits: true}

@@ -46,17 +46,17 @@ func (s side) valueType(v schema.Var) int {
 func (v saved) hidden() bool { return strings.HasPrefix(v.Name, ".") }
 
 func (p *planner) assigned(name Name) bool {
-	return slices.ContainsFunc(p.Assigned, func(other Name) bool { return other.Func == name.Func && base(other.Var) == base(name.Var) })
+	return slices.ContainsFunc(p.Assigned, func(other Name) bool { return other.Func == name.Func && BaseName(other.Var) == BaseName(name.Var) })
 }
 
 func (p *planner) kept(name string) bool { return slices.Contains(p.Keep, name) }
 
 // vouched reports whether the spec says that a variable's value will be right.
-func (p *planner) vouched(name Name) bool { return p.assigned(name) || p.kept(base(name.Var)) }
+func (p *planner) vouched(name Name) bool { return p.assigned(name) || p.kept(BaseName(name.Var)) }
 
 // setting returns a problem whose answer is to set the variable.
 func (p *planner) setting(rule string, site int, v saved, value string) Problem {
-	problem := Problem{Rule: rule, Site: site, Statement: base(v.Name) + " = " + value}
+	problem := Problem{Rule: rule, Site: site, Statement: BaseName(v.Name) + " = " + value}
 	if site >= 0 && p.to.Sites[site].Func != 0 {
 		problem.In = v.name.Func
 	}
@@ -74,7 +74,7 @@ func match(before, after []saved, loose func(saved) bool) []int {
 			}
 			sources[i] = -1
 			for k, old := range before {
-				if !taken[k] && base(old.Name) == base(v.Name) && (pass == 1 || slices.Equal(old.definitions, v.definitions)) {
+				if !taken[k] && BaseName(old.Name) == BaseName(v.Name) && (pass == 1 || slices.Equal(old.definitions, v.definitions)) {
 					sources[i], taken[k] = k, true
 					break
 				}
@@ -87,7 +87,7 @@ func match(before, after []saved, loose func(saved) bool) []int {
 // ofDefer reports whether v keeps part of a pending defer. Zero then means that
 // the defer statement has not run.
 func (v saved) ofDefer() bool {
-	return v.hidden() && (base(v.Name) == ".pending" || base(v.Name) == ".result" || base(v.Name) == ".deferred" ||
+	return v.hidden() && (BaseName(v.Name) == ".pending" || BaseName(v.Name) == ".result" || BaseName(v.Name) == ".deferred" ||
 		len(v.definitions) == 1 && strings.HasPrefix(v.definitions[0], "defer "))
 }
 
@@ -99,7 +99,7 @@ func (p *planner) variables(old, site int, answered bool) []int {
 	giveUp := Problem{Rule: VariableNew, Site: site, Point: [2]string{was, Refuse}}
 	for i, v := range after {
 		switch {
-		case sources[i] >= 0 && base(v.Name) == ".deferred" && !sameDefers:
+		case sources[i] >= 0 && BaseName(v.Name) == ".deferred" && !sameDefers:
 			giveUp.Rule = DefersChanged
 			p.report(giveUp, "the defers that a loop has stacked up before %s cannot be matched with the new ones", was)
 		case sources[i] >= 0:
@@ -108,11 +108,11 @@ func (p *planner) variables(old, site int, answered bool) []int {
 			}
 		case v.ofDefer() || p.vouched(v.name):
 		case !v.hidden():
-			p.report(p.setting(VariableNew, site, v, "..."), "%s is needed at %s, but was not saved at %s", base(v.Name), is, was)
+			p.report(p.setting(VariableNew, site, v, "..."), "%s is needed at %s, but was not saved at %s", BaseName(v.Name), is, was)
 		case len(v.definitions) == 0:
 			p.report(giveUp, "the %s at %s was not saved at %s", strings.TrimPrefix(v.Name, "."), is, was)
 		default:
-			if !answered && slices.ContainsFunc(before, func(old saved) bool { return base(old.Name) == base(v.Name) }) {
+			if !answered && slices.ContainsFunc(before, func(old saved) bool { return BaseName(old.Name) == BaseName(v.Name) }) {
 				giveUp.Point[1] = is
 			}
 			p.report(giveUp, "at %s, `%s` is part way through, and was not at %s", is, v.definitions[0], was)
@@ -124,7 +124,7 @@ func (p *planner) variables(old, site int, answered bool) []int {
 // carried checks a variable that both versions save, and reports whether the
 // old value fits the new type.
 func (p *planner) carried(old, v saved, site int, giveUp Problem) bool {
-	name := base(v.Name)
+	name := BaseName(v.Name)
 	verdict := p.compare(p.from.valueType(old.Var), p.to.valueType(v.Var))
 	switch {
 	case p.assigned(v.name):

@@ -4,18 +4,14 @@ import (
 	"github.com/duffgen/duffgen/gen/carry"
 	"github.com/duffgen/duffgen/gen/golang/upgrade"
 	"github.com/duffgen/duffgen/gen/lock"
-	"github.com/duffgen/duffgen/gen/schema"
 )
 
 // An Advance records a generator's new version, and returns its history.
 type Advance func(current carry.Version) *lock.Generator
 
 // planUpgrade adds what carries the snapshots of frozen versions forward.
-func (g *generator) planUpgrade(advance Advance) error {
-	typed, err := schema.Build(g.plan.Machine)
-	if err != nil {
-		return err
-	}
+func (g *generator) planUpgrade(advance Advance) (err error) {
+	typed := g.Snapshot.Typed
 	history := advance(carry.Version{Schema: &typed.Schema, Shape: carry.ShapeOf(g.pkg, g.gen, g.plan, typed)})
 	g.Upgrade, err = upgrade.Plan(g.file, upgrade.Source{
 		Package: g.pkg, Generator: g.gen, Machine: g.plan.Machine, Schema: typed, History: history,

@@ -172,7 +172,7 @@ func (r *rangeLoop) overMap(table *types.Map) {
 	listKeys := ask("Keys")
 	if ir.Is(table.Key(), types.IsOrdered) {
 		listKeys = ask("SortedKeys")
-	} else if compare := r.comparison(r.f, table.Key()); compare != nil {
+	} else if compare := r.comparison(r.f, table.Key(), ""); compare != nil {
 		listKeys = ir.CallOf(r.runtime.Member("SortedBy", table.Key()), listKeys, compare)
 	}
 	keys := r.temp("keys", listKeys)
@@ -185,8 +185,11 @@ func (r *rangeLoop) overMap(table *types.Map) {
 	}
 	mayBeNaN := func(t types.Type) bool { return types.IsInterface(t) || ir.Is(t, types.IsFloat|types.IsComplex) }
 	if ir.Holds(table.Key(), mayBeNaN) {
-		entries := r.temp("entries", ask("NaNEntries"))
-		entry := r.f.Temp("entry", r.runtime.Type("Pair", key.Type, value.Type))
+		entry, listEntries := r.f.Temp("entry", r.runtime.Type("Pair", key.Type, value.Type)), ask("NaNEntries")
+		if compare := r.comparison(r.f, entry.Type, "Value"); compare != nil {
+			listEntries = ir.CallOf(r.runtime.Member("SortedBy", entry.Type), listEntries, compare)
+		}
+		entries := r.temp("entries", listEntries)
 		r.pass[0].Vars, r.pass[1].Vars = nil, []*ir.Var{found}
 		choice := ir.When(some(keys), r.pass...)
 		choice.Else = []*ir.Stmt{
@@ -202,8 +205,8 @@ func (r *rangeLoop) overMap(table *types.Map) {
 }
 
 // comparison returns a closure that orders keys by their parts that have an
-// order, or nil if none has.
-func (l *lowering) comparison(parent *ir.Func, key types.Type) *ir.Expr {
+// order, or nil if none has. If field is set, only that counts.
+func (l *lowering) comparison(parent *ir.Func, key types.Type, field string) *ir.Expr {
 	f := &ir.Func{Name: "compare", Form: ir.Literal, Parent: parent}
 	f.Params, f.Results = []*ir.Var{f.Temp("a", key), f.Temp("b", key)}, []*ir.Var{f.Temp("order", ir.IntType)}
 	var compare func(a, b *ir.Expr) []*ir.Stmt
@@ -230,7 +233,11 @@ func (l *lowering) comparison(parent *ir.Func, key types.Type) *ir.Expr {
 		}
 		return body
 	}
-	if f.Body = compare(ir.Ref(f.Params[0]), ir.Ref(f.Params[1])); f.Body == nil {
+	a, b := ir.Ref(f.Params[0]), ir.Ref(f.Params[1])
+	if field != "" {
+		a, b = ir.FieldNamed(a, field), ir.FieldNamed(b, field)
+	}
+	if f.Body = compare(a, b); f.Body == nil {
 		return nil
 	}
 	f.Body, l.Funcs = append(f.Body, ir.Returning(ir.Int(0))), append(l.Funcs, f)

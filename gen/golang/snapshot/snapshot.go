@@ -23,6 +23,8 @@ import (
 // Data is what the "snapshot" template renders. Its strings are Go text.
 type Data struct {
 	Schema *schema.Schema
+	// Typed is Schema with its Go types.
+	Typed *schema.Typed
 	// Name is the generator's, and Self its type: Merge[T].
 	Name, Self string
 	// TypeParams and TypeArgs have their brackets, or are empty.
@@ -97,7 +99,7 @@ func Plan(file *gosrc.File, m *layout.Machine, points Points) (*Data, error) {
 	}
 	p := &planner{
 		Data: &Data{
-			Schema: &typed.Schema, Name: m.Name, Runtime: file.Runtime(""),
+			Schema: &typed.Schema, Typed: typed, Name: m.Name, Runtime: file.Runtime(""),
 			PointField: m.PointField, ErrField: m.ErrField, OriginField: m.OriginField,
 			Points: points, HeaderSum: sum, MaxDepth: m.MaxDepth,
 		},

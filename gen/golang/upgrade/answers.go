@@ -61,11 +61,11 @@ func siteNames(s *schema.Schema) (names []string) {
 func keepableIn(s *schema.Schema) (names []string) {
 	for _, v := range append(slices.Concat(s.LiveSets...), s.State...) {
 		if !isHidden(v) {
-			names = append(names, baseName(v.Name))
+			names = append(names, carry.BaseName(v.Name))
 		}
 	}
 	for _, t := range s.Types[2:] {
-		name := localName(t.Name)
+		name := carry.LocalName(t.Name)
 		if name != "" {
 			names = append(names, name)
 		}
@@ -77,18 +77,6 @@ func keepableIn(s *schema.Schema) (names []string) {
 		names = append(names, value.Name)
 	}
 	return names
-}
-
-// baseName returns a name without the #2 that tells it from others like it.
-func baseName(name string) string {
-	name, _, _ = strings.Cut(name, "#")
-	return name
-}
-
-// localName returns a type's name without its package and type arguments.
-func localName(name string) string {
-	name, _, _ = strings.Cut(name, "[")
-	return name[strings.LastIndexByte(name, '.')+1:]
 }
 
 // isHidden reports whether the compiler made the variable.
@@ -159,7 +147,7 @@ func starter(from string, problems []carry.Problem) []string {
 	for _, p := range problems {
 		switch {
 		case p.Statement != "":
-			statements[baseName(p.In)] = add(statements[baseName(p.In)], "      "+p.Statement)
+			statements[carry.BaseName(p.In)] = add(statements[carry.BaseName(p.In)], "      "+p.Statement)
 		case p.Keep != "":
 			keep = add(keep, p.Keep)
 		case p.Point[0] != "" && !moved[p.Point[0]]:

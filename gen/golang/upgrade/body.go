@@ -66,7 +66,7 @@ func (m *migration) variablesOf(v lock.Version, of func(function int) bool) []*v
 			continue
 		}
 		seen[saved.Name] = true
-		next := &variable{name: baseName(saved.Name), form: formOf(saved), saved: []string{saved.Name}}
+		next := &variable{name: carry.BaseName(saved.Name), form: formOf(saved), saved: []string{saved.Name}}
 		if first := byName[next.name]; first != nil {
 			if types.Identical(first.form.goType, next.form.goType) && !liveWith(saved.Name, first.saved) {
 				first.saved = append(first.saved, saved.Name)
@@ -98,7 +98,7 @@ func (m *migration) readBodies(entry *spec.Migration) (bodies []*body) {
 	var names []string
 	known := false
 	for i, function := range m.to.Schema.Funcs {
-		name := baseName(function.Name)
+		name := carry.BaseName(function.Name)
 		if names = append(names, name); name != entry.In.Value && (i > 0 || entry.In.IsSet()) {
 			continue
 		}
@@ -189,7 +189,7 @@ func (m *migration) addAssignments(b *body, function string) {
 		switch v := b.after[b.Info.Uses[root]]; {
 		case v == nil:
 		case v.ambiguous:
-			m.findings.Addf(m.Package.Position(root.Pos()), "%s has several variables named %s, and a body cannot tell them apart", function, baseName(v.saved[0])).
+			m.findings.Addf(m.Package.Position(root.Pos()), "%s has several variables named %s, and a body cannot tell them apart", function, carry.BaseName(v.saved[0])).
 				Notef("give them different names in the generator")
 		case v.state:
 			m.answers.Assigned = append(m.answers.Assigned, carry.Name{Var: v.name})

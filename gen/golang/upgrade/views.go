@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/duffgen/duffgen/gen/carry"
 	"github.com/duffgen/duffgen/gen/gosrc"
 	"github.com/duffgen/duffgen/gen/schema"
 )
@@ -28,7 +29,7 @@ var leafViews = map[schema.Kind]string{schema.Time: "Time", schema.BigInt: "BigI
 
 func (c *catalogue) newName(hint string, f *form) string {
 	if f.isNamed() {
-		hint += localName(f.entry().Name)
+		hint += carry.LocalName(f.entry().Name)
 	}
 	return c.file.Name(gosrc.Prefix(c.source.History.Name) + hint)
 }
