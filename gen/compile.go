@@ -34,7 +34,7 @@ func compileSpec(pkg *load.Package, s *load.Spec, versions *history, cfg Config)
 			findings.Addf(g.Name.Pos, "%s has snapshot: false, so durable: and migrate: would have no effect", g.Name.Value)
 		}
 		newName := out.Namer(generator)
-		program, err := lower.Lower(pkg, generator, newName)
+		program, err := lower.Lower(pkg, generator, newName, !cfg.Unoptimised)
 		if err == nil {
 			plan := layout.New(pkg, generator, program, layout.Options{Optimise: !cfg.Unoptimised, NewName: newName})
 			out.Add(generator, plan, func(current carry.Version) *lock.Generator { return versions.advance(generator.Source, current) })

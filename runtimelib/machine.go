@@ -20,9 +20,12 @@ func MachineOf[G any](g *G, version uint64, headerSum uint32, describe func(*Tab
 	return Machine{addressOf(g), (*G)(nil), version, headerSum, describe}
 }
 
+type restorable interface{ DuffRestored() error }
+
 type machineOps struct {
 	code     func(c *Codec, p address)
 	failure  func(p address) *error
+	restored func(p address) error // only with onRestore hooks
 	hasEnv   bool
 	origin   func(p address) *Origin // only with env
 	bindings []envBinding
@@ -39,6 +42,9 @@ func DescribeMachine[G any](t *Table, code func(*Codec, *G), failure func(*G) *e
 		code:    func(c *Codec, p address) { code(c, at[G](p)) },
 		failure: func(p address) *error { return failure(at[G](p)) },
 		origin:  func(p address) *Origin { return any(at[G](p)).(adoptable).DuffOrigin() },
+	}
+	if _, ok := any((*G)(nil)).(restorable); ok {
+		machine.machine.restored = func(p address) error { return any(at[G](p)).(restorable).DuffRestored() }
 	}
 	for _, f := range machine.fields {
 		machine.machine.hasEnv = machine.machine.hasEnv || f.env
@@ -90,6 +96,9 @@ func (c *Codec) machine(t *typ, p address) {
 		c.noteChild(t, p)
 	} else {
 		c.introduce(t, p)
+	}
+	if c.reading && c.nested && ops.restored != nil {
+		c.hooked = append(c.hooked, child{t, p})
 	}
 	if len(ops.bindings)+len(ops.codecs) > 0 && c.charge(1, sizeOf[ancestor]()) {
 		c.ancestor = &ancestor{ops, p, parent}
@@ -216,5 +225,9 @@ func Restore(data []byte, m Machine) error {
 		return err
 	}
 	c.complete()
+	// A generator is met after the one that holds it, whose hooks may use it.
+	for i := len(c.hooked) - 1; i >= 0 && c.err == nil; i-- {
+		c.err = c.hooked[i].typ.machine.restored(c.hooked[i].address)
+	}
 	return c.err
 }

@@ -32,6 +32,8 @@ type graph struct {
 	states     map[stateKey]address
 	cells      []cell
 	children   map[address][]child // by their maker; only for SpreadEnv
+	// hooked are the nested generators that have onRestore hooks to run.
+	hooked []child
 
 	// What a restore does once everything is read.
 	pending worklist[pending]

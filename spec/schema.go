@@ -31,6 +31,8 @@ type schema struct {
 	MinItems             int               `json:"minItems,omitempty"`
 	Required             []string          `json:"required,omitempty"`
 	Properties           map[string]schema `json:"properties,omitempty"`
+	PatternProperties    map[string]schema `json:"patternProperties,omitempty"`
+	Enum                 []string          `json:"enum,omitempty"`
 	AdditionalProperties *bool             `json:"additionalProperties,omitempty"`
 	AllOf                []schema          `json:"allOf,omitempty"`
 	AnyOf                []schema          `json:"anyOf,omitempty"`

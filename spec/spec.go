@@ -66,6 +66,9 @@ type Generator struct {
 	// Transient names fields and locals, or is Type.field.
 	Transient []Text
 
+	Preempt Preempt
+	Callees []Callee
+
 	// InProcess is snapshot: false.
 	InProcess bool
 	// MaxDepth is zero unless the spec sets it.

@@ -292,7 +292,8 @@ func (g *NestedBody) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *NestedBody) Release() {
 	if g.status() == nil {
 		g.point = nestedBody_closed
@@ -579,7 +580,7 @@ func (g *NestedFunc) Next() (int, error) {
 	endLoop:
 	leaveNestedFunc:
 		// the end
-//line bench_duff.go:583
+//line bench_duff.go:584
 		return 0, g.end(nil)
 	})
 }
@@ -670,7 +671,7 @@ afterNestedFunc2:
 endLoop:
 leaveNestedFunc:
 	// the end
-//line bench_duff.go:674
+//line bench_duff.go:675
 	return filled, g.end(nil)
 }
 
@@ -720,7 +721,8 @@ func (g *NestedFunc) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *NestedFunc) Release() {
 	if g.status() == nil {
 		g.point = nestedFunc_closed
@@ -960,7 +962,7 @@ func (g *FibonacciBody) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:964
+//line bench_duff.go:966
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1002,7 +1004,7 @@ afterFibonacciBody1:
 	goto loop
 }
 
-//line bench_duff.go:1006
+//line bench_duff.go:1008
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1042,7 +1044,7 @@ func FibonacciBodySeq() iter.Seq[int] {
 	}
 }
 
-//line bench_duff.go:1046
+//line bench_duff.go:1048
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1066,7 +1068,8 @@ func (g *FibonacciBody) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *FibonacciBody) Release() {
 	if g.status() == nil {
 		g.point = fibonacciBody_closed
@@ -1291,7 +1294,7 @@ func (g *FibonacciFunc) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line bench_duff.go:1295
+//line bench_duff.go:1298
 		return 0, g.end(nil)
 	})
 }
@@ -1340,7 +1343,7 @@ afterFibonacciFunc1:
 	goto loop
 endLoop:
 	// the end
-//line bench_duff.go:1344
+//line bench_duff.go:1347
 	return filled, g.end(nil)
 }
 
@@ -1390,7 +1393,8 @@ func (g *FibonacciFunc) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *FibonacciFunc) Release() {
 	if g.status() == nil {
 		g.point = fibonacciFunc_closed
@@ -1652,7 +1656,7 @@ unwind:
 	goto exit
 leaveDeferred:
 	// the end
-//line bench_duff.go:1656
+//line bench_duff.go:1660
 	return 0, g.end(nil)
 }
 
@@ -1747,11 +1751,12 @@ func (g *Deferred) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Deferred) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = deferred_closed
+		g.drop()
 	}
 }
 
@@ -1991,7 +1996,7 @@ func (g *Total) run(reply int) (int, error) {
 	})
 }
 
-//line bench_duff.go:1995
+//line bench_duff.go:2000
 
 func (g *Total) waiting() bool {
 	switch g.point {
@@ -2044,7 +2049,8 @@ func (g *Total) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Total) Release() {
 	if g.status() == nil {
 		g.point = total_closed
@@ -2267,7 +2273,7 @@ func (g *WalkFragment) Next() (int, error) {
 		goto visit
 	afterWalkFragment1:
 		// the end
-//line bench_duff.go:2271
+//line bench_duff.go:2277
 		return 0, g.end(nil)
 	visit:
 //line bench.duff.yaml:57
@@ -2319,7 +2325,7 @@ func (g *WalkFragment) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:2323
+//line bench_duff.go:2329
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2354,7 +2360,7 @@ func (g *WalkFragment) Fill(dst []int) (int, error) {
 	goto visit
 afterWalkFragment1:
 	// the end
-//line bench_duff.go:2358
+//line bench_duff.go:2364
 	return filled, g.end(nil)
 visit:
 //line bench.duff.yaml:57
@@ -2404,7 +2410,7 @@ endIf:
 	goto afterVisit1
 }
 
-//line bench_duff.go:2408
+//line bench_duff.go:2414
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2454,11 +2460,12 @@ func (g *WalkFragment) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *WalkFragment) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = walkFragment_closed
+		g.drop()
 	}
 }
 
@@ -2742,7 +2749,7 @@ func (g *WalkFunc) Next() (int, error) {
 //line sources.go:57
 		returned = walk
 		// the end
-//line bench_duff.go:2746
+//line bench_duff.go:2753
 		return 0, g.end(nil)
 	walk:
 //line sources.go:58
@@ -2800,7 +2807,7 @@ func (g *WalkFunc) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:2804
+//line bench_duff.go:2811
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2841,7 +2848,7 @@ afterWalkFunc1:
 //line sources.go:57
 	returned = walk
 	// the end
-//line bench_duff.go:2845
+//line bench_duff.go:2852
 	return filled, g.end(nil)
 walk:
 //line sources.go:58
@@ -2897,7 +2904,7 @@ leaveWalk:
 	goto afterWalk1
 }
 
-//line bench_duff.go:2901
+//line bench_duff.go:2908
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2945,11 +2952,12 @@ func (g *WalkFunc) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *WalkFunc) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = walkFunc_closed
+		g.drop()
 	}
 }
 
@@ -3254,7 +3262,7 @@ func (g *WalkDelegating) Next() (int, error) {
 	afterWalkDelegating3:
 	endIf:
 		// the end
-//line bench_duff.go:3258
+//line bench_duff.go:3266
 		return 0, g.end(nil)
 	walkDelegating:
 //line bench.duff.yaml:72
@@ -3308,7 +3316,7 @@ func (g *WalkDelegating) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:3312
+//line bench_duff.go:3320
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -3365,7 +3373,7 @@ afterWalkDelegating2:
 afterWalkDelegating3:
 endIf:
 	// the end
-//line bench_duff.go:3369
+//line bench_duff.go:3377
 	return filled, g.end(nil)
 walkDelegating:
 //line bench.duff.yaml:72
@@ -3417,7 +3425,7 @@ endIf2:
 	goto afterWalkDelegating12
 }
 
-//line bench_duff.go:3421
+//line bench_duff.go:3429
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3467,11 +3475,12 @@ func (g *WalkDelegating) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *WalkDelegating) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = walkDelegating_closed
+		g.drop()
 	}
 }
 

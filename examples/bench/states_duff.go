@@ -167,7 +167,8 @@ func (g *Samples) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Samples) Release() {
 	if g.status() == nil {
 		g.point = samples_closed
@@ -362,7 +363,7 @@ func (g *Records) Next() (struct{}, error) {
 		}
 	afterRecords1:
 		// the end
-//line states_duff.go:366
+//line states_duff.go:367
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -392,7 +393,7 @@ func (g *Records) Fill(dst []struct{}) (int, error) {
 	}
 afterRecords1:
 	// the end
-//line states_duff.go:396
+//line states_duff.go:397
 	return filled, g.end(nil)
 }
 
@@ -422,7 +423,7 @@ func RecordsSeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line states_duff.go:426
+//line states_duff.go:427
 		return
 	}
 }
@@ -449,7 +450,8 @@ func (g *Records) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Records) Release() {
 	if g.status() == nil {
 		g.point = records_closed
@@ -654,7 +656,7 @@ func (g *Linked) Next() (struct{}, error) {
 		}
 	afterLinked1:
 		// the end
-//line states_duff.go:658
+//line states_duff.go:660
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -684,7 +686,7 @@ func (g *Linked) Fill(dst []struct{}) (int, error) {
 	}
 afterLinked1:
 	// the end
-//line states_duff.go:688
+//line states_duff.go:690
 	return filled, g.end(nil)
 }
 
@@ -714,7 +716,7 @@ func LinkedSeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line states_duff.go:718
+//line states_duff.go:720
 		return
 	}
 }
@@ -741,7 +743,8 @@ func (g *Linked) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Linked) Release() {
 	if g.status() == nil {
 		g.point = linked_closed
@@ -943,7 +946,7 @@ func (g *Windows) Next() (struct{}, error) {
 		}
 	afterWindows1:
 		// the end
-//line states_duff.go:947
+//line states_duff.go:950
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -973,7 +976,7 @@ func (g *Windows) Fill(dst []struct{}) (int, error) {
 	}
 afterWindows1:
 	// the end
-//line states_duff.go:977
+//line states_duff.go:980
 	return filled, g.end(nil)
 }
 
@@ -1003,7 +1006,7 @@ func WindowsSeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line states_duff.go:1007
+//line states_duff.go:1010
 		return
 	}
 }
@@ -1030,7 +1033,8 @@ func (g *Windows) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Windows) Release() {
 	if g.status() == nil {
 		g.point = windows_closed
@@ -1236,7 +1240,7 @@ func (g *Frames) Next() (int, error) {
 		goto descend
 	afterFrames1:
 		// the end
-//line states_duff.go:1240
+//line states_duff.go:1244
 		return 0, g.end(nil)
 	descend:
 //line states.duff.yaml:38
@@ -1276,7 +1280,7 @@ func (g *Frames) Next() (int, error) {
 	})
 }
 
-//line states_duff.go:1280
+//line states_duff.go:1284
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1307,7 +1311,7 @@ func (g *Frames) Fill(dst []int) (int, error) {
 	goto descend
 afterFrames1:
 	// the end
-//line states_duff.go:1311
+//line states_duff.go:1315
 	return filled, g.end(nil)
 descend:
 //line states.duff.yaml:38
@@ -1348,7 +1352,7 @@ afterDescend2:
 	goto afterDescend1
 }
 
-//line states_duff.go:1352
+//line states_duff.go:1356
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1398,11 +1402,12 @@ func (g *Frames) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Frames) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = frames_closed
+		g.drop()
 	}
 }
 

@@ -58,8 +58,9 @@ type ScanDatabase struct {
 	exit                  int
 	pending2              runtimelib.Unwind
 	source                *ScanPage
-	pending3              runtimelib.Unwind
 	source2               *ScanPage
+	pending3              runtimelib.Unwind
+	source3               *ScanPage
 	origin                runtimelib.Origin
 	err                   error
 	unwinding             runtimelib.Unwind
@@ -68,6 +69,7 @@ type ScanDatabase struct {
 	armed2                bool
 	seqCaller             uint8
 	armed3                bool
+	armed4                bool
 	allCaller             uint8
 	closeCaller           uint8
 	scanTableRange1Caller uint8
@@ -143,7 +145,6 @@ func (g *ScanDatabase) run() (string, error) {
 		index           int
 		items           []Page
 		index2          int
-		source3         *ScanPage
 		source          *ScanPage
 		delegate        *ScanPage
 		row             string
@@ -248,7 +249,7 @@ unwind:
 	goto exit
 leaveScanDatabase:
 	// the end
-//line scan_duff.go:252
+//line scan_duff.go:253
 	return "", g.end(nil)
 scanTable:
 	g.point = scanDatabase_runningScanTable
@@ -282,7 +283,7 @@ loop2:
 		g.items = items
 		g.index2 = index2
 //line scan.duff.yaml:42
-		source3, g.seqCaller = source2, scanDatabase_atScanTable1
+		g.source, g.seqCaller = source2, scanDatabase_atScanTable1
 		goto seq
 	}
 afterScanTable1:
@@ -332,13 +333,15 @@ leaveScanTable:
 	goto afterScanDatabase1
 seq:
 	g.point = scanDatabase_runningSeq
-	g.source = nil
+	g.source2 = nil
 	g.armed3 = false
+	g.armed4 = false
 	g.pending3 = runtimelib.Unwind{}
-	g.source = source3
+	g.source2 = g.source
 	g.armed3 = true
+	g.armed4 = true
 	// call all
-	source, g.allCaller = source3, scanDatabase_atSeq1
+	source, g.allCaller = g.source, scanDatabase_atSeq1
 	goto all
 afterSeq1:
 	g.point = scanDatabase_runningSeq
@@ -351,7 +354,7 @@ exit3:
 	}
 	g.armed3 = false
 	// call close
-	delegate, g.closeCaller = g.source, scanDatabase_atSeq2
+	delegate, g.closeCaller = g.source2, scanDatabase_atSeq2
 	goto close
 afterSeq2:
 	g.point = scanDatabase_runningSeq
@@ -359,6 +362,9 @@ afterSeq2:
 		goto unwind3
 	}
 endIf:
+	if g.armed4 {
+		g.armed4 = false
+	}
 	if g.pending3.Kind != 0 {
 		g.unwinding = g.pending3
 		g.pending3 = runtimelib.Unwind{}
@@ -371,8 +377,10 @@ unwind3:
 leaveSeq:
 	// return to the caller
 	g.source = nil
+	g.source2 = nil
 	g.pending3 = runtimelib.Unwind{}
 	g.armed3 = false
+	g.armed4 = false
 	goto afterScanTable1
 all:
 	g.point = scanDatabase_runningAll
@@ -388,13 +396,13 @@ loop3:
 			goto leaveAll
 		}
 		// call scanTableRange1
-		g.source2 = source
+		g.source3 = source
 		row, g.scanTableRange1Caller = item2, scanDatabase_atAll1
 		goto scanTableRange1
 	}
 afterAll1:
 	g.point = scanDatabase_runningAll
-	source = g.source2
+	source = g.source3
 	scanTableRange1 = returned
 	if g.unwinding.Kind != 0 {
 		goto unwind4
@@ -406,7 +414,7 @@ afterAll1:
 unwind4:
 leaveAll:
 	// return to the caller
-	g.source2 = nil
+	g.source3 = nil
 	goto afterSeq1
 close:
 	g.point = scanDatabase_runningClose
@@ -447,7 +455,7 @@ leaveScanTableRange1:
 	goto afterAll1
 }
 
-//line scan_duff.go:451
+//line scan_duff.go:459
 
 // guard gives a panic to the body's defers.
 func (g *ScanDatabase) guard() (item string, err error) {
@@ -540,11 +548,13 @@ func (g *ScanDatabase) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *ScanDatabase) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = scanDatabase_closed
+		g.onRelease()
+		g.drop()
 	}
 }
 
@@ -592,8 +602,9 @@ func (g *ScanDatabase) drop() {
 	g.items = nil
 	g.pending2 = runtimelib.Unwind{}
 	g.source = nil
-	g.pending3 = runtimelib.Unwind{}
 	g.source2 = nil
+	g.pending3 = runtimelib.Unwind{}
+	g.source3 = nil
 }
 
 // Point names the place where the generator is suspended.
@@ -620,11 +631,21 @@ func (g *ScanDatabase) Point() string {
 // declares one.
 func (g *ScanDatabase) Outcome() {}
 
+func (g *ScanDatabase) seqFunc1() {
+	g.source.Release()
+}
+
+func (g *ScanDatabase) onRelease() {
+	if g.armed4 {
+		g.seqFunc1()
+	}
+}
+
 // scanDatabase_version identifies the code and the types that snapshots of ScanDatabase depend on.
-const scanDatabase_version = 0x00f74a4becaaba64
+const scanDatabase_version = 0xf308f7ff54bb367b
 
 // scanDatabase_headerSum is the checksum of the header that they all begin with.
-const scanDatabase_headerSum = 0x6855cc3a
+const scanDatabase_headerSum = 0x3e7f6e56
 
 // RestoreScanDatabase returns the generator that a snapshot holds.
 func RestoreScanDatabase(locks Locker, data []byte) (*ScanDatabase, error) {
@@ -682,7 +703,7 @@ func (g *ScanDatabase) Clone() (*ScanDatabase, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*ScanDatabase) DuffSchema() string {
-	return `{"name":"ScanDatabase","version":"00f74a4becaaba64","types":[{"name":"ScanDatabase","kind":"self"},{"name":"*ScanDatabase","kind":"pointer"},{"name":"int","kind":"int"},{"name":"[]Table","kind":"slice","elem":4},{"name":"Table","kind":"struct","fields":[{"name":"Name","type":5},{"name":"Pages","type":6}]},{"name":"string","kind":"string"},{"name":"[]Page","kind":"slice","elem":7},{"name":"Page","kind":"struct","fields":[{"name":"Name","type":5},{"name":"Rows","type":8}]},{"name":"[]string","kind":"slice","elem":5},{"name":"bool","kind":"bool"},{"name":"*ScanPage","kind":"pointer","elem":11},{"name":"ScanPage","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":13},{"name":"Err","type":14},{"name":"Value","type":15}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"runtimelib.RangeError","kind":"string"}],"state":[{"name":".nesting","type":2}],"env":["locks"],"funcs":[{"name":"ScanDatabase"},{"name":"ScanTable"},{"name":"Seq"},{"name":"All"},{"name":"close"},{"name":"ScanTable.range1"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"ScanDatabase#1","kind":"call","liveSet":2,"callees":[1]},{"name":"ScanTable#1","kind":"call","func":1,"liveSet":3,"callees":[2]},{"name":"Seq#1","kind":"call","func":2,"liveSet":4,"callees":[3]},{"name":"Seq#2","kind":"call","func":2,"liveSet":5,"callees":[4]},{"name":"All#1","kind":"call","func":3,"liveSet":6,"callees":[5]},{"name":"ScanTable.range1#1","kind":"yield","func":5,"liveSet":1}],"liveSets":[[{"name":"tables","type":3}],[],[{"name":"tables","type":3},{"name":".armed","type":9},{"name":".index","type":2}],[{"name":"table","type":4},{"name":".Name","type":5},{"name":".armed","type":9},{"name":".items","type":6},{"name":".index","type":2},{"name":".exit","type":2}],[{"name":".source","type":10},{"name":".armed","type":9}],[{"name":".source","type":10},{"name":".armed","type":9},{"name":".pending","type":12}],[{"name":"source","type":10}]],"bindings":[{"generator":"ScanPage","env":["locks"]}]}`
+	return `{"name":"ScanDatabase","version":"f308f7ff54bb367b","types":[{"name":"ScanDatabase","kind":"self"},{"name":"*ScanDatabase","kind":"pointer"},{"name":"int","kind":"int"},{"name":"[]Table","kind":"slice","elem":4},{"name":"Table","kind":"struct","fields":[{"name":"Name","type":5},{"name":"Pages","type":6}]},{"name":"string","kind":"string"},{"name":"[]Page","kind":"slice","elem":7},{"name":"Page","kind":"struct","fields":[{"name":"Name","type":5},{"name":"Rows","type":8}]},{"name":"[]string","kind":"slice","elem":5},{"name":"bool","kind":"bool"},{"name":"*ScanPage","kind":"pointer","elem":11},{"name":"ScanPage","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":13},{"name":"Err","type":14},{"name":"Value","type":15}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"runtimelib.RangeError","kind":"string"}],"state":[{"name":".nesting","type":2}],"env":["locks"],"funcs":[{"name":"ScanDatabase"},{"name":"ScanTable"},{"name":"Seq"},{"name":"All"},{"name":"close"},{"name":"ScanTable.range1"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"ScanDatabase#1","kind":"call","liveSet":2,"callees":[1]},{"name":"ScanTable#1","kind":"call","func":1,"liveSet":3,"callees":[2]},{"name":"Seq#1","kind":"call","func":2,"liveSet":4,"callees":[3]},{"name":"Seq#2","kind":"call","func":2,"liveSet":5,"callees":[4]},{"name":"All#1","kind":"call","func":3,"liveSet":6,"callees":[5]},{"name":"ScanTable.range1#1","kind":"yield","func":5,"liveSet":1}],"liveSets":[[{"name":"tables","type":3}],[],[{"name":"tables","type":3},{"name":".armed","type":9},{"name":".index","type":2}],[{"name":"table","type":4},{"name":".Name","type":5},{"name":".armed","type":9},{"name":".items","type":6},{"name":".index","type":2},{"name":".exit","type":2}],[{"name":"source","type":10},{"name":".source","type":10},{"name":".armed","type":9},{"name":".armed#2","type":9}],[{"name":"source","type":10},{"name":".source","type":10},{"name":".armed","type":9},{"name":".armed#2","type":9},{"name":".pending","type":12}],[{"name":"source","type":10}]],"bindings":[{"generator":"ScanPage","env":["locks"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -740,22 +761,26 @@ func scanDatabase_code(codec *runtimelib.Codec, g *ScanDatabase) {
 			if !codec.Require(callee == 3) {
 				return
 			}
-			runtimelib.CodeValue(codec, 10, ".source", &g.source)
+			runtimelib.CodeValue(codec, 10, "source", &g.source)
+			runtimelib.CodeValue(codec, 10, ".source", &g.source2)
 			runtimelib.CodeValue(codec, 9, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 9, ".armed#2", &g.armed4)
 			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, scanDatabase_failed), 2
 		case 5:
 			if !codec.Require(callee == 4) {
 				return
 			}
-			runtimelib.CodeValue(codec, 10, ".source", &g.source)
+			runtimelib.CodeValue(codec, 10, "source", &g.source)
+			runtimelib.CodeValue(codec, 10, ".source", &g.source2)
 			runtimelib.CodeValue(codec, 9, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 9, ".armed#2", &g.armed4)
 			runtimelib.CodeValue(codec, 12, ".pending", &g.pending3)
 			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, scanDatabase_failed), 2
 		case 6:
 			if !codec.Require(callee == 5) {
 				return
 			}
-			runtimelib.CodeValue(codec, 10, "source", &g.source2)
+			runtimelib.CodeValue(codec, 10, "source", &g.source3)
 			site, callee = runtimelib.CodeSite(codec, &g.allCaller, scanDatabase_failed), 3
 		case 7:
 			if !codec.Require(callee == -1) {
@@ -850,14 +875,16 @@ type ScanTable struct {
 	exit                  int
 	pending               runtimelib.Unwind
 	source                *ScanPage
-	pending2              runtimelib.Unwind
 	source2               *ScanPage
+	pending2              runtimelib.Unwind
+	source3               *ScanPage
 	origin                runtimelib.Origin
 	err                   error
 	unwinding             runtimelib.Unwind
 	armed                 bool
 	seqCaller             uint8
 	armed2                bool
+	armed3                bool
 	allCaller             uint8
 	closeCaller           uint8
 	scanTableRange1Caller uint8
@@ -927,7 +954,6 @@ func (g *ScanTable) run() (string, error) {
 	var (
 		items           []Page
 		index           int
-		source3         *ScanPage
 		source          *ScanPage
 		delegate        *ScanPage
 		row             string
@@ -997,7 +1023,7 @@ loop:
 		g.items = items
 		g.index = index
 //line scan.duff.yaml:42
-		source3, g.seqCaller = source2, scanTable_atScanTable1
+		g.source, g.seqCaller = source2, scanTable_atScanTable1
 		goto seq
 	}
 afterScanTable1:
@@ -1039,17 +1065,19 @@ unwind:
 	goto exit
 leaveScanTable:
 	// the end
-//line scan_duff.go:1043
+//line scan_duff.go:1069
 	return "", g.end(nil)
 seq:
 	g.point = scanTable_runningSeq
-	g.source = nil
+	g.source2 = nil
 	g.armed2 = false
+	g.armed3 = false
 	g.pending2 = runtimelib.Unwind{}
-	g.source = source3
+	g.source2 = g.source
 	g.armed2 = true
+	g.armed3 = true
 	// call all
-	source, g.allCaller = source3, scanTable_atSeq1
+	source, g.allCaller = g.source, scanTable_atSeq1
 	goto all
 afterSeq1:
 	g.point = scanTable_runningSeq
@@ -1062,7 +1090,7 @@ exit2:
 	}
 	g.armed2 = false
 	// call close
-	delegate, g.closeCaller = g.source, scanTable_atSeq2
+	delegate, g.closeCaller = g.source2, scanTable_atSeq2
 	goto close
 afterSeq2:
 	g.point = scanTable_runningSeq
@@ -1070,6 +1098,9 @@ afterSeq2:
 		goto unwind2
 	}
 endIf:
+	if g.armed3 {
+		g.armed3 = false
+	}
 	if g.pending2.Kind != 0 {
 		g.unwinding = g.pending2
 		g.pending2 = runtimelib.Unwind{}
@@ -1082,8 +1113,10 @@ unwind2:
 leaveSeq:
 	// return to the caller
 	g.source = nil
+	g.source2 = nil
 	g.pending2 = runtimelib.Unwind{}
 	g.armed2 = false
+	g.armed3 = false
 	goto afterScanTable1
 all:
 	g.point = scanTable_runningAll
@@ -1099,13 +1132,13 @@ loop2:
 			goto leaveAll
 		}
 		// call scanTableRange1
-		g.source2 = source
+		g.source3 = source
 		row, g.scanTableRange1Caller = item2, scanTable_atAll1
 		goto scanTableRange1
 	}
 afterAll1:
 	g.point = scanTable_runningAll
-	source = g.source2
+	source = g.source3
 	scanTableRange1 = returned
 	if g.unwinding.Kind != 0 {
 		goto unwind3
@@ -1117,7 +1150,7 @@ afterAll1:
 unwind3:
 leaveAll:
 	// return to the caller
-	g.source2 = nil
+	g.source3 = nil
 	goto afterSeq1
 close:
 	g.point = scanTable_runningClose
@@ -1158,7 +1191,7 @@ leaveScanTableRange1:
 	goto afterAll1
 }
 
-//line scan_duff.go:1162
+//line scan_duff.go:1195
 
 // guard gives a panic to the body's defers.
 func (g *ScanTable) guard() (item string, err error) {
@@ -1251,11 +1284,13 @@ func (g *ScanTable) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *ScanTable) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = scanTable_closed
+		g.onRelease()
+		g.drop()
 	}
 }
 
@@ -1301,8 +1336,9 @@ func (g *ScanTable) drop() {
 	g.items = nil
 	g.pending = runtimelib.Unwind{}
 	g.source = nil
-	g.pending2 = runtimelib.Unwind{}
 	g.source2 = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.source3 = nil
 }
 
 // Point names the place where the generator is suspended.
@@ -1327,11 +1363,21 @@ func (g *ScanTable) Point() string {
 // declares one.
 func (g *ScanTable) Outcome() {}
 
+func (g *ScanTable) seqFunc1() {
+	g.source.Release()
+}
+
+func (g *ScanTable) onRelease() {
+	if g.armed3 {
+		g.seqFunc1()
+	}
+}
+
 // scanTable_version identifies the code and the types that snapshots of ScanTable depend on.
-const scanTable_version = 0x463cc288bcd640a7
+const scanTable_version = 0x770764ac2e09ce68
 
 // scanTable_headerSum is the checksum of the header that they all begin with.
-const scanTable_headerSum = 0x49d7243b
+const scanTable_headerSum = 0x33b90085
 
 // RestoreScanTable returns the generator that a snapshot holds.
 func RestoreScanTable(locks Locker, data []byte) (*ScanTable, error) {
@@ -1389,7 +1435,7 @@ func (g *ScanTable) Clone() (*ScanTable, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*ScanTable) DuffSchema() string {
-	return `{"name":"ScanTable","version":"463cc288bcd640a7","types":[{"name":"ScanTable","kind":"self"},{"name":"*ScanTable","kind":"pointer"},{"name":"int","kind":"int"},{"name":"Table","kind":"struct","fields":[{"name":"Name","type":4},{"name":"Pages","type":5}]},{"name":"string","kind":"string"},{"name":"[]Page","kind":"slice","elem":6},{"name":"Page","kind":"struct","fields":[{"name":"Name","type":4},{"name":"Rows","type":7}]},{"name":"[]string","kind":"slice","elem":4},{"name":"bool","kind":"bool"},{"name":"*ScanPage","kind":"pointer","elem":10},{"name":"ScanPage","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":12},{"name":"Err","type":13},{"name":"Value","type":14}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"runtimelib.RangeError","kind":"string"}],"state":[{"name":".nesting","type":2}],"env":["locks"],"funcs":[{"name":"ScanTable"},{"name":"Seq"},{"name":"All"},{"name":"close"},{"name":"ScanTable.range1"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"ScanTable#1","kind":"call","liveSet":2,"callees":[1]},{"name":"Seq#1","kind":"call","func":1,"liveSet":3,"callees":[2]},{"name":"Seq#2","kind":"call","func":1,"liveSet":4,"callees":[3]},{"name":"All#1","kind":"call","func":2,"liveSet":5,"callees":[4]},{"name":"ScanTable.range1#1","kind":"yield","func":4,"liveSet":1}],"liveSets":[[{"name":"table","type":3}],[],[{"name":"table","type":3},{"name":".Name","type":4},{"name":".armed","type":8},{"name":".items","type":5},{"name":".index","type":2},{"name":".exit","type":2}],[{"name":".source","type":9},{"name":".armed","type":8}],[{"name":".source","type":9},{"name":".armed","type":8},{"name":".pending","type":11}],[{"name":"source","type":9}]],"bindings":[{"generator":"ScanPage","env":["locks"]}]}`
+	return `{"name":"ScanTable","version":"770764ac2e09ce68","types":[{"name":"ScanTable","kind":"self"},{"name":"*ScanTable","kind":"pointer"},{"name":"int","kind":"int"},{"name":"Table","kind":"struct","fields":[{"name":"Name","type":4},{"name":"Pages","type":5}]},{"name":"string","kind":"string"},{"name":"[]Page","kind":"slice","elem":6},{"name":"Page","kind":"struct","fields":[{"name":"Name","type":4},{"name":"Rows","type":7}]},{"name":"[]string","kind":"slice","elem":4},{"name":"bool","kind":"bool"},{"name":"*ScanPage","kind":"pointer","elem":10},{"name":"ScanPage","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":12},{"name":"Err","type":13},{"name":"Value","type":14}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"runtimelib.RangeError","kind":"string"}],"state":[{"name":".nesting","type":2}],"env":["locks"],"funcs":[{"name":"ScanTable"},{"name":"Seq"},{"name":"All"},{"name":"close"},{"name":"ScanTable.range1"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"ScanTable#1","kind":"call","liveSet":2,"callees":[1]},{"name":"Seq#1","kind":"call","func":1,"liveSet":3,"callees":[2]},{"name":"Seq#2","kind":"call","func":1,"liveSet":4,"callees":[3]},{"name":"All#1","kind":"call","func":2,"liveSet":5,"callees":[4]},{"name":"ScanTable.range1#1","kind":"yield","func":4,"liveSet":1}],"liveSets":[[{"name":"table","type":3}],[],[{"name":"table","type":3},{"name":".Name","type":4},{"name":".armed","type":8},{"name":".items","type":5},{"name":".index","type":2},{"name":".exit","type":2}],[{"name":"source","type":9},{"name":".source","type":9},{"name":".armed","type":8},{"name":".armed#2","type":8}],[{"name":"source","type":9},{"name":".source","type":9},{"name":".armed","type":8},{"name":".armed#2","type":8},{"name":".pending","type":11}],[{"name":"source","type":9}]],"bindings":[{"generator":"ScanPage","env":["locks"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1439,22 +1485,26 @@ func scanTable_code(codec *runtimelib.Codec, g *ScanTable) {
 			if !codec.Require(callee == 2) {
 				return
 			}
-			runtimelib.CodeValue(codec, 9, ".source", &g.source)
+			runtimelib.CodeValue(codec, 9, "source", &g.source)
+			runtimelib.CodeValue(codec, 9, ".source", &g.source2)
 			runtimelib.CodeValue(codec, 8, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 8, ".armed#2", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, scanTable_failed), 1
 		case 4:
 			if !codec.Require(callee == 3) {
 				return
 			}
-			runtimelib.CodeValue(codec, 9, ".source", &g.source)
+			runtimelib.CodeValue(codec, 9, "source", &g.source)
+			runtimelib.CodeValue(codec, 9, ".source", &g.source2)
 			runtimelib.CodeValue(codec, 8, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 8, ".armed#2", &g.armed3)
 			runtimelib.CodeValue(codec, 11, ".pending", &g.pending2)
 			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, scanTable_failed), 1
 		case 5:
 			if !codec.Require(callee == 4) {
 				return
 			}
-			runtimelib.CodeValue(codec, 9, "source", &g.source2)
+			runtimelib.CodeValue(codec, 9, "source", &g.source3)
 			site, callee = runtimelib.CodeSite(codec, &g.allCaller, scanTable_failed), 2
 		case 6:
 			if !codec.Require(callee == -1) {
@@ -1677,7 +1727,7 @@ unwind:
 	goto exit
 leaveScanPage:
 	// the end
-//line scan_duff.go:1681
+//line scan_duff.go:1731
 	return "", g.end(nil)
 }
 
@@ -1772,11 +1822,12 @@ func (g *ScanPage) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *ScanPage) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = scanPage_closed
+		g.drop()
 	}
 }
 

@@ -495,11 +495,12 @@ func (g *Diff) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Diff) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = diff_closed
+		g.drop()
 	}
 }
 

@@ -325,11 +325,12 @@ func (g *PreOrder) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *PreOrder) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = preOrder_closed
+		g.drop()
 	}
 }
 
@@ -686,7 +687,7 @@ afterRight:
 afterClose:
 leaveInOrder:
 	// the end
-//line walks_duff.go:690
+//line walks_duff.go:691
 	return "", g.end(nil)
 inOrder:
 //line walks.duff.yaml:19
@@ -777,7 +778,7 @@ leaveInOrder2:
 	goto afterRight2
 }
 
-//line walks_duff.go:781
+//line walks_duff.go:782
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -876,7 +877,7 @@ afterRight:
 afterClose:
 leaveInOrder:
 	// the end
-//line walks_duff.go:880
+//line walks_duff.go:881
 	return filled, g.end(nil)
 inOrder:
 //line walks.duff.yaml:19
@@ -969,7 +970,7 @@ leaveInOrder2:
 	goto afterRight2
 }
 
-//line walks_duff.go:973
+//line walks_duff.go:974
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1019,11 +1020,12 @@ func (g *InOrder) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *InOrder) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = inOrder_closed
+		g.drop()
 	}
 }
 
@@ -1313,7 +1315,7 @@ func (g *PostOrder) Next() (string, error) {
 		goto visit
 	afterPostOrder1:
 		// the end
-//line walks_duff.go:1317
+//line walks_duff.go:1319
 		return "", g.end(nil)
 	visit:
 //line walks.duff.yaml:38
@@ -1377,7 +1379,7 @@ func (g *PostOrder) Next() (string, error) {
 	})
 }
 
-//line walks_duff.go:1381
+//line walks_duff.go:1383
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1411,7 +1413,7 @@ func (g *PostOrder) Fill(dst []string) (int, error) {
 	goto visit
 afterPostOrder1:
 	// the end
-//line walks_duff.go:1415
+//line walks_duff.go:1417
 	return filled, g.end(nil)
 visit:
 //line walks.duff.yaml:38
@@ -1473,7 +1475,7 @@ endIf:
 	goto afterVisit2
 }
 
-//line walks_duff.go:1477
+//line walks_duff.go:1479
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1523,11 +1525,12 @@ func (g *PostOrder) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *PostOrder) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = postOrder_closed
+		g.drop()
 	}
 }
 

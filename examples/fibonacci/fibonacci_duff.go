@@ -209,7 +209,8 @@ func (g *Fibonacci) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Fibonacci) Release() {
 	if g.status() == nil {
 		g.point = fibonacci_closed

@@ -288,11 +288,12 @@ func (g *Primes) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Primes) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = primes_closed
+		g.drop()
 	}
 }
 

@@ -269,11 +269,12 @@ func (g *Merge[T]) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Merge[T]) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = merge_closed
+		g.drop()
 	}
 }
 
@@ -334,7 +335,7 @@ func (g *Merge[T]) sink(i int) {
 	}
 }
 
-//line merge_duff.go:338
+//line merge_duff.go:339
 
 // merge_version identifies the code and the types that snapshots of Merge depend on.
 const merge_version = 0x87832ba8a9ad394c

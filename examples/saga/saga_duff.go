@@ -321,11 +321,12 @@ func (g *Saga) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Saga) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = saga_closed
+		g.drop()
 	}
 }
 
@@ -605,7 +606,7 @@ func (*Saga) DuffHistory() []migrate.Step {
 					frame.Run(func() {
 //line saga.duff.yaml:51
 						next.order.ShipTo = old.order.Address
-//line saga_duff.go:609
+//line saga_duff.go:610
 					})
 				}},
 			},
@@ -640,7 +641,7 @@ func (*Saga) DuffHistory() []migrate.Step {
 					frame.Run(func() {
 //line saga.duff.yaml:55
 						next.order.Cents = int64(old.order.Euros) * 100
-//line saga_duff.go:644
+//line saga_duff.go:645
 					})
 				}},
 			},

@@ -102,6 +102,9 @@ func (m *machinePrinter) waysIn() (labels []*ir.Stmt) {
 func (m *machinePrinter) dispatch() {
 	for _, stop := range append([]*layout.Stop{m.plan.Start}, m.suspensions()...) {
 		way := Resume{Point: m.points[stop.ID], Moves: m.loads(stop)}
+		if fuel := m.plan.Program.Fuel; fuel != nil && !m.resident(fuel) {
+			way.Moves = append(way.Moves, Move{m.target(fuel), m.home(fuel)})
+		}
 		if stop != m.plan.Start {
 			way.Label = m.label(m.code.resumes[stop])
 		}
@@ -154,7 +157,7 @@ func (m *machinePrinter) confine(runs [][]*ir.Stmt) {
 }
 
 func (m *machinePrinter) hoisted(v *ir.Var) bool {
-	return v.Owner != nil && v.Owner.Suspends && !m.confined[v]
+	return v == m.plan.Program.Fuel || v.Owner != nil && v.Owner.Suspends && !m.confined[v]
 }
 
 // mention notes that v is about to be printed as a Go variable.

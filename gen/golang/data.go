@@ -34,8 +34,9 @@ type Machine struct {
 	// Reply and NoReply are the same for receives, or empty.
 	Reply, NoReply string
 	// Seq is the type of All and of the Seq function.
-	Seq      string
-	Fallible bool
+	Seq string
+	// Fallible is set if the spec declares an error, and Reports if Seq has one.
+	Fallible, Reports bool
 	// Params is the constructor's parameter list, and Args passes it on.
 	Params, Args string
 	// Init sets the fields of a new machine.
@@ -48,15 +49,17 @@ type Machine struct {
 	// Drops lets go of all that the machine refers to.
 	Drops  []Move
 	Points []Point
-	// Waits, Asks and Yields are the points that wait for a reply, that do so
-	// with an item, and that yield without waiting.
-	Waits, Asks, Yields []string
+	// Waits, Asks, Yields and Pauses are the points that wait for a reply, that
+	// do so with an item, that yield without waiting, and that pause.
+	Waits, Asks, Yields, Pauses []string
 	// Chain leads from each point to that of its caller.
 	Chain  []Link
 	Stacks []Stack
 
 	// These name fields that not every machine has.
-	Unwinding, Stopping, Pending, Nesting string
+	Unwinding, Stopping, Pending, Nesting, Fuel, FuelSet string
+	// OnRelease and OnRestore name the methods that run hooks, if there are any.
+	OnRelease, OnRestore string
 	// MaxNesting bounds the value of Nesting.
 	MaxNesting int
 	// Guarded is set if a panic has defers to run.
@@ -88,7 +91,7 @@ type Names struct {
 	// Of the machine's fields and methods.
 	Point, Failure, Run, Guard, End, Drop, Status, Waiting string
 	// Of locals.
-	G, Item, Err, Reply, Yield, Dst, Count, At, Path, Returned, Closure, Yielded string
+	G, Item, Err, Reply, Yield, Dst, Count, At, Path, Returned, Closure, Yielded, Amount string
 }
 
 // A Field is a field or a variable.

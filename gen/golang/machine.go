@@ -30,7 +30,7 @@ type generator struct {
 // Add renders a generator.
 func (o *Output) Add(gen *load.Generator, plan *layout.Plan, advance Advance) {
 	g := &generator{
-		Machine: &Machine{Name: plan.Name, Runtime: o.file.Runtime(""), Fallible: gen.Fallible, Guarded: plan.Program.Guarded},
+		Machine: &Machine{Name: plan.Name, Runtime: o.file.Runtime(""), Fallible: gen.Fallible, Reports: gen.Reports(), Guarded: plan.Program.Guarded},
 		Output:  o, gen: gen, plan: plan, code: flatten(plan), stops: plan.Ordered(),
 		running: map[*layout.Frame]string{}, funcNames: map[*ir.Func]string{}, matches: map[*types.Named]string{},
 	}
@@ -47,7 +47,7 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, advance Advance) {
 	if g.Step = g.body(stepMode); g.Direct {
 		g.Batch = g.body(batchMode)
 	}
-	if g.Direct && gen.Form == load.Body && len(plan.Frames) == 1 && g.Unwinding == "" && len(g.Yields) == len(g.stops)-1 {
+	if g.Direct && gen.Form == load.Body && len(plan.Frames) == 1 && g.Unwinding == "" && g.Fuel == "" && len(g.Yields) == len(g.stops)-1 {
 		g.Push = g.body(pushMode)
 	}
 	g.companions()
@@ -55,6 +55,7 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, advance Advance) {
 		var err error
 		g.Snapshot, err = snapshot.Plan(o.file, plan.Machine, snapshot.Points{Failed: g.Names.Failed, Closed: g.Names.Closed})
 		if err == nil {
+			g.Snapshot.Hooked = g.OnRestore != ""
 			err = g.planUpgrade(advance)
 		}
 		o.note(err)
@@ -84,7 +85,7 @@ func (g *generator) describe() {
 	switch {
 	case g.gen.Receives != nil:
 		g.Reply, g.NoReply = p.typ(g.gen.Receives), p.zero(g.gen.Receives)
-	case g.Fallible:
+	case g.Reports:
 		g.Seq = g.file.Std("iter", "iter", "Seq2") + "[" + g.Item + ", error]"
 	default:
 		g.Seq = g.file.Std("iter", "iter", "Seq") + "[" + g.Item + "]"
@@ -102,7 +103,7 @@ func (g *generator) nameThings() {
 
 		G: local("g"), Item: local("item"), Err: local("err"), Reply: local("reply"), Yield: local("yield"), Dst: local("dst"),
 		Count: local("filled"), At: local("point"), Path: local("path"), Returned: local("returned"), Closure: local("closure"),
-		Yielded: local("yielded"),
+		Yielded: local("yielded"), Amount: local("amount"),
 	}
 }
 
@@ -115,6 +116,8 @@ func (g *generator) listPoints() {
 		switch stop.Kind {
 		case layout.Yield:
 			g.Yields = append(g.Yields, point)
+		case layout.Pause:
+			g.Pauses = append(g.Pauses, point)
 		case layout.Wait:
 			if g.Waits = append(g.Waits, point); stop.Stmt.Mode == ir.Asking {
 				g.Asks = append(g.Asks, point)
@@ -198,10 +201,20 @@ func (g *generator) listFields() {
 	for _, v := range program.Registers {
 		add(plan.Homes[v].Slot, false)
 	}
+	if program.Fuel != nil {
+		g.Fuel, g.FuelSet = plan.Homes[program.Fuel].Field, plan.FuelSet
+		add(&layout.Slot{Field: g.FuelSet, Type: ir.BoolType}, false)
+	}
 	add(&layout.Slot{Field: plan.PointField, Type: plan.PointType}, false)
 	slices.SortStableFunc(slots, func(a, b *layout.Slot) int { return int(layout.AlignOf(b.Type) - layout.AlignOf(a.Type)) })
 	for _, slot := range slots {
 		g.Fields = append(g.Fields, Field{Name: slot.Field, Type: g.file.Type(slot.Type)})
+	}
+	if f := program.Hooks[ir.OnRelease]; f != nil {
+		g.OnRelease = g.funcName(f)
+	}
+	if f := program.Hooks[ir.OnRestore]; f != nil {
+		g.OnRestore = g.funcName(f)
 	}
 	if program.Nesting != nil {
 		g.Nesting, g.MaxNesting = plan.Homes[program.Nesting].Field, min(plan.MaxDepth, layout.MaxNesting)
@@ -241,7 +254,7 @@ func (g *generator) constructor() {
 // from. Nothing is faster for a range loop, which cannot be saved anyway.
 func (g *generator) original(p *printer, args []string) string {
 	gen := g.gen
-	if gen.Form != load.Iterator && gen.Form != load.Push || gen.Fallible || len(g.Yields) == 0 {
+	if gen.Form != load.Iterator && gen.Form != load.Push || g.Reports || len(g.Yields) == 0 || g.plan.Program.Hooked {
 		return ""
 	}
 	sig, callback := gen.Func.Signature(), gen.YieldParam

@@ -73,10 +73,18 @@ func (m *machinePrinter) suspend(at *layout.Stop) *Node {
 	default:
 		stop.Item, stop.Evaluate = m.Names.Item, m.Names.Item+" := "+m.typed(s.Args[0], m.gen.Yields)
 	}
+	stop.Stores = append(stop.Stores, m.storeFuel()...)
 	if s.Mode == ir.Asking {
 		stop.Stores = append(stop.Stores, Move{m.field(m.Pending), stop.Item})
 	}
 	return &Node{Kind: "suspend", Stop: stop}
+}
+
+func (m *machinePrinter) storeFuel() []Move {
+	if fuel := m.plan.Program.Fuel; fuel != nil && !m.resident(fuel) {
+		return []Move{{m.home(fuel), m.value(fuel)}}
+	}
+	return nil
 }
 
 // isInert reports whether e can be evaluated once the machine is marked as
@@ -227,6 +235,7 @@ func (m *machinePrinter) leave(frame *layout.Frame) *Node {
 				stop.Stores = append(stop.Stores, Move{m.field(m.Results[k].Name), result(i)})
 			}
 		}
+		stop.Stores = append(stop.Stores, m.storeFuel()...)
 		if stop.Status = "nil"; program.Failure >= 0 {
 			stop.Status = result(program.Failure)
 		}

@@ -55,6 +55,11 @@ const (
 	Offer                 // the yield of a Go iterator, which returns whether to go on
 	Stopped               // whether the callback Args[0] has returned false
 	Throw                 // start to unwind with the error Args[0]
+	Spend                 // wait for fuel, and spend a unit
+	Refuel                // wait for fuel
+	Consume               // consume(n)
+	FuelLeft              // fuel()
+	SetFuel               // setFuel(n)
 )
 
 // An Expr is an expression. Type is a tuple if it gives no value or several.
@@ -77,6 +82,8 @@ type Expr struct {
 	Spread bool
 	// Elided is set for a composite literal that leaves out its type.
 	Elided bool
+	// Soft marks an intrinsic that does nothing where it is not compiled.
+	Soft bool
 	// Cell marks the OpDeref that stands for a boxed or captured variable.
 	Cell bool
 	// Callback marks the argument that stands for the body of a range.
@@ -95,6 +102,8 @@ type CallInfo struct {
 	Foreign bool
 	// Fallback is set for a call that is made only if no compiled one fits.
 	Fallback bool
+	// Charged is set if it spends fuel on the way in, and on the way out.
+	Charged bool
 	// Range is set if the call was written as a range over a function.
 	Range Origin
 	// Deferred is the runtimelib.Unwind that the callee's recover sees.
@@ -112,7 +121,7 @@ func (c *CallInfo) Direct() *Func {
 // Suspends reports whether e itself, apart from its operands, needs the machine.
 func (e *Expr) Suspends() bool {
 	return e.Op == OpIntrinsic ||
-		e.Op == OpCall && slices.ContainsFunc(e.Call.Callees, func(f *Func) bool { return f.Suspends })
+		e.Op == OpCall && (e.Call.Charged || slices.ContainsFunc(e.Call.Callees, func(f *Func) bool { return f.Suspends }))
 }
 
 // Clone returns a deep copy of e, which shares only variables and functions.

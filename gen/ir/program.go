@@ -39,11 +39,25 @@ type Program struct {
 	Stopping *Var
 	// Err is the generator's failure.
 	Err *Var
+	// Fuel is what is left to spend, in a generator with preempt.
+	Fuel *Var
+	// Overruns are its calls that run to completion.
+	Overruns []Overrun
+	// Hooks has the functions that call the armed hooks of a kind.
+	Hooks map[Hook]*Func
+	// Hooked is set if plain Go sets a hook of any kind.
+	Hooked bool
 	// Nesting is how many of the package's generators this one is inside. It is
 	// nil unless this one makes some itself.
 	Nesting *Var
 	// Registers are all the variables of role Register.
 	Registers []*Var
+}
+
+// An Overrun is a call during which a generator cannot pause.
+type Overrun struct {
+	Pos    token.Pos
+	Callee string
 }
 
 // Form says how a function is reached.
@@ -94,6 +108,12 @@ type Func struct {
 	// Catches turns a Throw that leaves the function into its last result.
 	Catches bool
 
+	// Place is where a closure is written.
+	Place Origin
+	// Opaque is set if the function may not spend fuel.
+	Opaque bool
+	// Yields is set if it would suspend even so.
+	Yields bool
 	// Suspends makes the function part of the machine, rather than a Go function.
 	Suspends bool
 	// Cycle is equal, and not zero, for functions that can call each other.

@@ -42,6 +42,21 @@ const (
 	Pausing              // without an item
 )
 
+// A Hook says when a hook runs.
+type Hook int
+
+// The kinds of hook.
+const (
+	NoHook Hook = iota
+	OnSuspend
+	OnResume
+	OnReturn
+	OnClose
+	OnExit
+	OnRestore
+	OnRelease
+)
+
 // A Stmt is a statement.
 type Stmt struct {
 	Kind Kind
@@ -56,6 +71,9 @@ type Stmt struct {
 	Target           *Stmt
 	Func             *Func
 	Mode             Mode
+	// Hook makes a Defer one, and Soft says that it was written in plain Go.
+	Hook Hook
+	Soft bool
 	// Tail marks a Call after which its function has only to return.
 	Tail bool
 }

@@ -34,17 +34,19 @@ type graph struct {
 	again   map[*ir.Stmt]*node
 	frame   *Frame
 	touches map[*ir.Func][]*ir.Var
+	// hooked are the variables that a hook can use while the machine stands still.
+	hooked []*ir.Var
 }
 
-func newGraph(frame *Frame, touches map[*ir.Func][]*ir.Var, guarded bool) *graph {
+func newGraph(frame *Frame, touches map[*ir.Func][]*ir.Var, p *ir.Program) *graph {
 	g := &graph{
 		before: map[*ir.Stmt]*node{}, after: map[*ir.Stmt]*node{}, again: map[*ir.Stmt]*node{},
-		frame: frame, touches: touches,
+		frame: frame, touches: touches, hooked: slices.Concat(touches[p.Hooks[ir.OnRestore]], touches[p.Hooks[ir.OnRelease]]),
 	}
 	g.entry = g.add(nil)
 	g.list(g.entry, frame.Source.Body)
 
-	if guarded {
+	if p.Guarded {
 		// Anything may panic.
 		for _, n := range g.nodes {
 			link(n, g.before[frame.Source.Landing])
@@ -170,9 +172,10 @@ func (g *graph) suspension(n *node, s *ir.Stmt) *node {
 	stop := g.add(n)
 	stop.stop, stop.reads = s, g.touches[s.Func]
 	n.changes = append(n.changes, stop.reads...)
+	stop.reads = slices.Concat(stop.reads, g.hooked)
 	if g.frame.Caller != nil {
 		// A snapshot holds the chain of callers even if the function never returns.
-		stop.reads = append(slices.Clip(stop.reads), g.frame.Caller)
+		stop.reads = append(stop.reads, g.frame.Caller)
 	}
 	if s.Target != nil {
 		link(n, g.at(g.before, s.Target))

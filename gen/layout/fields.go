@@ -66,6 +66,9 @@ func (p *Plan) assignFields() {
 			p.settle(v, v.Name, p.Members.New(v.Name))
 		}
 	}
+	if program.Fuel != nil {
+		p.Homes[program.Fuel].Resident, p.FuelSet = program.Guarded || !p.Optimise, p.Members.New("fuelSet")
+	}
 	for _, i := range program.Results {
 		t := program.Root.Results[i].Type
 		slot := &Slot{Name: ".result" + strconv.Itoa(i+1), Pos: p.Pos, Field: p.Members.New("result"), Type: t}

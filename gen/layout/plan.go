@@ -30,6 +30,8 @@ type Plan struct {
 	Pending *Slot
 	// Adoptions has the index in Nested for each call that makes such a generator.
 	Adoptions map[*ir.Expr]int
+	// FuelSet is the field that says whether the fuel has been set.
+	FuelSet string
 	// Members hands out the names of the machine's fields and methods.
 	Members *ir.Names
 	// Falls holds the statements of the machine that control can pass.
@@ -125,7 +127,7 @@ func New(pkg *load.Package, gen *load.Generator, program *ir.Program, options Op
 	touched := touches(program)
 	var graphs []*graph
 	for i := 0; i < len(p.Frames); i++ {
-		graphs = append(graphs, newGraph(p.Frames[i], touched, program.Guarded))
+		graphs = append(graphs, newGraph(p.Frames[i], touched, program))
 		p.findStops(graphs[i])
 	}
 	p.choosePointType()

@@ -174,8 +174,8 @@ func (u *unit) collect(runtime *types.Package) {
 			p.generators[g.Named.Obj()] = g
 			s.Generators = append(s.Generators, g)
 			if d.holder != nil {
-				for i, id := range d.holder.intrinsics {
-					p.Intrinsics[p.Info.Defs[id]] = intrinsics[i]
+				for _, id := range d.holder.intrinsics {
+					p.Intrinsics[p.Info.Defs[id]] = bodyIntrinsics[id.Name]
 				}
 			}
 		}

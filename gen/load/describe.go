@@ -20,7 +20,7 @@ func (u *unit) findFunctions() {
 		}
 	}
 	for _, d := range u.drafts() {
-		if d.holder != nil {
+		if u.checkCallees(d); d.holder != nil {
 			continue
 		}
 		g := d.source
@@ -145,7 +145,7 @@ func (g *Generator) describeFunc(fn *types.Func, runtime *types.Package, finding
 	}
 	g.Form = Plain
 	g.setResults(sig.Results())
-	if g.YieldParam = yieldParam(sig, g.Source.Func, findings); g.YieldParam == nil {
+	if g.YieldParam = yieldParam(sig, g.Source, findings); g.YieldParam == nil {
 		return
 	}
 	g.Form = Push
@@ -157,7 +157,9 @@ func (g *Generator) describeFunc(fn *types.Func, runtime *types.Package, finding
 }
 
 // yieldParam returns the callback that is named yield, or else the only one.
-func yieldParam(sig *types.Signature, name spec.Text, findings *diag.List) *types.Var {
+// A function on fuel may well take a predicate, so there only the name counts.
+func yieldParam(sig *types.Signature, g *spec.Generator, findings *diag.List) *types.Var {
+	name := g.Func
 	var callbacks []*types.Var
 	for param := range sig.Params().Variables() {
 		if callbackItems(param.Type()) == nil {
@@ -168,7 +170,7 @@ func yieldParam(sig *types.Signature, name spec.Text, findings *diag.List) *type
 		}
 		callbacks = append(callbacks, param)
 	}
-	if len(callbacks) == 0 {
+	if len(callbacks) == 0 || g.Preempt.Fuelled() {
 		return nil
 	}
 	if len(callbacks) > 1 {

@@ -25,9 +25,6 @@ import (
 
 const yieldFrom = "yieldFrom"
 
-// intrinsics are in the order in which a holder declares them.
-var intrinsics = []Intrinsic{Yield, TryYield, Receive, Pause}
-
 // A function is the pieces of a body or a fragment.
 type function struct {
 	name, results, body piece
@@ -127,7 +124,7 @@ func (c cutter) writeHolder(s *source, g *spec.Generator, shared []*function) *f
 		s.write("[%s]", typeParams)
 	}
 	s.fill("() {\n")
-	writeIntrinsics(s, c.typ(g.Yields), c.typ(g.Receives))
+	writeIntrinsics(s, c.typ(g.Yields), c.typ(g.Receives), g.Preempt)
 	s.fill("_ = ")
 	f.open(s)
 	for _, fragment := range fragments {
@@ -143,33 +140,6 @@ func (c cutter) writeHolder(s *source, g *spec.Generator, shared []*function) *f
 	f.close(s)
 	s.fill("}\n")
 	return f
-}
-
-// writeIntrinsics declares them at once, so that none hides a type of the next.
-func writeIntrinsics(s *source, yields, receives piece) {
-	item := func() {
-		if yields.code == "" {
-			s.fill("struct{}")
-		} else {
-			s.write("%s", yields)
-		}
-	}
-	reply := func(last string) {
-		s.fill(") (")
-		if receives.code != "" {
-			s.write("%s,", receives)
-		}
-		s.fill("%s))(nil)", last)
-	}
-	s.fill("var yield, tryYield, receive, pause = (func(")
-	item()
-	reply("")
-	s.fill(", (func(")
-	item()
-	reply("error")
-	s.fill(", (func(")
-	reply("error")
-	s.fill(", (func(cause ...error))(nil)\n_, _, _, _ = yield, tryYield, receive, pause\n")
 }
 
 // A holder is the parsed form of what writeHolder wrote.

@@ -33,6 +33,7 @@ type Package struct {
 	unit       *unit
 	sources    sources
 	prelude    *ast.File
+	mentioners map[*types.Func][]*types.Func
 	bodyErrors map[*ast.FuncDecl]diag.List
 	generators map[*types.TypeName]*Generator
 }
@@ -162,14 +163,5 @@ type Generator struct {
 	Settings Settings
 }
 
-// An Intrinsic is a function that only a body can call.
-type Intrinsic int
-
-// The intrinsics. yieldFrom is in Package.Delegations.
-const (
-	NotIntrinsic Intrinsic = iota
-	Yield                  // func(T), or func(T) R with receives
-	TryYield               // func(T) error, or func(T) (R, error)
-	Receive                // func() (R, error), or func() error without receives
-	Pause                  // func(cause ...error)
-)
+// Reports says whether All and the Seq function give an error with each item.
+func (g *Generator) Reports() bool { return g.Fallible || g.Source.Preempt.Fuelled() }

@@ -127,7 +127,10 @@ func (w *stubWriter) generator(s *source, g *Generator) {
 	self, params, env := "*"+name+typeArgs, w.fields(g.Params, g.Variadic, ","), w.fields(g.Env, false, ",")
 	outcome, seq := results, w.importName("iter")+".Seq["+item+"]"
 	if g.Fallible {
-		outcome, seq = results+"error", w.importName("iter")+".Seq2["+item+", error]"
+		outcome += "error"
+	}
+	if g.Reports() {
+		seq = w.importName("iter") + ".Seq2[" + item + ", error]"
 	}
 	function := func(name, params, results string) {
 		s.fill("func %s%s(%s) (%s) { for {} }\n", name, typeParams, params, results)
@@ -151,6 +154,10 @@ func (w *stubWriter) generator(s *source, g *Generator) {
 		function(SeqName(name), params, seq)
 		method("Fill", "[]"+item, "int, error")
 		method("All", "", seq)
+	}
+	if g.Source.Preempt.Fuelled() {
+		method("SetFuel", "int", "")
+		method("Fuel", "", "int")
 	}
 	if results != "" {
 		method("Result", "", results)

@@ -45,7 +45,7 @@ func (l *lowering) findCycles() {
 					member.Cycle = lowest
 				}
 			}
-			stack = stack[:base]
+			l.innermostFirst, stack = append(l.innermostFirst, stack[base:]...), stack[:base]
 		}
 		return lowest
 	}

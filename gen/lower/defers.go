@@ -24,6 +24,8 @@ import (
 type deferred struct {
 	pending *ir.Var
 	run     []*ir.Stmt
+	// last disarms the hooks that hold until the function has returned.
+	last []*ir.Stmt
 	// choice picks the call, in a function whose defers push.
 	choice *ir.Stmt
 }
@@ -47,6 +49,9 @@ func (l *lowering) collectDefers() map[*ir.Func]*deferred {
 			if all[owner] == nil {
 				all[owner] = l.newDeferred(owner)
 			}
+			if s.Hook != ir.NoHook {
+				return l.setHook(all[owner], owner, s)
+			}
 			if call := s.Args[0]; call.Op == ir.OpCall {
 				call.Call.Deferred = all[owner].pending
 			}
@@ -56,6 +61,7 @@ func (l *lowering) collectDefers() map[*ir.Func]*deferred {
 			return l.pushDefer(all[owner], f, s)
 		})
 	}
+	l.finishHooks()
 	return all
 }
 
@@ -81,7 +87,7 @@ func (d *deferred) arm(f *ir.Func, s *ir.Stmt) []*ir.Stmt {
 }
 
 func (l *lowering) pushDefer(d *deferred, f *ir.Func, s *ir.Stmt) []*ir.Stmt {
-	owner, call, index := s.Func, s.Args[0], len(d.choice.Cases)
+	owner, call := s.Func, s.Args[0]
 	// A stack cannot be bound again on restore, but an address does not change.
 	out, kept := keepOperands(f, call, func(e *ir.Expr) bool { return e.Op == ir.OpAddr && e.IsPath() })
 	var run []*ir.Stmt
@@ -95,8 +101,19 @@ func (l *lowering) pushDefer(d *deferred, f *ir.Func, s *ir.Stmt) []*ir.Stmt {
 			}
 		})
 	}
-	d.choice.Cases = append(d.choice.Cases, &ir.Case{Args: []*ir.Expr{ir.Int(index)}, Body: append(run, ir.Do(call))})
-	return []*ir.Stmt{ir.Group(append(out, l.push(owner.DeferOrder, ir.Int(index)))...)}
+	return []*ir.Stmt{ir.Group(append(out, l.atExit(d, owner, append(run, ir.Do(call))...)...)...)}
+}
+
+// atExit has run done in its turn among the defers of f, and returns what the
+// statement that defers it has to do.
+func (l *lowering) atExit(d *deferred, f *ir.Func, run ...*ir.Stmt) []*ir.Stmt {
+	if f.DeferOrder == nil {
+		d.run = slices.Insert(d.run, 0, run...)
+		return nil
+	}
+	index := len(d.choice.Cases)
+	d.choice.Cases = append(d.choice.Cases, &ir.Case{Args: []*ir.Expr{ir.Int(index)}, Body: run})
+	return []*ir.Stmt{l.push(f.DeferOrder, ir.Int(index))}
 }
 
 func (l *lowering) push(stack *ir.Var, value *ir.Expr) *ir.Stmt {

@@ -100,7 +100,7 @@ func (l *lowering) exit(f *ir.Func, deferred *deferred, known *facts) {
 	if f.Catches {
 		resume[0].Args[0] = l.runtime.Call("WithResult", ir.Ref(pending), ir.Ref(results[len(results)-1]))
 	}
-	f.Body = slices.Concat(f.Body, []*ir.Stmt{exit}, deferred.run, []*ir.Stmt{
+	f.Body = slices.Concat(f.Body, []*ir.Stmt{exit}, deferred.run, deferred.last, []*ir.Stmt{
 		ir.When(isUnwinding(pending), append(resume, catch...)...),
 		ir.Returning(ir.Refs(results)...),
 		f.Landing,

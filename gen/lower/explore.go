@@ -3,6 +3,7 @@ package lower
 import (
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/duffgen/duffgen/gen/ir"
@@ -34,6 +35,14 @@ func (l *lowering) explore() error {
 
 // reviseGuesses reports whether a range has to be built in another way.
 func (l *lowering) reviseGuesses(builder *build.Builder) (revised bool) {
+	for _, f := range l.calledFromOutside() {
+		if f.Suspends && !f.Yields && !f.Opaque && f.Place != (ir.Origin{}) {
+			builder.Unfuelled[f.Place], revised = true, true
+		}
+	}
+	if revised {
+		return true
+	}
 	l.eachExpr(func(_ *ir.Func, e *ir.Expr) {
 		if e.Intrinsic == ir.Stopped && l.stopped(e) == nil {
 			builder.Unforwarded[e.Call.Range], revised = true, true
@@ -50,6 +59,25 @@ func (l *lowering) reviseGuesses(builder *build.Builder) (revised bool) {
 	return revised
 }
 
+// calledFromOutside returns the closures that something may call where the
+// machine cannot pause.
+func (l *lowering) calledFromOutside() []*ir.Func {
+	called := slices.Collect(maps.Keys(l.flow.Escapes))
+	for _, f := range l.Funcs {
+		ir.Walk(f.Body, func(s *ir.Stmt) {
+			if s.Hook != ir.NoHook {
+				called = append(called, s.Args[0].Call.Callees...)
+			}
+		})
+	}
+	l.eachExpr(func(f *ir.Func, e *ir.Expr) {
+		if f.Opaque && !f.Yields && e.Op == ir.OpCall {
+			called = append(called, e.Call.Callees...)
+		}
+	})
+	return called
+}
+
 func isRange(e *ir.Expr) bool { return e.Op == ir.OpCall && e.Call.Range != ir.Origin{} }
 
 // stopped returns what a Stopped intrinsic stands for, or nil if its callback
@@ -63,6 +91,11 @@ func (l *lowering) stopped(e *ir.Expr) *ir.Expr {
 		return ir.Binary(ir.Ref(callback.Exit), token.NEQ, ir.Int(0))
 	}
 	return nil
+}
+
+func (l *lowering) failure() *ir.Var {
+	l.Err = l.Register("err", ir.ErrorType)
+	return l.Err
 }
 
 func (l *lowering) stopping() *ir.Var {
@@ -88,7 +121,7 @@ func (l *lowering) needed() map[ir.Origin]bool {
 		if e.Op == ir.OpFunc {
 			dependents[e.Func] = append(dependents[e.Func], f)
 		}
-		if isRange(e) && (l.flow.Callback(e).MaySuspend() || e.Suspends() && !l.pkg.InPrelude(e.Call.Callees[0].Pos)) {
+		if isRange(e) && (l.flow.Callback(e).MaySuspend() || l.iteratorSuspends(f, e)) {
 			origins[e.Call.Range] = true
 		}
 	})
@@ -100,6 +133,15 @@ func (l *lowering) needed() map[ir.Origin]bool {
 	}
 	origins[ir.Origin{}] = true
 	return origins
+}
+
+// iteratorSuspends reports whether a range in f suspends even if its body does
+// not. A generator's own Seq function will do unless there is fuel to share.
+func (l *lowering) iteratorSuspends(f *ir.Func, call *ir.Expr) bool {
+	fuelled := l.gen.Source.Preempt.Fuelled() && !f.Opaque
+	return slices.ContainsFunc(call.Call.Callees, func(iterator *ir.Func) bool {
+		return iterator.Suspends && (fuelled || !l.pkg.InPrelude(iterator.Pos))
+	})
 }
 
 func (l *lowering) allIn(needed map[ir.Origin]bool) bool {

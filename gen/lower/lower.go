@@ -7,14 +7,15 @@
 //	env       let parameters that only ever hold an env param be that param
 //	nest      bound the recursion through generators that are values
 //	lift      remove the closures whose calls are all known
-//	exits     turn defer, recover and return into variables and jumps
+//	exits     turn defer, hooks, recover and return into variables and jumps
 //	ranges    turn each range that suspends into a plain loop
+//	strips    let counted loops pay for many passes at once
 //	hoist     move suspensions out of expressions
 //	calls     mark tail calls, and check for unwinding after the others
 //	box       give cells to variables whose address escapes, and closures records
 //
-// None of this is optional: the variables and calls that it leaves are those
-// that a snapshot holds.
+// Only strips is optional. The variables and calls that the others leave are
+// those that a snapshot holds.
 package lower
 
 import (
@@ -34,23 +35,36 @@ type lowering struct {
 	gen      *load.Generator
 	runtime  ir.Runtime
 	newName  func(hint string) string
+	optimise bool
 	flow     *flow.Result
-	findings diag.List
+	// innermostFirst has each suspending function before those that call it.
+	innermostFirst []*ir.Func
+	hooks          hookCalls
+	hookLists      map[hookListKey]*ir.Var
+	findings       diag.List
 }
 
 // Lower compiles gen. newName makes the names of package-level declarations.
-func Lower(pkg *load.Package, gen *load.Generator, newName func(hint string) string) (*ir.Program, error) {
-	l := &lowering{pkg: pkg, gen: gen, runtime: ir.Runtime{Package: gen.Spec.Runtime}, newName: newName}
+func Lower(pkg *load.Package, gen *load.Generator, newName func(hint string) string, optimise bool) (*ir.Program, error) {
+	l := &lowering{
+		pkg: pkg, gen: gen, runtime: ir.Runtime{Package: gen.Spec.Runtime}, newName: newName, optimise: optimise,
+		hooks: hookCalls{}, hookLists: map[hookListKey]*ir.Var{},
+	}
 	if err := l.explore(); err != nil {
 		return nil, err
+	}
+	if gen.Source.Preempt.Fuelled() {
+		l.Fuel = l.Register("fuel", ir.IntType)
 	}
 	passes := []struct {
 		name string
 		run  func()
 	}{
-		{"refuse", l.refuse}, {"inline", l.inlineIntrinsics}, {"cycles", l.findCycles}, {"env", l.bindEnv},
+		{"refuse", l.refuse}, {"inline", l.inlineIntrinsics}, {"cycles", l.findCycles}, {"hooks", l.checkHooks},
+		{"overruns", l.noteOverruns}, {"env", l.bindEnv},
 		{"nest", l.nest},
-		{"lift", l.lift}, {"exits", l.exits}, {"ranges", l.ranges}, {"hoist", l.hoist}, {"calls", l.finishCalls},
+		{"lift", l.lift}, {"exits", l.exits}, {"ranges", l.ranges}, {"strips", l.strips},
+		{"hoist", l.hoist}, {"calls", l.finishCalls},
 		{"sources", l.noteSources}, {"box", l.box}, {"prune", l.prune},
 	}
 	for _, pass := range passes {
@@ -95,6 +109,9 @@ func (l *lowering) prune() {
 	}
 	use(l.Root)
 	use(l.Init)
+	for _, f := range l.Hooks {
+		use(f)
+	}
 	for i := 0; i < len(work); i++ {
 		ir.Walk(work[i].Body, func(s *ir.Stmt) { use(s.Func) })
 		ir.WalkExprs(work[i].Body, func(e *ir.Expr) { use(e.Func) })

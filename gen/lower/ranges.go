@@ -31,7 +31,11 @@ func (l *lowering) ranges() {
 			r := rangeLoop{lowering: l, known: known, f: f, loop: s, x: s.Args[0], vars: s.Vars}
 			s.Kind, s.Args, s.Vars = ir.Loop, nil, nil
 			r.lower()
-			s.Body = append(r.pass, s.Body...)
+			first := 0
+			if isSpend(s.Body[0]) {
+				first++
+			}
+			s.Body = slices.Insert(s.Body, first, r.pass...)
 			block := ir.Group(append(r.setup, s)...)
 			split[block] = true
 			return []*ir.Stmt{block}

@@ -23,8 +23,15 @@ func (h *hoister) suspension(e *ir.Expr, into []*ir.Expr) {
 		e.Args = args
 	}
 	e.Args = h.operands(e.Args)
+	if h.fuelIntrinsic(e, into) {
+		return
+	}
 	switch e.Intrinsic {
 	case ir.NoIntrinsic:
+		if e.Call.Charged {
+			h.spend(e)
+			defer h.spend(e)
+		}
 		h.call(e, into)
 	case ir.Offer:
 		h.offer(e, into[0])
@@ -53,14 +60,11 @@ func (h *hoister) suspend(e *ir.Expr, into []*ir.Expr) {
 			s.Args[0].Spread = e.Spread
 		}
 	}
-	h.emit(s)
-	if thrown != nil {
-		if thrown.Op != ir.OpBlank {
-			h.emit(ir.Set(thrown.Clone(), ir.Nil()))
-		}
-		h.emit(h.catch(thrown))
+	if cond := h.mayPause(ir.Bool(true)); e.Intrinsic == ir.Pause && cond.Const == nil {
+		h.emit(ir.When(cond, h.collect(func() { h.stop(s, nil) })...))
+	} else {
+		h.stop(s, thrown)
 	}
-	h.emit(h.checkUnwinding(h.f)...)
 }
 
 // offer emits the yield of a Go iterator, which returns false under Close. In
@@ -77,13 +81,12 @@ func (h *hoister) offer(e *ir.Expr, goOn *ir.Expr) {
 		item = e.Args[0]
 	}
 	suspend := func(item *ir.Expr) []*ir.Stmt {
-		return append([]*ir.Stmt{{Kind: ir.Suspend, Pos: e.Pos, Name: e.Label, Args: []*ir.Expr{item}}}, h.checkUnwinding(h.f)...)
+		return h.collect(func() { h.stop(&ir.Stmt{Kind: ir.Suspend, Pos: e.Pos, Name: e.Label, Args: []*ir.Expr{item}}, nil) })
 	}
 	stopping := h.stopping()
 	if failable {
 		value, failure := h.f.Temp("item", h.gen.Yields), h.f.Temp("failure", ir.ErrorType)
-		h.Err = h.Register("err", ir.ErrorType)
-		fail := ir.When(ir.Binary(ir.Ref(failure), token.NEQ, ir.Nil()), ir.Set(ir.Ref(h.Err), ir.Ref(failure)), ir.Set(ir.Ref(stopping), ir.Bool(true)))
+		fail := ir.When(ir.Binary(ir.Ref(failure), token.NEQ, ir.Nil()), ir.Set(ir.Ref(h.failure()), ir.Ref(failure)), ir.Set(ir.Ref(stopping), ir.Bool(true)))
 		fail.Else = suspend(ir.Ref(value))
 		h.emit(ir.Define([]*ir.Var{value, failure}, e.Args...).At(e.Pos), ir.When(ir.Not(ir.Ref(stopping)), fail))
 	} else {
@@ -103,6 +106,10 @@ func (h *hoister) offer(e *ir.Expr, goOn *ir.Expr) {
 //		f(n)
 //	}
 func (h *hoister) call(e *ir.Expr, into []*ir.Expr) {
+	if !slices.ContainsFunc(e.Call.Callees, func(f *ir.Func) bool { return f.Suspends }) {
+		h.emit(h.nativeCall(e, into)) // it is only charged for
+		return
+	}
 	if f := e.Call.Direct(); f != nil {
 		var self []*ir.Expr
 		if f.Form == ir.Recorded {

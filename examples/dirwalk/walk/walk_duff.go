@@ -581,11 +581,12 @@ func (g *Tree) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Tree) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = tree_closed
+		g.drop()
 	}
 }
 

@@ -22,6 +22,8 @@ import (
 
 // Data is what the "snapshot" template renders. Its strings are Go text.
 type Data struct {
+	// Hooked is set if the machine has onRestore hooks.
+	Hooked bool
 	Schema *schema.Schema
 	// Typed is Schema with its Go types.
 	Typed *schema.Typed

@@ -54,13 +54,15 @@ type Link struct {
 	converseCaller  uint8
 	fallible        bool
 	armed2          bool
+	armed3          bool
 	replied         bool
 	converseCaller2 uint8
 	fallible2       bool
-	armed3          bool
+	armed4          bool
+	armed5          bool
 	replied2        bool
 	linkCaller      uint8
-	armed4          bool
+	armed6          bool
 	endedCaller     uint8
 	closeCaller     uint8
 	closeCaller2    uint8
@@ -187,11 +189,9 @@ func (g *Link) run(reply string) (string, error) {
 	var (
 		ways      string
 		said      string
-		delegate  *Link
 		fallible  bool
 		reply2    string
 		replied   bool
-		delegate2 *far.Link
 		fallible2 bool
 		reply3    string
 		replied2  bool
@@ -221,7 +221,7 @@ func (g *Link) run(reply string) (string, error) {
 		value4    error
 		value5    string
 		value6    error
-		delegate4 *Link
+		delegate2 *Link
 		item3     string
 		err5      error
 		thrown2   error
@@ -232,7 +232,7 @@ func (g *Link) run(reply string) (string, error) {
 		value10   error
 		value11   string
 		value12   error
-		delegate5 *far.Link
+		delegate3 *far.Link
 		reply5    string
 		err6      error
 		word2     string
@@ -265,45 +265,37 @@ func (g *Link) run(reply string) (string, error) {
 		said = g.ways
 		goto afterLink6
 	case link_atConverse1:
-		delegate = g.delegate
 		fallible = g.fallible
 		reply2 = g.reply
 		replied = g.replied
 		goto afterConverse1
 	case link_atConverse3:
-		delegate = g.delegate
 		fallible = g.fallible
 		g.asked = ""
 		goto afterConverse3
 	case link_atConverse4:
-		delegate = g.delegate
 		fallible = g.fallible
 		reply2 = g.reply
 		replied = g.replied
 		goto afterConverse4
 	case link_atConverse5:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterConverse5
 	case link_atConverse12:
-		delegate2 = g.delegate3
 		fallible2 = g.fallible2
 		reply3 = g.reply2
 		replied2 = g.replied2
 		goto afterConverse12
 	case link_atConverse32:
-		delegate2 = g.delegate3
 		fallible2 = g.fallible2
 		g.asked = ""
 		goto afterConverse32
 	case link_atConverse42:
-		delegate2 = g.delegate3
 		fallible2 = g.fallible2
 		reply3 = g.reply2
 		replied2 = g.replied2
 		goto afterConverse42
 	case link_atConverse52:
-		delegate2 = g.delegate3
 		fallible2 = g.fallible2
 		goto afterConverse52
 	case link_atLink12:
@@ -491,7 +483,7 @@ branch:
 //line delegation.duff.yaml:33
 		// call converse
 //line delegation.duff.yaml:33
-		delegate, fallible, g.converseCaller = held, true, link_atLink7
+		g.delegate, fallible, g.converseCaller = held, true, link_atLink7
 		g.ways = ""
 		goto converse
 	}
@@ -507,11 +499,11 @@ afterLink7:
 branch2:
 	{
 //line delegation.duff.yaml:35
-		delegate3 := runtimelib.Adopt(far.NewLink(g.log, ways[1:]), g, 1)
+		delegate := runtimelib.Adopt(far.NewLink(g.log, ways[1:]), g, 1)
 //line delegation.duff.yaml:35
 		// call converse2
 //line delegation.duff.yaml:35
-		delegate2, fallible2, g.converseCaller2 = delegate3, true, link_atLink8
+		g.delegate3, fallible2, g.converseCaller2 = delegate, true, link_atLink8
 		g.ways = ""
 		goto converse2
 	}
@@ -570,7 +562,7 @@ unwind:
 	goto exit
 leaveLink:
 	// the end
-//line delegation_duff.go:574
+//line delegation_duff.go:566
 	g.result = returned3
 	return "", g.end(returned4)
 converse:
@@ -578,11 +570,13 @@ converse:
 	g.result4 = nil
 	g.delegate2 = nil
 	g.armed2 = false
+	g.armed3 = false
 	g.pending2 = runtimelib.Unwind{}
 	g.result4 = nil
-	g.delegate2 = delegate
+	g.delegate2 = g.delegate
 	g.armed2 = true
-	item2, err3 = delegate.Next()
+	g.armed3 = true
+	item2, err3 = g.delegate.Next()
 loop:
 	reply2 = ""
 	thrown = nil
@@ -593,7 +587,6 @@ loop:
 	}
 	{
 		item := runtimelib.Paused(err3)
-		g.delegate = delegate
 		g.fallible = fallible
 		g.reply = reply2
 		g.replied = replied
@@ -617,27 +610,24 @@ otherwise:
 		goto otherwise2
 	}
 	// call ended
-	g.delegate = delegate
 	err4, fallible3, g.endedCaller = err3, fallible, link_atConverse2
 	g.reply = ""
 	goto ended
 afterConverse2:
 	g.point = link_runningConverse
-	delegate = g.delegate
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	g.result4 = delegate
+	g.result4 = g.delegate
 	goto exit2
 otherwise2:
 	{
-		pending, asks := delegate.Pending()
+		pending, asks := g.delegate.Pending()
 		if !asks {
 			goto otherwise3
 		}
 		// converse#3
 		g.reply = ""
-		g.delegate = delegate
 		g.fallible = fallible
 		g.asked = pending
 		g.point = link_atConverse3
@@ -662,7 +652,6 @@ otherwise3:
 		goto otherwise4
 	}
 	// converse#4
-	g.delegate = delegate
 	g.fallible = fallible
 	g.reply = reply2
 	g.replied = replied
@@ -683,7 +672,6 @@ afterConverse4:
 otherwise4:
 	// converse#5
 	g.reply = ""
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = link_atConverse5
 	return "", runtimelib.ErrNeedInput
@@ -704,11 +692,11 @@ endIf4:
 endIf3:
 endIf2:
 	if thrown != nil {
-		item2, err3 = delegate.Throw(thrown)
+		item2, err3 = g.delegate.Throw(thrown)
 	} else if replied {
-		item2, err3 = delegate.Send(reply2)
+		item2, err3 = g.delegate.Send(reply2)
 	} else {
-		item2, err3 = delegate.Next()
+		item2, err3 = g.delegate.Next()
 	}
 	goto loop
 exit2:
@@ -717,8 +705,7 @@ exit2:
 	}
 	g.armed2 = false
 	// call close
-	delegate4, g.closeCaller = g.delegate2, link_atConverse6
-	g.delegate = nil
+	delegate2, g.closeCaller = g.delegate2, link_atConverse6
 	g.reply = ""
 	goto close
 afterConverse6:
@@ -727,6 +714,9 @@ afterConverse6:
 		goto unwind2
 	}
 endIf5:
+	if g.armed3 {
+		g.armed3 = false
+	}
 	if g.pending2.Kind != 0 {
 		g.unwinding = g.pending2
 		g.pending2 = runtimelib.Unwind{}
@@ -745,6 +735,7 @@ leaveConverse:
 	g.reply = ""
 	g.pending2 = runtimelib.Unwind{}
 	g.armed2 = false
+	g.armed3 = false
 	switch g.converseCaller {
 	case link_atLink7:
 		goto afterLink7
@@ -754,12 +745,14 @@ converse2:
 	g.point = link_runningConverse2
 	g.result5 = nil
 	g.delegate4 = nil
-	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
 	g.pending3 = runtimelib.Unwind{}
 	g.result5 = nil
-	g.delegate4 = delegate2
-	g.armed3 = true
-	item3, err5 = delegate2.Next()
+	g.delegate4 = g.delegate3
+	g.armed4 = true
+	g.armed5 = true
+	item3, err5 = g.delegate3.Next()
 loop2:
 	reply3 = ""
 	thrown2 = nil
@@ -770,7 +763,6 @@ loop2:
 	}
 	{
 		item := runtimelib.Paused(err5)
-		g.delegate3 = delegate2
 		g.fallible2 = fallible2
 		g.reply2 = reply3
 		g.replied2 = replied2
@@ -794,27 +786,24 @@ otherwise5:
 		goto otherwise6
 	}
 	// call ended
-	g.delegate3 = delegate2
 	err4, fallible3, g.endedCaller = err5, fallible2, link_atConverse22
 	g.reply2 = ""
 	goto ended
 afterConverse22:
 	g.point = link_runningConverse2
-	delegate2 = g.delegate3
 	if g.unwinding.Kind != 0 {
 		goto unwind3
 	}
-	g.result5 = delegate2
+	g.result5 = g.delegate3
 	goto exit3
 otherwise6:
 	{
-		pending2, asks2 := delegate2.Pending()
+		pending2, asks2 := g.delegate3.Pending()
 		if !asks2 {
 			goto otherwise7
 		}
 		// converse#3
 		g.reply2 = ""
-		g.delegate3 = delegate2
 		g.fallible2 = fallible2
 		g.asked = pending2
 		g.point = link_atConverse32
@@ -839,7 +828,6 @@ otherwise7:
 		goto otherwise8
 	}
 	// converse#4
-	g.delegate3 = delegate2
 	g.fallible2 = fallible2
 	g.reply2 = reply3
 	g.replied2 = replied2
@@ -860,7 +848,6 @@ afterConverse42:
 otherwise8:
 	// converse#5
 	g.reply2 = ""
-	g.delegate3 = delegate2
 	g.fallible2 = fallible2
 	g.point = link_atConverse52
 	return "", runtimelib.ErrNeedInput
@@ -881,21 +868,20 @@ endIf8:
 endIf7:
 endIf6:
 	if thrown2 != nil {
-		item3, err5 = delegate2.Throw(thrown2)
+		item3, err5 = g.delegate3.Throw(thrown2)
 	} else if replied2 {
-		item3, err5 = delegate2.Send(reply3)
+		item3, err5 = g.delegate3.Send(reply3)
 	} else {
-		item3, err5 = delegate2.Next()
+		item3, err5 = g.delegate3.Next()
 	}
 	goto loop2
 exit3:
-	if !g.armed3 {
+	if !g.armed4 {
 		goto endIf9
 	}
-	g.armed3 = false
+	g.armed4 = false
 	// call close2
-	delegate5, g.closeCaller2 = g.delegate4, link_atConverse62
-	g.delegate3 = nil
+	delegate3, g.closeCaller2 = g.delegate4, link_atConverse62
 	g.reply2 = ""
 	goto close2
 afterConverse62:
@@ -904,6 +890,9 @@ afterConverse62:
 		goto unwind3
 	}
 endIf9:
+	if g.armed5 {
+		g.armed5 = false
+	}
 	if g.pending3.Kind != 0 {
 		g.unwinding = g.pending3
 		g.pending3 = runtimelib.Unwind{}
@@ -921,7 +910,8 @@ leaveConverse2:
 	g.delegate4 = nil
 	g.reply2 = ""
 	g.pending3 = runtimelib.Unwind{}
-	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
 	switch g.converseCaller2 {
 	case link_atLink8:
 		goto afterLink8
@@ -932,13 +922,13 @@ link:
 	g.result6 = ""
 	g.result7 = nil
 	g.value2 = ""
-	g.armed4 = false
+	g.armed6 = false
 	g.pending4 = runtimelib.Unwind{}
 	g.result6 = ""
 	g.result7 = nil
 //line delegation.duff.yaml:13
 	g.value2 = "ends " + ways3
-	g.armed4 = true
+	g.armed6 = true
 //line delegation.duff.yaml:14
 	if ways3 != "" {
 		goto endIf10
@@ -1056,7 +1046,7 @@ branch3:
 //line delegation.duff.yaml:33
 		// call converse
 //line delegation.duff.yaml:33
-		delegate, fallible, g.converseCaller = held2, true, link_atLink72
+		g.delegate, fallible, g.converseCaller = held2, true, link_atLink72
 		goto converse
 	}
 afterLink72:
@@ -1071,11 +1061,11 @@ afterLink72:
 branch4:
 	{
 //line delegation.duff.yaml:35
-		delegate6 := runtimelib.Adopt(far.NewLink(g.log, ways3[1:]), g, 1)
+		delegate4 := runtimelib.Adopt(far.NewLink(g.log, ways3[1:]), g, 1)
 //line delegation.duff.yaml:35
 		// call converse2
 //line delegation.duff.yaml:35
-		delegate2, fallible2, g.converseCaller2 = delegate6, true, link_atLink82
+		g.delegate3, fallible2, g.converseCaller2 = delegate4, true, link_atLink82
 		goto converse2
 	}
 afterLink82:
@@ -1098,7 +1088,7 @@ endSwitch2:
 			goto unwind4
 		}
 		g.linkStack = g.linkStack[:len(g.linkStack)+1]
-		g.linkStack[len(g.linkStack)-1] = link_linkFrame{linkCaller: g.linkCaller, result6: g.result6, result7: g.result7, value2: g.value2, armed4: g.armed4}
+		g.linkStack[len(g.linkStack)-1] = link_linkFrame{linkCaller: g.linkCaller, result6: g.result6, result7: g.result7, value2: g.value2, armed6: g.armed6}
 //line delegation.duff.yaml:37
 		ways3, g.linkCaller = ways4, link_atLink92
 		goto link
@@ -1110,7 +1100,7 @@ afterLink92:
 		g.result6 = top.result6
 		g.result7 = top.result7
 		g.value2 = top.value2
-		g.armed4 = top.armed4
+		g.armed6 = top.armed6
 		top.result6 = ""
 		top.result7 = nil
 		top.value2 = ""
@@ -1125,8 +1115,8 @@ afterLink92:
 //line delegation.duff.yaml:37
 	g.result6, g.result7 = link3, link4
 exit4:
-	if g.armed4 {
-		g.armed4 = false
+	if g.armed6 {
+		g.armed6 = false
 //line delegation.duff.yaml:13
 		if (g.pending4).Kind&runtimelib.Panicking != 0 {
 			g.pending4 = runtimelib.Repanic(g.pending4, func(panicked2 interface{}) {
@@ -1161,7 +1151,7 @@ leaveLink2:
 	g.value2 = ""
 	g.said = ""
 	g.pending4 = runtimelib.Unwind{}
-	g.armed4 = false
+	g.armed6 = false
 	switch g.linkCaller {
 	case link_atLink9:
 		goto afterLink9
@@ -1187,7 +1177,7 @@ leaveEnded:
 	goto afterConverse22
 close:
 	g.point = link_runningClose
-	if err8 := delegate4.Close(); err8 != nil && runtimelib.StatusOf(err8) != runtimelib.ErrRunning {
+	if err8 := delegate2.Close(); err8 != nil && runtimelib.StatusOf(err8) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err8)
 		goto unwind6
 	}
@@ -1198,7 +1188,7 @@ leaveClose:
 	goto afterConverse6
 close2:
 	g.point = link_runningClose2
-	if err9 := delegate5.Close(); err9 != nil && runtimelib.StatusOf(err9) != runtimelib.ErrRunning {
+	if err9 := delegate3.Close(); err9 != nil && runtimelib.StatusOf(err9) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err9)
 		goto unwind7
 	}
@@ -1209,7 +1199,7 @@ leaveClose2:
 	goto afterConverse62
 }
 
-//line delegation_duff.go:1213
+//line delegation_duff.go:1203
 
 // guard gives a panic to the body's defers.
 func (g *Link) guard(reply string) (item string, err error) {
@@ -1292,11 +1282,13 @@ func (g *Link) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Link) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = link_closed
+		g.onRelease()
+		g.drop()
 	}
 }
 
@@ -1399,14 +1391,31 @@ type link_linkFrame struct {
 	result7    error
 	value2     string
 	linkCaller uint8
-	armed4     bool
+	armed6     bool
+}
+
+func (g *Link) converseFunc1() {
+	g.delegate.Release()
+}
+
+func (g *Link) converseFunc12() {
+	g.delegate3.Release()
+}
+
+func (g *Link) onRelease() {
+	if g.armed3 {
+		g.converseFunc1()
+	}
+	if g.armed5 {
+		g.converseFunc12()
+	}
 }
 
 // link_version identifies the code and the types that snapshots of Link depend on.
-const link_version = 0x364d86b93cbd342d
+const link_version = 0x028caa891148e20b
 
 // link_headerSum is the checksum of the header that they all begin with.
-const link_headerSum = 0xc746ec66
+const link_headerSum = 0x7e85943f
 
 // RestoreLink returns the generator that a snapshot holds.
 func RestoreLink(log *far.Log, data []byte) (*Link, error) {
@@ -1464,7 +1473,7 @@ func (g *Link) Clone() (*Link, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*Link) DuffSchema() string {
-	return `{"name":"Link","version":"364d86b93cbd342d","types":[{"name":"Link","kind":"self"},{"name":"*Link","kind":"pointer"},{"name":"int","kind":"int"},{"name":"string","kind":"string"},{"name":"error","kind":"interface"},{"name":"bool","kind":"bool"},{"name":"*Link","kind":"pointer","elem":7},{"name":"Link","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":9},{"name":"Err","type":4},{"name":"Value","type":10}]},{"name":"uint8","kind":"uint8"},{"name":"any","kind":"interface"},{"name":"*far.Link","kind":"pointer","elem":12},{"name":"far.Link","kind":"generator","hasEnv":true}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"Link"},{"name":"converse"},{"name":"converse#2"},{"name":"Link#2","hasStack":true},{"name":"ended"},{"name":"close"},{"name":"close#2"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Link#1","kind":"yield","liveSet":2},{"name":"Link#2","kind":"wait","liveSet":3},{"name":"Link#3","kind":"wait","liveSet":4},{"name":"Link#4","kind":"pause","liveSet":5},{"name":"Link#5","kind":"wait","liveSet":5},{"name":"Link#6","kind":"yield","liveSet":5},{"name":"Link#7","kind":"call","liveSet":2,"callees":[1]},{"name":"Link#8","kind":"call","liveSet":2,"callees":[2]},{"name":"Link#9","kind":"call","liveSet":2,"callees":[3]},{"name":"converse#1","kind":"pause","func":1,"liveSet":6},{"name":"converse#2","kind":"call","func":1,"liveSet":7,"callees":[4]},{"name":"converse#3","kind":"wait","func":1,"liveSet":8},{"name":"converse#4","kind":"yield","func":1,"liveSet":6},{"name":"converse#5","kind":"wait","func":1,"liveSet":9},{"name":"converse#6","kind":"call","func":1,"liveSet":10,"callees":[5]},{"name":"converse#1","kind":"pause","func":2,"liveSet":11},{"name":"converse#2","kind":"call","func":2,"liveSet":12,"callees":[4]},{"name":"converse#3","kind":"wait","func":2,"liveSet":13},{"name":"converse#4","kind":"yield","func":2,"liveSet":11},{"name":"converse#5","kind":"wait","func":2,"liveSet":14},{"name":"converse#6","kind":"call","func":2,"liveSet":15,"callees":[6]},{"name":"Link#1","kind":"yield","func":3,"liveSet":16},{"name":"Link#2","kind":"wait","func":3,"liveSet":17},{"name":"Link#3","kind":"wait","func":3,"liveSet":18},{"name":"Link#4","kind":"pause","func":3,"liveSet":19},{"name":"Link#5","kind":"wait","func":3,"liveSet":19},{"name":"Link#6","kind":"yield","func":3,"liveSet":19},{"name":"Link#7","kind":"call","func":3,"liveSet":16,"callees":[1]},{"name":"Link#8","kind":"call","func":3,"liveSet":16,"callees":[2]},{"name":"Link#9","kind":"call","func":3,"liveSet":16,"callees":[3],"stacked":true}],"liveSets":[[{"name":"ways","type":3}],[{"name":".result1","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":"reply","type":3},{"name":"replied","type":5}],[{"name":"delegate","type":6},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5}],[{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".pending","type":8}],[{"name":"delegate","type":11},{"name":"fallible","type":5},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":"reply","type":3},{"name":"replied","type":5}],[{"name":"delegate","type":11},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5}],[{"name":"delegate","type":11},{"name":"fallible","type":5},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":"delegate","type":11},{"name":"fallible","type":5},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5}],[{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".pending","type":8}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3}]],"bindings":[{"generator":"Link","env":["log"]},{"generator":"far.Link","env":["log"]}]}`
+	return `{"name":"Link","version":"028caa891148e20b","types":[{"name":"Link","kind":"self"},{"name":"*Link","kind":"pointer"},{"name":"int","kind":"int"},{"name":"string","kind":"string"},{"name":"error","kind":"interface"},{"name":"bool","kind":"bool"},{"name":"*Link","kind":"pointer","elem":7},{"name":"Link","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":9},{"name":"Err","type":4},{"name":"Value","type":10}]},{"name":"uint8","kind":"uint8"},{"name":"any","kind":"interface"},{"name":"*far.Link","kind":"pointer","elem":12},{"name":"far.Link","kind":"generator","hasEnv":true}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"Link"},{"name":"converse"},{"name":"converse#2"},{"name":"Link#2","hasStack":true},{"name":"ended"},{"name":"close"},{"name":"close#2"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Link#1","kind":"yield","liveSet":2},{"name":"Link#2","kind":"wait","liveSet":3},{"name":"Link#3","kind":"wait","liveSet":4},{"name":"Link#4","kind":"pause","liveSet":5},{"name":"Link#5","kind":"wait","liveSet":5},{"name":"Link#6","kind":"yield","liveSet":5},{"name":"Link#7","kind":"call","liveSet":2,"callees":[1]},{"name":"Link#8","kind":"call","liveSet":2,"callees":[2]},{"name":"Link#9","kind":"call","liveSet":2,"callees":[3]},{"name":"converse#1","kind":"pause","func":1,"liveSet":6},{"name":"converse#2","kind":"call","func":1,"liveSet":7,"callees":[4]},{"name":"converse#3","kind":"wait","func":1,"liveSet":8},{"name":"converse#4","kind":"yield","func":1,"liveSet":6},{"name":"converse#5","kind":"wait","func":1,"liveSet":9},{"name":"converse#6","kind":"call","func":1,"liveSet":10,"callees":[5]},{"name":"converse#1","kind":"pause","func":2,"liveSet":11},{"name":"converse#2","kind":"call","func":2,"liveSet":12,"callees":[4]},{"name":"converse#3","kind":"wait","func":2,"liveSet":13},{"name":"converse#4","kind":"yield","func":2,"liveSet":11},{"name":"converse#5","kind":"wait","func":2,"liveSet":14},{"name":"converse#6","kind":"call","func":2,"liveSet":15,"callees":[6]},{"name":"Link#1","kind":"yield","func":3,"liveSet":16},{"name":"Link#2","kind":"wait","func":3,"liveSet":17},{"name":"Link#3","kind":"wait","func":3,"liveSet":18},{"name":"Link#4","kind":"pause","func":3,"liveSet":19},{"name":"Link#5","kind":"wait","func":3,"liveSet":19},{"name":"Link#6","kind":"yield","func":3,"liveSet":19},{"name":"Link#7","kind":"call","func":3,"liveSet":16,"callees":[1]},{"name":"Link#8","kind":"call","func":3,"liveSet":16,"callees":[2]},{"name":"Link#9","kind":"call","func":3,"liveSet":16,"callees":[3],"stacked":true}],"liveSets":[[{"name":"ways","type":3}],[{"name":".result1","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":"reply","type":3},{"name":"replied","type":5}],[{"name":"delegate","type":6},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":".pending item","type":3}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"delegate","type":6},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":".pending","type":8}],[{"name":"delegate","type":11},{"name":"fallible","type":5},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":"reply","type":3},{"name":"replied","type":5}],[{"name":"delegate","type":11},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"delegate","type":11},{"name":"fallible","type":5},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":".pending item","type":3}],[{"name":"delegate","type":11},{"name":"fallible","type":5},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"delegate","type":11},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":".pending","type":8}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3}]],"bindings":[{"generator":"Link","env":["log"]},{"generator":"far.Link","env":["log"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1580,6 +1589,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			runtimelib.CodeValue(codec, 3, "reply", &g.reply)
 			runtimelib.CodeValue(codec, 5, "replied", &g.replied)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
@@ -1591,6 +1601,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 13:
 			if !codec.Require(callee == -1) {
@@ -1601,6 +1612,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 15:
@@ -1612,14 +1624,17 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 16:
 			if !codec.Require(callee == 5) {
 				return
 			}
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
 			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			runtimelib.CodeValue(codec, 8, ".pending", &g.pending2)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 17, 20:
@@ -1630,7 +1645,8 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible2)
 			runtimelib.CodeValue(codec, 11, ".result", &g.result5)
 			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed5)
 			runtimelib.CodeValue(codec, 3, "reply", &g.reply2)
 			runtimelib.CodeValue(codec, 5, "replied", &g.replied2)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller2, link_failed), 2
@@ -1641,7 +1657,8 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 11, "delegate", &g.delegate3)
 			runtimelib.CodeValue(codec, 11, ".result", &g.result5)
 			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed5)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller2, link_failed), 2
 		case 19:
 			if !codec.Require(callee == -1) {
@@ -1651,7 +1668,8 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible2)
 			runtimelib.CodeValue(codec, 11, ".result", &g.result5)
 			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed5)
 			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller2, link_failed), 2
 		case 21:
@@ -1662,15 +1680,18 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible2)
 			runtimelib.CodeValue(codec, 11, ".result", &g.result5)
 			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed5)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller2, link_failed), 2
 		case 22:
 			if !codec.Require(callee == 6) {
 				return
 			}
+			runtimelib.CodeValue(codec, 11, "delegate", &g.delegate3)
 			runtimelib.CodeValue(codec, 11, ".result", &g.result5)
 			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed5)
 			runtimelib.CodeValue(codec, 8, ".pending", &g.pending3)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller2, link_failed), 2
 		case 23:
@@ -1680,7 +1701,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result6)
 			runtimelib.CodeValue(codec, 4, ".result#2", &g.result7)
 			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed6)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 3
 		case 24:
 			if !codec.Require(callee == -1) {
@@ -1689,7 +1710,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result6)
 			runtimelib.CodeValue(codec, 4, ".result#2", &g.result7)
 			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed6)
 			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 3
 		case 25:
@@ -1699,7 +1720,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result6)
 			runtimelib.CodeValue(codec, 4, ".result#2", &g.result7)
 			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed6)
 			runtimelib.CodeValue(codec, 3, "said", &g.said)
 			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 3
@@ -1710,7 +1731,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result6)
 			runtimelib.CodeValue(codec, 4, ".result#2", &g.result7)
 			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed6)
 			runtimelib.CodeValue(codec, 3, "said", &g.said)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 3
 		case 29:
@@ -1720,7 +1741,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result6)
 			runtimelib.CodeValue(codec, 4, ".result#2", &g.result7)
 			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed6)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 3
 		case 30:
 			if !codec.Require(callee == 2) {
@@ -1729,7 +1750,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result6)
 			runtimelib.CodeValue(codec, 4, ".result#2", &g.result7)
 			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed6)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 3
 		case 31:
 			frame := runtimelib.PopFrame(codec, g.linkStack, &left1)
@@ -1739,7 +1760,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &frame.result6)
 			runtimelib.CodeValue(codec, 4, ".result#2", &frame.result7)
 			runtimelib.CodeValue(codec, 3, ".value", &frame.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &frame.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed", &frame.armed6)
 			site, callee = runtimelib.CodeSite(codec, &frame.linkCaller, link_failed), 3
 		default:
 			codec.Require(false)
@@ -1867,7 +1888,7 @@ func (g *Fail) Next() (int, error) {
 //line delegation.duff.yaml:46
 		returned = err
 		// the end
-//line delegation_duff.go:1871
+//line delegation_duff.go:1892
 		return 0, g.end(returned)
 	})
 }
@@ -1905,7 +1926,7 @@ afterFail1:
 //line delegation.duff.yaml:46
 	returned = err
 	// the end
-//line delegation_duff.go:1909
+//line delegation_duff.go:1930
 	return filled, g.end(returned)
 }
 
@@ -1941,7 +1962,7 @@ func FailSeq(err error) iter.Seq2[int, error] {
 //line delegation.duff.yaml:46
 		returned = err
 		// the end
-//line delegation_duff.go:1945
+//line delegation_duff.go:1966
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
@@ -1970,11 +1991,12 @@ func (g *Fail) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Fail) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = fail_closed
+		g.drop()
 	}
 }
 
@@ -2156,9 +2178,11 @@ type Drop struct {
 	yieldFromCaller  uint8
 	fallible         bool
 	armed2           bool
+	armed3           bool
 	yieldFromCaller2 uint8
 	fallible2        bool
-	armed3           bool
+	armed4           bool
+	armed5           bool
 	endedCaller      uint8
 	closeCaller      uint8
 	closeCaller2     uint8
@@ -2255,9 +2279,7 @@ func (g *Drop) run() (int, error) {
 		way        rune
 		err        error
 		err2       error
-		delegate   *Fail
 		fallible   bool
-		delegate2  *far.Fail
 		fallible2  bool
 		returned   error
 		failure    error
@@ -2275,7 +2297,7 @@ func (g *Drop) run() (int, error) {
 		value3     error
 		err4       error
 		fallible3  bool
-		delegate4  *Fail
+		delegate2  *Fail
 		item3      int
 		err5       error
 		thrown3    error
@@ -2283,7 +2305,7 @@ func (g *Drop) run() (int, error) {
 		status2    runtimelib.Status
 		value5     error
 		value6     error
-		delegate5  *far.Fail
+		delegate3  *far.Fail
 	)
 	switch g.point {
 	case drop_start:
@@ -2295,27 +2317,21 @@ func (g *Drop) run() (int, error) {
 		err2 = g.err3
 		goto afterFail1
 	case drop_atYieldFrom1:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom1
 	case drop_atYieldFrom2:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom2
 	case drop_atYieldFrom3:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom3
 	case drop_atYieldFrom12:
-		delegate2 = g.delegate3
 		fallible2 = g.fallible2
 		goto afterYieldFrom12
 	case drop_atYieldFrom22:
-		delegate2 = g.delegate3
 		fallible2 = g.fallible2
 		goto afterYieldFrom22
 	case drop_atYieldFrom32:
-		delegate2 = g.delegate3
 		fallible2 = g.fallible2
 		goto afterYieldFrom32
 	case drop_runningDrop:
@@ -2401,7 +2417,7 @@ branch2:
 //line delegation.duff.yaml:61
 		// call yieldFrom
 //line delegation.duff.yaml:61
-		delegate, fallible, g.yieldFromCaller = held, true, drop_atDrop2
+		g.delegate, fallible, g.yieldFromCaller = held, true, drop_atDrop2
 		g.err2 = nil
 		goto yieldFrom
 	}
@@ -2423,11 +2439,11 @@ afterDrop2:
 branch3:
 	{
 //line delegation.duff.yaml:63
-		delegate3 := far.NewFail(err)
+		delegate := far.NewFail(err)
 //line delegation.duff.yaml:63
 		// call yieldFrom2
 //line delegation.duff.yaml:63
-		delegate2, fallible2, g.yieldFromCaller2 = delegate3, true, drop_atDrop3
+		g.delegate3, fallible2, g.yieldFromCaller2 = delegate, true, drop_atDrop3
 		g.err2 = nil
 		goto yieldFrom2
 	}
@@ -2484,7 +2500,7 @@ unwind:
 	goto exit
 leaveDrop:
 	// the end
-//line delegation_duff.go:2488
+//line delegation_duff.go:2504
 	return 0, g.end(returned)
 fail:
 	g.point = drop_runningFail
@@ -2519,18 +2535,19 @@ yieldFrom:
 	g.result2 = nil
 	g.delegate2 = nil
 	g.armed2 = false
+	g.armed3 = false
 	g.pending2 = runtimelib.Unwind{}
 	g.result2 = nil
-	g.delegate2 = delegate
+	g.delegate2 = g.delegate
 	g.armed2 = true
-	item2, err3 = delegate.Next()
+	g.armed3 = true
+	item2, err3 = g.delegate.Next()
 loop:
 	thrown2 = nil
 	if err3 != nil {
 		goto otherwise
 	}
 	// yieldFrom#1
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = drop_atYieldFrom1
 	return item2, nil
@@ -2553,7 +2570,6 @@ otherwise:
 	}
 	{
 		item := runtimelib.Paused(err3)
-		g.delegate = delegate
 		g.fallible = fallible
 		g.point = drop_atYieldFrom2
 		return 0, item
@@ -2575,7 +2591,6 @@ otherwise2:
 		goto otherwise3
 	}
 	// yieldFrom#3
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = drop_atYieldFrom3
 	return 0, runtimelib.ErrNeedInput
@@ -2593,24 +2608,22 @@ afterYieldFrom3:
 	goto endIf3
 otherwise3:
 	// call ended
-	g.delegate = delegate
 	err4, fallible3, g.endedCaller = err3, fallible, drop_atYieldFrom4
 	goto ended
 afterYieldFrom4:
 	g.point = drop_runningYieldFrom
-	delegate = g.delegate
 	if g.unwinding.Kind != 0 {
 		goto unwind3
 	}
-	g.result2 = delegate
+	g.result2 = g.delegate
 	goto exit2
 endIf3:
 endIf2:
 endIf:
 	if thrown2 != nil {
-		item2, err3 = delegate.Throw(thrown2)
+		item2, err3 = g.delegate.Throw(thrown2)
 	} else {
-		item2, err3 = delegate.Next()
+		item2, err3 = g.delegate.Next()
 	}
 	goto loop
 exit2:
@@ -2619,8 +2632,7 @@ exit2:
 	}
 	g.armed2 = false
 	// call close
-	delegate4, g.closeCaller = g.delegate2, drop_atYieldFrom5
-	g.delegate = nil
+	delegate2, g.closeCaller = g.delegate2, drop_atYieldFrom5
 	goto close
 afterYieldFrom5:
 	g.point = drop_runningYieldFrom
@@ -2628,6 +2640,9 @@ afterYieldFrom5:
 		goto unwind3
 	}
 endIf4:
+	if g.armed3 {
+		g.armed3 = false
+	}
 	if g.pending2.Kind != 0 {
 		g.unwinding = g.pending2
 		g.pending2 = runtimelib.Unwind{}
@@ -2645,24 +2660,26 @@ leaveYieldFrom:
 	g.delegate2 = nil
 	g.pending2 = runtimelib.Unwind{}
 	g.armed2 = false
+	g.armed3 = false
 	goto afterDrop2
 yieldFrom2:
 	g.point = drop_runningYieldFrom2
 	g.result3 = nil
 	g.delegate4 = nil
-	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
 	g.pending3 = runtimelib.Unwind{}
 	g.result3 = nil
-	g.delegate4 = delegate2
-	g.armed3 = true
-	item3, err5 = delegate2.Next()
+	g.delegate4 = g.delegate3
+	g.armed4 = true
+	g.armed5 = true
+	item3, err5 = g.delegate3.Next()
 loop2:
 	thrown3 = nil
 	if err5 != nil {
 		goto otherwise4
 	}
 	// yieldFrom#1
-	g.delegate3 = delegate2
 	g.fallible2 = fallible2
 	g.point = drop_atYieldFrom12
 	return item3, nil
@@ -2685,7 +2702,6 @@ otherwise4:
 	}
 	{
 		item := runtimelib.Paused(err5)
-		g.delegate3 = delegate2
 		g.fallible2 = fallible2
 		g.point = drop_atYieldFrom22
 		return 0, item
@@ -2707,7 +2723,6 @@ otherwise5:
 		goto otherwise6
 	}
 	// yieldFrom#3
-	g.delegate3 = delegate2
 	g.fallible2 = fallible2
 	g.point = drop_atYieldFrom32
 	return 0, runtimelib.ErrNeedInput
@@ -2725,34 +2740,31 @@ afterYieldFrom32:
 	goto endIf7
 otherwise6:
 	// call ended
-	g.delegate3 = delegate2
 	err4, fallible3, g.endedCaller = err5, fallible2, drop_atYieldFrom42
 	goto ended
 afterYieldFrom42:
 	g.point = drop_runningYieldFrom2
-	delegate2 = g.delegate3
 	if g.unwinding.Kind != 0 {
 		goto unwind4
 	}
-	g.result3 = delegate2
+	g.result3 = g.delegate3
 	goto exit3
 endIf7:
 endIf6:
 endIf5:
 	if thrown3 != nil {
-		item3, err5 = delegate2.Throw(thrown3)
+		item3, err5 = g.delegate3.Throw(thrown3)
 	} else {
-		item3, err5 = delegate2.Next()
+		item3, err5 = g.delegate3.Next()
 	}
 	goto loop2
 exit3:
-	if !g.armed3 {
+	if !g.armed4 {
 		goto endIf8
 	}
-	g.armed3 = false
+	g.armed4 = false
 	// call close2
-	delegate5, g.closeCaller2 = g.delegate4, drop_atYieldFrom52
-	g.delegate3 = nil
+	delegate3, g.closeCaller2 = g.delegate4, drop_atYieldFrom52
 	goto close2
 afterYieldFrom52:
 	g.point = drop_runningYieldFrom2
@@ -2760,6 +2772,9 @@ afterYieldFrom52:
 		goto unwind4
 	}
 endIf8:
+	if g.armed5 {
+		g.armed5 = false
+	}
 	if g.pending3.Kind != 0 {
 		g.unwinding = g.pending3
 		g.pending3 = runtimelib.Unwind{}
@@ -2776,7 +2791,8 @@ leaveYieldFrom2:
 	g.result3 = nil
 	g.delegate4 = nil
 	g.pending3 = runtimelib.Unwind{}
-	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
 	goto afterDrop3
 ended:
 	g.point = drop_runningEnded
@@ -2798,7 +2814,7 @@ leaveEnded:
 	goto afterYieldFrom42
 close:
 	g.point = drop_runningClose
-	if err6 := delegate4.Close(); err6 != nil && runtimelib.StatusOf(err6) != runtimelib.ErrRunning {
+	if err6 := delegate2.Close(); err6 != nil && runtimelib.StatusOf(err6) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err6)
 		goto unwind6
 	}
@@ -2809,7 +2825,7 @@ leaveClose:
 	goto afterYieldFrom5
 close2:
 	g.point = drop_runningClose2
-	if err7 := delegate5.Close(); err7 != nil && runtimelib.StatusOf(err7) != runtimelib.ErrRunning {
+	if err7 := delegate3.Close(); err7 != nil && runtimelib.StatusOf(err7) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err7)
 		goto unwind7
 	}
@@ -2820,7 +2836,7 @@ leaveClose2:
 	goto afterYieldFrom52
 }
 
-//line delegation_duff.go:2824
+//line delegation_duff.go:2840
 
 // guard gives a panic to the body's defers.
 func (g *Drop) guard() (item int, err error) {
@@ -2920,11 +2936,13 @@ func (g *Drop) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Drop) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = drop_closed
+		g.onRelease()
+		g.drop()
 	}
 }
 
@@ -3003,11 +3021,28 @@ func (g *Drop) Outcome() error {
 	return g.err
 }
 
+func (g *Drop) yieldFromFunc1() {
+	g.delegate.Release()
+}
+
+func (g *Drop) yieldFromFunc12() {
+	g.delegate3.Release()
+}
+
+func (g *Drop) onRelease() {
+	if g.armed3 {
+		g.yieldFromFunc1()
+	}
+	if g.armed5 {
+		g.yieldFromFunc12()
+	}
+}
+
 // drop_version identifies the code and the types that snapshots of Drop depend on.
-const drop_version = 0x720c6de6fa8d07b0
+const drop_version = 0xcd96f7261140f4c2
 
 // drop_headerSum is the checksum of the header that they all begin with.
-const drop_headerSum = 0x0d43a1bc
+const drop_headerSum = 0xd422bfd6
 
 // RestoreDrop returns the generator that a snapshot holds.
 func RestoreDrop(log *far.Log, data []byte) (*Drop, error) {
@@ -3065,7 +3100,7 @@ func (g *Drop) Clone() (*Drop, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*Drop) DuffSchema() string {
-	return `{"name":"Drop","version":"720c6de6fa8d07b0","types":[{"name":"Drop","kind":"self"},{"name":"*Drop","kind":"pointer"},{"name":"int","kind":"int"},{"name":"rune","kind":"int32"},{"name":"error","kind":"interface"},{"name":"bool","kind":"bool"},{"name":"*Fail","kind":"pointer","elem":7},{"name":"Fail","kind":"generator"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":9},{"name":"Err","type":4},{"name":"Value","type":10}]},{"name":"uint8","kind":"uint8"},{"name":"any","kind":"interface"},{"name":"*far.Fail","kind":"pointer","elem":12},{"name":"far.Fail","kind":"generator"}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"Drop"},{"name":"Fail"},{"name":"yieldFrom"},{"name":"yieldFrom#2"},{"name":"ended"},{"name":"close"},{"name":"close#2"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Drop#1","kind":"call","liveSet":2,"callees":[1]},{"name":"Drop#2","kind":"call","liveSet":2,"callees":[2]},{"name":"Drop#3","kind":"call","liveSet":2,"callees":[3]},{"name":"Drop#4","kind":"yield","liveSet":2},{"name":"Fail#1","kind":"yield","func":1,"liveSet":3},{"name":"yieldFrom#1","kind":"yield","func":2,"liveSet":4},{"name":"yieldFrom#2","kind":"pause","func":2,"liveSet":4},{"name":"yieldFrom#3","kind":"wait","func":2,"liveSet":4},{"name":"yieldFrom#4","kind":"call","func":2,"liveSet":5,"callees":[4]},{"name":"yieldFrom#5","kind":"call","func":2,"liveSet":6,"callees":[5]},{"name":"yieldFrom#1","kind":"yield","func":3,"liveSet":7},{"name":"yieldFrom#2","kind":"pause","func":3,"liveSet":7},{"name":"yieldFrom#3","kind":"wait","func":3,"liveSet":7},{"name":"yieldFrom#4","kind":"call","func":3,"liveSet":8,"callees":[4]},{"name":"yieldFrom#5","kind":"call","func":3,"liveSet":9,"callees":[6]}],"liveSets":[[{"name":"way","type":3},{"name":"err","type":4}],[],[{"name":".result","type":4},{"name":".armed","type":5}],[{"name":"err","type":4}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5}],[{"name":"delegate","type":6},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5}],[{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".pending","type":8}],[{"name":"delegate","type":11},{"name":"fallible","type":5},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5}],[{"name":"delegate","type":11},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5}],[{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".pending","type":8}]]}`
+	return `{"name":"Drop","version":"cd96f7261140f4c2","types":[{"name":"Drop","kind":"self"},{"name":"*Drop","kind":"pointer"},{"name":"int","kind":"int"},{"name":"rune","kind":"int32"},{"name":"error","kind":"interface"},{"name":"bool","kind":"bool"},{"name":"*Fail","kind":"pointer","elem":7},{"name":"Fail","kind":"generator"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":9},{"name":"Err","type":4},{"name":"Value","type":10}]},{"name":"uint8","kind":"uint8"},{"name":"any","kind":"interface"},{"name":"*far.Fail","kind":"pointer","elem":12},{"name":"far.Fail","kind":"generator"}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"Drop"},{"name":"Fail"},{"name":"yieldFrom"},{"name":"yieldFrom#2"},{"name":"ended"},{"name":"close"},{"name":"close#2"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Drop#1","kind":"call","liveSet":2,"callees":[1]},{"name":"Drop#2","kind":"call","liveSet":2,"callees":[2]},{"name":"Drop#3","kind":"call","liveSet":2,"callees":[3]},{"name":"Drop#4","kind":"yield","liveSet":2},{"name":"Fail#1","kind":"yield","func":1,"liveSet":3},{"name":"yieldFrom#1","kind":"yield","func":2,"liveSet":4},{"name":"yieldFrom#2","kind":"pause","func":2,"liveSet":4},{"name":"yieldFrom#3","kind":"wait","func":2,"liveSet":4},{"name":"yieldFrom#4","kind":"call","func":2,"liveSet":5,"callees":[4]},{"name":"yieldFrom#5","kind":"call","func":2,"liveSet":6,"callees":[5]},{"name":"yieldFrom#1","kind":"yield","func":3,"liveSet":7},{"name":"yieldFrom#2","kind":"pause","func":3,"liveSet":7},{"name":"yieldFrom#3","kind":"wait","func":3,"liveSet":7},{"name":"yieldFrom#4","kind":"call","func":3,"liveSet":8,"callees":[4]},{"name":"yieldFrom#5","kind":"call","func":3,"liveSet":9,"callees":[6]}],"liveSets":[[{"name":"way","type":3},{"name":"err","type":4}],[],[{"name":".result","type":4},{"name":".armed","type":5}],[{"name":"err","type":4}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"delegate","type":6},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"delegate","type":6},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":".pending","type":8}],[{"name":"delegate","type":11},{"name":"fallible","type":5},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"delegate","type":11},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"delegate","type":11},{"name":".result","type":11},{"name":".delegate","type":11},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":".pending","type":8}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -3144,6 +3179,7 @@ func drop_code(codec *runtimelib.Codec, g *Drop) {
 			runtimelib.CodeValue(codec, 6, ".result", &g.result2)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, drop_failed), 2
 		case 10:
 			if !codec.Require(callee == 4) {
@@ -3153,14 +3189,17 @@ func drop_code(codec *runtimelib.Codec, g *Drop) {
 			runtimelib.CodeValue(codec, 6, ".result", &g.result2)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, drop_failed), 2
 		case 11:
 			if !codec.Require(callee == 5) {
 				return
 			}
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
 			runtimelib.CodeValue(codec, 6, ".result", &g.result2)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			runtimelib.CodeValue(codec, 8, ".pending", &g.pending2)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, drop_failed), 2
 		case 12, 13, 14:
@@ -3171,7 +3210,8 @@ func drop_code(codec *runtimelib.Codec, g *Drop) {
 			runtimelib.CodeValue(codec, 5, "fallible", &g.fallible2)
 			runtimelib.CodeValue(codec, 11, ".result", &g.result3)
 			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed5)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller2, drop_failed), 3
 		case 15:
 			if !codec.Require(callee == 4) {
@@ -3180,15 +3220,18 @@ func drop_code(codec *runtimelib.Codec, g *Drop) {
 			runtimelib.CodeValue(codec, 11, "delegate", &g.delegate3)
 			runtimelib.CodeValue(codec, 11, ".result", &g.result3)
 			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed5)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller2, drop_failed), 3
 		case 16:
 			if !codec.Require(callee == 6) {
 				return
 			}
+			runtimelib.CodeValue(codec, 11, "delegate", &g.delegate3)
 			runtimelib.CodeValue(codec, 11, ".result", &g.result3)
 			runtimelib.CodeValue(codec, 11, ".delegate", &g.delegate4)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed5)
 			runtimelib.CodeValue(codec, 8, ".pending", &g.pending3)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller2, drop_failed), 3
 		default:
@@ -3263,8 +3306,9 @@ type Consume struct {
 	index               int
 	index2              int
 	source              *far.Count
-	pending             runtimelib.Unwind
 	source2             *far.Count
+	pending             runtimelib.Unwind
+	source3             *far.Count
 	body                func(int) bool
 	delegate            *far.Count
 	result              *far.Count
@@ -3278,10 +3322,12 @@ type Consume struct {
 	unwinding           runtimelib.Unwind
 	seqCaller           uint8
 	armed               bool
+	armed2              bool
 	allCaller           uint8
 	yieldFromCaller     uint8
 	fallible            bool
-	armed2              bool
+	armed3              bool
+	armed4              bool
 	closeCaller         uint8
 	consumeRange1Caller uint8
 	consumeRange2Caller uint8
@@ -3384,20 +3430,18 @@ func (g *Consume) run() (int, error) {
 		pair      []*far.Count
 		index     int
 		index2    int
-		delegate  *far.Count
 		fallible  bool
 		closure   *consume_consumeRange1
 		v         int
 		closure2  *consume_consumeRange2
 		exit      *int
-		source3   *far.Count
 		body3     func(int) bool
 		exit2     *int
 		source    *far.Count
 		body      func(int) bool
 		returned  *far.Count
 		yieldFrom *far.Count
-		delegate2 *far.Count
+		delegate  *far.Count
 		body5     func(int) bool
 		item3     int
 		returned2 bool
@@ -3422,15 +3466,12 @@ func (g *Consume) run() (int, error) {
 		index2 = g.index2
 		goto afterConsume3
 	case consume_atYieldFrom1:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom1
 	case consume_atYieldFrom2:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom2
 	case consume_atYieldFrom3:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom3
 	case consume_atConsumeRange11:
@@ -3492,7 +3533,7 @@ func (g *Consume) run() (int, error) {
 		// call seq
 		g.exit = exit
 //line delegation.duff.yaml:74
-		source3, body3, g.seqCaller = source2, body2, consume_atConsume1
+		g.source, body3, g.seqCaller = source2, body2, consume_atConsume1
 		goto seq
 	}
 afterConsume1:
@@ -3575,7 +3616,7 @@ endLoop:
 	// call yieldFrom
 	g.pair = pair
 //line delegation.duff.yaml:92
-	delegate, fallible, g.yieldFromCaller = held, false, consume_atConsume4
+	g.delegate, fallible, g.yieldFromCaller = held, false, consume_atConsume4
 	g.held = nil
 	g.exit = nil
 	goto yieldFrom
@@ -3594,17 +3635,19 @@ afterConsume4:
 unwind:
 leaveConsume:
 	// the end
-//line delegation_duff.go:3598
+//line delegation_duff.go:3639
 	return 0, g.end(nil)
 seq:
 	g.point = consume_runningSeq
-	g.source = nil
+	g.source2 = nil
 	g.armed = false
+	g.armed2 = false
 	g.pending = runtimelib.Unwind{}
-	g.source = source3
+	g.source2 = g.source
 	g.armed = true
+	g.armed2 = true
 	// call all
-	source, body, g.allCaller = source3, body3, consume_atSeq1
+	source, body, g.allCaller = g.source, body3, consume_atSeq1
 	goto all
 afterSeq1:
 	g.point = consume_runningSeq
@@ -3617,7 +3660,7 @@ exit:
 	}
 	g.armed = false
 	// call close
-	delegate2, g.closeCaller = g.source, consume_atSeq2
+	delegate, g.closeCaller = g.source2, consume_atSeq2
 	goto close
 afterSeq2:
 	g.point = consume_runningSeq
@@ -3625,6 +3668,9 @@ afterSeq2:
 		goto unwind2
 	}
 endIf:
+	if g.armed2 {
+		g.armed2 = false
+	}
 	if g.pending.Kind != 0 {
 		g.unwinding = g.pending
 		g.pending = runtimelib.Unwind{}
@@ -3637,8 +3683,10 @@ unwind2:
 leaveSeq:
 	// return to the caller
 	g.source = nil
+	g.source2 = nil
 	g.pending = runtimelib.Unwind{}
 	g.armed = false
+	g.armed2 = false
 	goto afterConsume1
 all:
 	g.point = consume_runningAll
@@ -3659,14 +3707,14 @@ loop3:
 			goto otherwise
 		}
 		// call consumeRange1
-		g.source2 = source
+		g.source3 = source
 		g.body = body
 		closure, v, g.consumeRange1Caller = closure3, item3, consume_atAll1
 		goto consumeRange1
 	}
 afterAll1:
 	g.point = consume_runningAll
-	source = g.source2
+	source = g.source3
 	body = g.body
 	body6 = returned2
 	if g.unwinding.Kind != 0 {
@@ -3681,14 +3729,14 @@ otherwise:
 			goto endIf3
 		}
 		// call consumeRange2
-		g.source2 = source
+		g.source3 = source
 		g.body = body
 		closure2, v3, g.consumeRange2Caller = closure4, item3, consume_atAll2
 		goto consumeRange2
 	}
 afterAll2:
 	g.point = consume_runningAll
-	source = g.source2
+	source = g.source3
 	body = g.body
 	body6 = returned2
 	if g.unwinding.Kind != 0 {
@@ -3703,7 +3751,7 @@ endIf2:
 unwind3:
 leaveAll:
 	// return to the caller
-	g.source2 = nil
+	g.source3 = nil
 	g.body = nil
 	switch g.allCaller {
 	case consume_atConsume2:
@@ -3714,19 +3762,20 @@ yieldFrom:
 	g.point = consume_runningYieldFrom
 	g.result = nil
 	g.delegate2 = nil
-	g.armed2 = false
+	g.armed3 = false
+	g.armed4 = false
 	g.pending2 = runtimelib.Unwind{}
 	g.result = nil
-	g.delegate2 = delegate
-	g.armed2 = true
-	item4, err2 = delegate.Next()
+	g.delegate2 = g.delegate
+	g.armed3 = true
+	g.armed4 = true
+	item4, err2 = g.delegate.Next()
 loop4:
 	thrown = nil
 	if err2 != nil {
 		goto otherwise2
 	}
 	// yieldFrom#1
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = consume_atYieldFrom1
 	return item4, nil
@@ -3749,7 +3798,6 @@ otherwise2:
 	}
 	{
 		item := runtimelib.Paused(err2)
-		g.delegate = delegate
 		g.fallible = fallible
 		g.point = consume_atYieldFrom2
 		return 0, item
@@ -3771,7 +3819,6 @@ otherwise3:
 		goto otherwise4
 	}
 	// yieldFrom#3
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = consume_atYieldFrom3
 	return 0, runtimelib.ErrNeedInput
@@ -3789,34 +3836,31 @@ afterYieldFrom3:
 	goto endIf6
 otherwise4:
 	// call ended
-	g.delegate = delegate
 	err3, fallible2, g.endedCaller = err2, fallible, consume_atYieldFrom4
 	goto ended
 afterYieldFrom4:
 	g.point = consume_runningYieldFrom
-	delegate = g.delegate
 	if g.unwinding.Kind != 0 {
 		goto unwind4
 	}
-	g.result = delegate
+	g.result = g.delegate
 	goto exit2
 endIf6:
 endIf5:
 endIf4:
 	if thrown != nil {
-		item4, err2 = delegate.Throw(thrown)
+		item4, err2 = g.delegate.Throw(thrown)
 	} else {
-		item4, err2 = delegate.Next()
+		item4, err2 = g.delegate.Next()
 	}
 	goto loop4
 exit2:
-	if !g.armed2 {
+	if !g.armed3 {
 		goto endIf7
 	}
-	g.armed2 = false
+	g.armed3 = false
 	// call close
-	delegate2, g.closeCaller = g.delegate2, consume_atYieldFrom5
-	g.delegate = nil
+	delegate, g.closeCaller = g.delegate2, consume_atYieldFrom5
 	goto close
 afterYieldFrom5:
 	g.point = consume_runningYieldFrom
@@ -3824,6 +3868,9 @@ afterYieldFrom5:
 		goto unwind4
 	}
 endIf7:
+	if g.armed4 {
+		g.armed4 = false
+	}
 	if g.pending2.Kind != 0 {
 		g.unwinding = g.pending2
 		g.pending2 = runtimelib.Unwind{}
@@ -3840,11 +3887,12 @@ leaveYieldFrom:
 	g.result = nil
 	g.delegate2 = nil
 	g.pending2 = runtimelib.Unwind{}
-	g.armed2 = false
+	g.armed3 = false
+	g.armed4 = false
 	goto afterConsume4
 close:
 	g.point = consume_runningClose
-	if err4 := delegate2.Close(); err4 != nil && runtimelib.StatusOf(err4) != runtimelib.ErrRunning {
+	if err4 := delegate.Close(); err4 != nil && runtimelib.StatusOf(err4) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err4)
 		goto unwind5
 	}
@@ -3930,7 +3978,7 @@ leaveEnded:
 	goto afterYieldFrom4
 }
 
-//line delegation_duff.go:3934
+//line delegation_duff.go:3982
 
 // guard gives a panic to the body's defers.
 func (g *Consume) guard() (item int, err error) {
@@ -4031,11 +4079,13 @@ func (g *Consume) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Consume) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = consume_closed
+		g.onRelease()
+		g.drop()
 	}
 }
 
@@ -4073,8 +4123,9 @@ func (g *Consume) drop() {
 	g.held = nil
 	g.pair = nil
 	g.source = nil
-	g.pending = runtimelib.Unwind{}
 	g.source2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.source3 = nil
 	g.body = nil
 	g.delegate = nil
 	g.result = nil
@@ -4114,12 +4165,29 @@ type consume_consumeRange1 struct{ exit *int }
 
 type consume_consumeRange2 struct{ exit *int }
 
+func (g *Consume) seqFunc1() {
+	g.source.Release()
+}
+
+func (g *Consume) yieldFromFunc1() {
+	g.delegate.Release()
+}
+
+func (g *Consume) onRelease() {
+	if g.armed2 {
+		g.seqFunc1()
+	}
+	if g.armed4 {
+		g.yieldFromFunc1()
+	}
+}
+
 func (closure *consume_consumeRange1) call(v int) bool {
 //line delegation.duff.yaml:74
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:4123
+//line delegation_duff.go:4191
 
 func (closure *consume_consumeRange1) value() func(int) bool { return closure.call }
 
@@ -4133,7 +4201,7 @@ func (closure *consume_consumeRange2) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:4137
+//line delegation_duff.go:4205
 
 func (closure *consume_consumeRange2) value() func(int) bool { return closure.call }
 
@@ -4143,10 +4211,10 @@ func consume_asConsumeRange2(item func(int) bool) *consume_consumeRange2 {
 }
 
 // consume_version identifies the code and the types that snapshots of Consume depend on.
-const consume_version = 0x3aeb2263e2d9f9fb
+const consume_version = 0x8b00fef3c1dbc2fd
 
 // consume_headerSum is the checksum of the header that they all begin with.
-const consume_headerSum = 0xfa286e16
+const consume_headerSum = 0x9ecefd51
 
 // RestoreConsume returns the generator that a snapshot holds.
 func RestoreConsume(left *far.Log, right *far.Log, data []byte) (*Consume, error) {
@@ -4204,7 +4272,7 @@ func (g *Consume) Clone() (*Consume, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*Consume) DuffSchema() string {
-	return `{"name":"Consume","version":"3aeb2263e2d9f9fb","types":[{"name":"Consume","kind":"self"},{"name":"*Consume","kind":"pointer"},{"name":"*int","kind":"pointer","elem":3},{"name":"int","kind":"int"},{"name":"*far.Count","kind":"pointer","elem":5},{"name":"far.Count","kind":"generator","hasEnv":true},{"name":"[]*far.Count","kind":"slice","elem":4},{"name":"bool","kind":"bool"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":9},{"name":"Err","type":10},{"name":"Value","type":11}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"func(int) bool","kind":"func"},{"name":"*consume_consumeRange1","kind":"pointer","elem":14},{"name":"consume_consumeRange1","kind":"struct","fields":[{"name":"exit","type":2}]},{"name":"*consume_consumeRange2","kind":"pointer","elem":16},{"name":"consume_consumeRange2","kind":"struct","fields":[{"name":"exit","type":2}]},{"name":"runtimelib.RangeError","kind":"string"}],"env":["left","right"],"funcs":[{"name":"Consume"},{"name":"Seq"},{"name":"All"},{"name":"yieldFrom"},{"name":"close"},{"name":"Consume.range1"},{"name":"Consume.range2"},{"name":"ended"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Consume#1","kind":"call","liveSet":1,"callees":[1]},{"name":"Consume#2","kind":"call","liveSet":2,"callees":[2]},{"name":"Consume#3","kind":"yield","liveSet":3},{"name":"Consume#4","kind":"call","liveSet":4,"callees":[3]},{"name":"Seq#1","kind":"call","func":1,"liveSet":5,"callees":[2]},{"name":"Seq#2","kind":"call","func":1,"liveSet":6,"callees":[4]},{"name":"All#1","kind":"call","func":2,"liveSet":7,"callees":[5]},{"name":"All#2","kind":"call","func":2,"liveSet":7,"callees":[6]},{"name":"yieldFrom#1","kind":"yield","func":3,"liveSet":8},{"name":"yieldFrom#2","kind":"pause","func":3,"liveSet":8},{"name":"yieldFrom#3","kind":"wait","func":3,"liveSet":8},{"name":"yieldFrom#4","kind":"call","func":3,"liveSet":9,"callees":[7]},{"name":"yieldFrom#5","kind":"call","func":3,"liveSet":10,"callees":[4]},{"name":"Consume.range1#1","kind":"yield","func":5,"liveSet":11},{"name":"Consume.range2#1","kind":"yield","func":6,"liveSet":12}],"liveSets":[[],[{"name":".exit","type":2,"boxed":true}],[{"name":"held","type":4},{"name":".exit#2","type":2,"boxed":true}],[{"name":"held","type":4},{"name":"pair","type":6},{"name":".index","type":3},{"name":".index#2","type":3}],[{"name":"pair","type":6}],[{"name":".source","type":4},{"name":".armed","type":7}],[{"name":".source","type":4},{"name":".armed","type":7},{"name":".pending","type":8}],[{"name":"source","type":4},{"name":"body","type":12}],[{"name":"delegate","type":4},{"name":"fallible","type":7},{"name":".result","type":4},{"name":".delegate","type":4},{"name":".armed","type":7}],[{"name":"delegate","type":4},{"name":".result","type":4},{"name":".delegate","type":4},{"name":".armed","type":7}],[{"name":".result","type":4},{"name":".delegate","type":4},{"name":".armed","type":7},{"name":".pending","type":8}],[{"name":".closure","type":13},{"name":"v","type":3}],[{"name":".closure","type":15}]],"funcValues":[{"name":"Consume.range1","record":14},{"name":"Consume.range2","record":16}],"bindings":[{"generator":"far.Count","env":["left"]},{"generator":"far.Count","env":["right"]}]}`
+	return `{"name":"Consume","version":"8b00fef3c1dbc2fd","types":[{"name":"Consume","kind":"self"},{"name":"*Consume","kind":"pointer"},{"name":"*int","kind":"pointer","elem":3},{"name":"int","kind":"int"},{"name":"*far.Count","kind":"pointer","elem":5},{"name":"far.Count","kind":"generator","hasEnv":true},{"name":"[]*far.Count","kind":"slice","elem":4},{"name":"bool","kind":"bool"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":9},{"name":"Err","type":10},{"name":"Value","type":11}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"func(int) bool","kind":"func"},{"name":"*consume_consumeRange1","kind":"pointer","elem":14},{"name":"consume_consumeRange1","kind":"struct","fields":[{"name":"exit","type":2}]},{"name":"*consume_consumeRange2","kind":"pointer","elem":16},{"name":"consume_consumeRange2","kind":"struct","fields":[{"name":"exit","type":2}]},{"name":"runtimelib.RangeError","kind":"string"}],"env":["left","right"],"funcs":[{"name":"Consume"},{"name":"Seq"},{"name":"All"},{"name":"yieldFrom"},{"name":"close"},{"name":"Consume.range1"},{"name":"Consume.range2"},{"name":"ended"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Consume#1","kind":"call","liveSet":1,"callees":[1]},{"name":"Consume#2","kind":"call","liveSet":2,"callees":[2]},{"name":"Consume#3","kind":"yield","liveSet":3},{"name":"Consume#4","kind":"call","liveSet":4,"callees":[3]},{"name":"Seq#1","kind":"call","func":1,"liveSet":5,"callees":[2]},{"name":"Seq#2","kind":"call","func":1,"liveSet":6,"callees":[4]},{"name":"All#1","kind":"call","func":2,"liveSet":7,"callees":[5]},{"name":"All#2","kind":"call","func":2,"liveSet":7,"callees":[6]},{"name":"yieldFrom#1","kind":"yield","func":3,"liveSet":8},{"name":"yieldFrom#2","kind":"pause","func":3,"liveSet":8},{"name":"yieldFrom#3","kind":"wait","func":3,"liveSet":8},{"name":"yieldFrom#4","kind":"call","func":3,"liveSet":9,"callees":[7]},{"name":"yieldFrom#5","kind":"call","func":3,"liveSet":10,"callees":[4]},{"name":"Consume.range1#1","kind":"yield","func":5,"liveSet":11},{"name":"Consume.range2#1","kind":"yield","func":6,"liveSet":12}],"liveSets":[[],[{"name":".exit","type":2,"boxed":true}],[{"name":"held","type":4},{"name":".exit#2","type":2,"boxed":true}],[{"name":"held","type":4},{"name":"pair","type":6},{"name":".index","type":3},{"name":".index#2","type":3}],[{"name":"pair","type":6}],[{"name":"source","type":4},{"name":".source","type":4},{"name":".armed","type":7},{"name":".armed#2","type":7}],[{"name":"source","type":4},{"name":".source","type":4},{"name":".armed","type":7},{"name":".armed#2","type":7},{"name":".pending","type":8}],[{"name":"source","type":4},{"name":"body","type":12}],[{"name":"delegate","type":4},{"name":"fallible","type":7},{"name":".result","type":4},{"name":".delegate","type":4},{"name":".armed","type":7},{"name":".armed#2","type":7}],[{"name":"delegate","type":4},{"name":".result","type":4},{"name":".delegate","type":4},{"name":".armed","type":7},{"name":".armed#2","type":7}],[{"name":"delegate","type":4},{"name":".result","type":4},{"name":".delegate","type":4},{"name":".armed","type":7},{"name":".armed#2","type":7},{"name":".pending","type":8}],[{"name":".closure","type":13},{"name":"v","type":3}],[{"name":".closure","type":15}]],"funcValues":[{"name":"Consume.range1","record":14},{"name":"Consume.range2","record":16}],"bindings":[{"generator":"far.Count","env":["left"]},{"generator":"far.Count","env":["right"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -4264,29 +4332,33 @@ func consume_code(codec *runtimelib.Codec, g *Consume) {
 			if !codec.Require(callee == 2) {
 				return
 			}
-			runtimelib.CodeValue(codec, 4, ".source", &g.source)
+			runtimelib.CodeValue(codec, 4, "source", &g.source)
+			runtimelib.CodeValue(codec, 4, ".source", &g.source2)
 			runtimelib.CodeValue(codec, 7, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 7, ".armed#2", &g.armed2)
 			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, consume_failed), 1
 		case 7:
 			if !codec.Require(callee == 4) {
 				return
 			}
-			runtimelib.CodeValue(codec, 4, ".source", &g.source)
+			runtimelib.CodeValue(codec, 4, "source", &g.source)
+			runtimelib.CodeValue(codec, 4, ".source", &g.source2)
 			runtimelib.CodeValue(codec, 7, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 7, ".armed#2", &g.armed2)
 			runtimelib.CodeValue(codec, 8, ".pending", &g.pending)
 			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, consume_failed), 1
 		case 8:
 			if !codec.Require(callee == 5) {
 				return
 			}
-			runtimelib.CodeValue(codec, 4, "source", &g.source2)
+			runtimelib.CodeValue(codec, 4, "source", &g.source3)
 			runtimelib.CodeValue(codec, 12, "body", &g.body)
 			site, callee = runtimelib.CodeSite(codec, &g.allCaller, consume_failed), 2
 		case 9:
 			if !codec.Require(callee == 6) {
 				return
 			}
-			runtimelib.CodeValue(codec, 4, "source", &g.source2)
+			runtimelib.CodeValue(codec, 4, "source", &g.source3)
 			runtimelib.CodeValue(codec, 12, "body", &g.body)
 			site, callee = runtimelib.CodeSite(codec, &g.allCaller, consume_failed), 2
 		case 10, 11, 12:
@@ -4297,7 +4369,8 @@ func consume_code(codec *runtimelib.Codec, g *Consume) {
 			runtimelib.CodeValue(codec, 7, "fallible", &g.fallible)
 			runtimelib.CodeValue(codec, 4, ".result", &g.result)
 			runtimelib.CodeValue(codec, 4, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 7, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 7, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 7, ".armed#2", &g.armed4)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, consume_failed), 3
 		case 13:
 			if !codec.Require(callee == 7) {
@@ -4306,15 +4379,18 @@ func consume_code(codec *runtimelib.Codec, g *Consume) {
 			runtimelib.CodeValue(codec, 4, "delegate", &g.delegate)
 			runtimelib.CodeValue(codec, 4, ".result", &g.result)
 			runtimelib.CodeValue(codec, 4, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 7, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 7, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 7, ".armed#2", &g.armed4)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, consume_failed), 3
 		case 14:
 			if !codec.Require(callee == 4) {
 				return
 			}
+			runtimelib.CodeValue(codec, 4, "delegate", &g.delegate)
 			runtimelib.CodeValue(codec, 4, ".result", &g.result)
 			runtimelib.CodeValue(codec, 4, ".delegate", &g.delegate2)
-			runtimelib.CodeValue(codec, 7, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 7, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 7, ".armed#2", &g.armed4)
 			runtimelib.CodeValue(codec, 8, ".pending", &g.pending2)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, consume_failed), 3
 		case 15:

@@ -185,11 +185,12 @@ func (g *Plain) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Plain) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = plain_closed
+		g.drop()
 	}
 }
 
@@ -513,7 +514,7 @@ unwind:
 	goto exit
 leaveDeferring:
 	// the end
-//line lifecycle_duff.go:517
+//line lifecycle_duff.go:518
 	g.result = returned
 	return "", g.end(returned2)
 }
@@ -599,11 +600,12 @@ func (g *Deferring) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Deferring) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = deferring_closed
+		g.drop()
 	}
 }
 
@@ -877,7 +879,7 @@ func (g *Index) Next() (int, error) {
 		}
 	afterIndex2:
 		// the end
-//line lifecycle_duff.go:881
+//line lifecycle_duff.go:883
 		return 0, g.end(nil)
 	})
 }
@@ -925,7 +927,7 @@ afterIndex1:
 	}
 afterIndex2:
 	// the end
-//line lifecycle_duff.go:929
+//line lifecycle_duff.go:931
 	return filled, g.end(nil)
 }
 
@@ -965,7 +967,7 @@ func IndexSeq(list []int, i int) iter.Seq[int] {
 			return
 		}
 		// the end
-//line lifecycle_duff.go:969
+//line lifecycle_duff.go:971
 		return
 	}
 }
@@ -992,11 +994,12 @@ func (g *Index) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Index) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = index_closed
+		g.drop()
 	}
 }
 
@@ -1255,7 +1258,7 @@ unwind:
 	goto exit
 leaveIndexBehindDefers:
 	// the end
-//line lifecycle_duff.go:1259
+//line lifecycle_duff.go:1262
 	return 0, g.end(nil)
 pick:
 	g.point = indexBehindDefers_runningPick
@@ -1305,7 +1308,7 @@ leavePick:
 	goto afterIndexBehindDefers1
 }
 
-//line lifecycle_duff.go:1309
+//line lifecycle_duff.go:1312
 
 // guard gives a panic to the body's defers.
 func (g *IndexBehindDefers) guard() (item int, err error) {
@@ -1398,11 +1401,12 @@ func (g *IndexBehindDefers) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *IndexBehindDefers) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = indexBehindDefers_closed
+		g.drop()
 	}
 }
 
@@ -1464,7 +1468,7 @@ func (g *IndexBehindDefers) pickFunc1() {
 	g.log.Add("inner")
 }
 
-//line lifecycle_duff.go:1468
+//line lifecycle_duff.go:1472
 
 // indexBehindDefers_version identifies the code and the types that snapshots of IndexBehindDefers depend on.
 const indexBehindDefers_version = 0x8453e03a5517d863
@@ -1622,6 +1626,7 @@ type IndexInDelegate struct {
 	yieldFromCaller uint8
 	fallible        bool
 	armed2          bool
+	armed3          bool
 	endedCaller     uint8
 	closeCaller     uint8
 	point           uint8
@@ -1692,7 +1697,6 @@ func (g *IndexInDelegate) run() (int, error) {
 	var (
 		list      []int
 		i         int
-		delegate  *Index
 		fallible  bool
 		returned  *Index
 		yieldFrom *Index
@@ -1705,22 +1709,19 @@ func (g *IndexInDelegate) run() (int, error) {
 		value3    error
 		err2      error
 		fallible2 bool
-		delegate2 *Index
+		delegate  *Index
 	)
 	switch g.point {
 	case indexInDelegate_start:
 		list = g.list
 		i = g.i
 	case indexInDelegate_atYieldFrom1:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom1
 	case indexInDelegate_atYieldFrom2:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom2
 	case indexInDelegate_atYieldFrom3:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom3
 	case indexInDelegate_runningIndexInDelegate:
@@ -1756,7 +1757,7 @@ func (g *IndexInDelegate) run() (int, error) {
 //line lifecycle.duff.yaml:67
 		// call yieldFrom
 //line lifecycle.duff.yaml:67
-		delegate, fallible, g.yieldFromCaller = held, false, indexInDelegate_atIndexInDelegate1
+		g.delegate, fallible, g.yieldFromCaller = held, false, indexInDelegate_atIndexInDelegate1
 		g.list = nil
 		goto yieldFrom
 	}
@@ -1793,25 +1794,26 @@ unwind:
 	goto exit
 leaveIndexInDelegate:
 	// the end
-//line lifecycle_duff.go:1797
+//line lifecycle_duff.go:1798
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = indexInDelegate_runningYieldFrom
 	g.result = nil
 	g.delegate2 = nil
 	g.armed2 = false
+	g.armed3 = false
 	g.pending2 = runtimelib.Unwind{}
 	g.result = nil
-	g.delegate2 = delegate
+	g.delegate2 = g.delegate
 	g.armed2 = true
-	item2, err = delegate.Next()
+	g.armed3 = true
+	item2, err = g.delegate.Next()
 loop:
 	thrown = nil
 	if err != nil {
 		goto otherwise
 	}
 	// yieldFrom#1
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = indexInDelegate_atYieldFrom1
 	return item2, nil
@@ -1834,7 +1836,6 @@ otherwise:
 	}
 	{
 		item := runtimelib.Paused(err)
-		g.delegate = delegate
 		g.fallible = fallible
 		g.point = indexInDelegate_atYieldFrom2
 		return 0, item
@@ -1856,7 +1857,6 @@ otherwise2:
 		goto otherwise3
 	}
 	// yieldFrom#3
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = indexInDelegate_atYieldFrom3
 	return 0, runtimelib.ErrNeedInput
@@ -1874,24 +1874,22 @@ afterYieldFrom3:
 	goto endIf3
 otherwise3:
 	// call ended
-	g.delegate = delegate
 	err2, fallible2, g.endedCaller = err, fallible, indexInDelegate_atYieldFrom4
 	goto ended
 afterYieldFrom4:
 	g.point = indexInDelegate_runningYieldFrom
-	delegate = g.delegate
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	g.result = delegate
+	g.result = g.delegate
 	goto exit2
 endIf3:
 endIf2:
 endIf:
 	if thrown != nil {
-		item2, err = delegate.Throw(thrown)
+		item2, err = g.delegate.Throw(thrown)
 	} else {
-		item2, err = delegate.Next()
+		item2, err = g.delegate.Next()
 	}
 	goto loop
 exit2:
@@ -1900,8 +1898,7 @@ exit2:
 	}
 	g.armed2 = false
 	// call close
-	delegate2, g.closeCaller = g.delegate2, indexInDelegate_atYieldFrom5
-	g.delegate = nil
+	delegate, g.closeCaller = g.delegate2, indexInDelegate_atYieldFrom5
 	goto close
 afterYieldFrom5:
 	g.point = indexInDelegate_runningYieldFrom
@@ -1909,6 +1906,9 @@ afterYieldFrom5:
 		goto unwind2
 	}
 endIf4:
+	if g.armed3 {
+		g.armed3 = false
+	}
 	if g.pending2.Kind != 0 {
 		g.unwinding = g.pending2
 		g.pending2 = runtimelib.Unwind{}
@@ -1926,6 +1926,7 @@ leaveYieldFrom:
 	g.delegate2 = nil
 	g.pending2 = runtimelib.Unwind{}
 	g.armed2 = false
+	g.armed3 = false
 	goto afterIndexInDelegate1
 ended:
 	g.point = indexInDelegate_runningEnded
@@ -1943,7 +1944,7 @@ leaveEnded:
 	goto afterYieldFrom4
 close:
 	g.point = indexInDelegate_runningClose
-	if err3 := delegate2.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err3)
 		goto unwind4
 	}
@@ -2053,11 +2054,13 @@ func (g *IndexInDelegate) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *IndexInDelegate) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = indexInDelegate_closed
+		g.onRelease()
+		g.drop()
 	}
 }
 
@@ -2124,11 +2127,21 @@ func (g *IndexInDelegate) Point() string {
 // declares one.
 func (g *IndexInDelegate) Outcome() {}
 
+func (g *IndexInDelegate) yieldFromFunc1() {
+	g.delegate.Release()
+}
+
+func (g *IndexInDelegate) onRelease() {
+	if g.armed3 {
+		g.yieldFromFunc1()
+	}
+}
+
 // indexInDelegate_version identifies the code and the types that snapshots of IndexInDelegate depend on.
-const indexInDelegate_version = 0xcbec6e33fbc6dfcd
+const indexInDelegate_version = 0x88b94e6482258525
 
 // indexInDelegate_headerSum is the checksum of the header that they all begin with.
-const indexInDelegate_headerSum = 0x9362ae11
+const indexInDelegate_headerSum = 0x067c2ecf
 
 // RestoreIndexInDelegate returns the generator that a snapshot holds.
 func RestoreIndexInDelegate(log *far.Log, data []byte) (*IndexInDelegate, error) {
@@ -2186,7 +2199,7 @@ func (g *IndexInDelegate) Clone() (*IndexInDelegate, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*IndexInDelegate) DuffSchema() string {
-	return `{"name":"IndexInDelegate","version":"cbec6e33fbc6dfcd","types":[{"name":"IndexInDelegate","kind":"self"},{"name":"*IndexInDelegate","kind":"pointer"},{"name":"int","kind":"int"},{"name":"[]int","kind":"slice","elem":2},{"name":"bool","kind":"bool"},{"name":"*Index","kind":"pointer","elem":6},{"name":"Index","kind":"generator"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":8},{"name":"Err","type":9},{"name":"Value","type":10}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"IndexInDelegate"},{"name":"yieldFrom"},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"IndexInDelegate#1","kind":"call","liveSet":2,"callees":[1]},{"name":"yieldFrom#1","kind":"yield","func":1,"liveSet":3},{"name":"yieldFrom#2","kind":"pause","func":1,"liveSet":3},{"name":"yieldFrom#3","kind":"wait","func":1,"liveSet":3},{"name":"yieldFrom#4","kind":"call","func":1,"liveSet":4,"callees":[2]},{"name":"yieldFrom#5","kind":"call","func":1,"liveSet":5,"callees":[3]}],"liveSets":[[{"name":"list","type":3},{"name":"i","type":2}],[],[{"name":".armed","type":4}],[{"name":"delegate","type":5},{"name":"fallible","type":4},{"name":".result","type":5},{"name":".delegate","type":5},{"name":".armed","type":4}],[{"name":"delegate","type":5},{"name":".result","type":5},{"name":".delegate","type":5},{"name":".armed","type":4}],[{"name":".result","type":5},{"name":".delegate","type":5},{"name":".armed","type":4},{"name":".pending","type":7}]]}`
+	return `{"name":"IndexInDelegate","version":"88b94e6482258525","types":[{"name":"IndexInDelegate","kind":"self"},{"name":"*IndexInDelegate","kind":"pointer"},{"name":"int","kind":"int"},{"name":"[]int","kind":"slice","elem":2},{"name":"bool","kind":"bool"},{"name":"*Index","kind":"pointer","elem":6},{"name":"Index","kind":"generator"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":8},{"name":"Err","type":9},{"name":"Value","type":10}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"IndexInDelegate"},{"name":"yieldFrom"},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"IndexInDelegate#1","kind":"call","liveSet":2,"callees":[1]},{"name":"yieldFrom#1","kind":"yield","func":1,"liveSet":3},{"name":"yieldFrom#2","kind":"pause","func":1,"liveSet":3},{"name":"yieldFrom#3","kind":"wait","func":1,"liveSet":3},{"name":"yieldFrom#4","kind":"call","func":1,"liveSet":4,"callees":[2]},{"name":"yieldFrom#5","kind":"call","func":1,"liveSet":5,"callees":[3]}],"liveSets":[[{"name":"list","type":3},{"name":"i","type":2}],[],[{"name":".armed","type":4}],[{"name":"delegate","type":5},{"name":"fallible","type":4},{"name":".result","type":5},{"name":".delegate","type":5},{"name":".armed","type":4},{"name":".armed#2","type":4}],[{"name":"delegate","type":5},{"name":".result","type":5},{"name":".delegate","type":5},{"name":".armed","type":4},{"name":".armed#2","type":4}],[{"name":"delegate","type":5},{"name":".result","type":5},{"name":".delegate","type":5},{"name":".armed","type":4},{"name":".armed#2","type":4},{"name":".pending","type":7}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -2237,6 +2250,7 @@ func indexInDelegate_code(codec *runtimelib.Codec, g *IndexInDelegate) {
 			runtimelib.CodeValue(codec, 5, ".result", &g.result)
 			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 4, ".armed#2", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, indexInDelegate_failed), 1
 		case 6:
 			if !codec.Require(callee == 2) {
@@ -2246,14 +2260,17 @@ func indexInDelegate_code(codec *runtimelib.Codec, g *IndexInDelegate) {
 			runtimelib.CodeValue(codec, 5, ".result", &g.result)
 			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 4, ".armed#2", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, indexInDelegate_failed), 1
 		case 7:
 			if !codec.Require(callee == 3) {
 				return
 			}
+			runtimelib.CodeValue(codec, 5, "delegate", &g.delegate)
 			runtimelib.CodeValue(codec, 5, ".result", &g.result)
 			runtimelib.CodeValue(codec, 5, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 4, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 4, ".armed#2", &g.armed3)
 			runtimelib.CodeValue(codec, 7, ".pending", &g.pending2)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, indexInDelegate_failed), 1
 		default:
@@ -2333,6 +2350,7 @@ type CallFar struct {
 	yieldFromCaller uint8
 	fallible        bool
 	armed3          bool
+	armed4          bool
 	endedCaller     uint8
 	closeCaller     uint8
 	point           uint8
@@ -2403,7 +2421,6 @@ func (g *CallFar) Next() (int, error) {
 
 func (g *CallFar) run() (int, error) {
 	var (
-		delegate  *far.Call
 		fallible  bool
 		returned  *far.Call
 		yieldFrom *far.Call
@@ -2416,20 +2433,17 @@ func (g *CallFar) run() (int, error) {
 		value3    error
 		err2      error
 		fallible2 bool
-		delegate3 *far.Call
+		delegate2 *far.Call
 	)
 	switch g.point {
 	case callFar_start:
 	case callFar_atYieldFrom1:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom1
 	case callFar_atYieldFrom2:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom2
 	case callFar_atYieldFrom3:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom3
 	case callFar_runningCallFar:
@@ -2463,11 +2477,11 @@ func (g *CallFar) run() (int, error) {
 	g.armed2 = true
 	{
 //line lifecycle.duff.yaml:81
-		delegate2 := runtimelib.Adopt(far.NewCall(g.log, g.hook), g, 0)
+		delegate := runtimelib.Adopt(far.NewCall(g.log, g.hook), g, 0)
 //line lifecycle.duff.yaml:81
 		// call yieldFrom
 //line lifecycle.duff.yaml:81
-		delegate, fallible, g.yieldFromCaller = delegate2, false, callFar_atCallFar1
+		g.delegate, fallible, g.yieldFromCaller = delegate, false, callFar_atCallFar1
 		goto yieldFrom
 	}
 afterCallFar1:
@@ -2516,25 +2530,26 @@ unwind:
 	goto exit
 leaveCallFar:
 	// the end
-//line lifecycle_duff.go:2520
+//line lifecycle_duff.go:2534
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = callFar_runningYieldFrom
 	g.result = nil
 	g.delegate2 = nil
 	g.armed3 = false
+	g.armed4 = false
 	g.pending2 = runtimelib.Unwind{}
 	g.result = nil
-	g.delegate2 = delegate
+	g.delegate2 = g.delegate
 	g.armed3 = true
-	item2, err = delegate.Next()
+	g.armed4 = true
+	item2, err = g.delegate.Next()
 loop:
 	thrown = nil
 	if err != nil {
 		goto otherwise
 	}
 	// yieldFrom#1
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = callFar_atYieldFrom1
 	return item2, nil
@@ -2557,7 +2572,6 @@ otherwise:
 	}
 	{
 		item := runtimelib.Paused(err)
-		g.delegate = delegate
 		g.fallible = fallible
 		g.point = callFar_atYieldFrom2
 		return 0, item
@@ -2579,7 +2593,6 @@ otherwise2:
 		goto otherwise3
 	}
 	// yieldFrom#3
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = callFar_atYieldFrom3
 	return 0, runtimelib.ErrNeedInput
@@ -2597,24 +2610,22 @@ afterYieldFrom3:
 	goto endIf3
 otherwise3:
 	// call ended
-	g.delegate = delegate
 	err2, fallible2, g.endedCaller = err, fallible, callFar_atYieldFrom4
 	goto ended
 afterYieldFrom4:
 	g.point = callFar_runningYieldFrom
-	delegate = g.delegate
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	g.result = delegate
+	g.result = g.delegate
 	goto exit2
 endIf3:
 endIf2:
 endIf:
 	if thrown != nil {
-		item2, err = delegate.Throw(thrown)
+		item2, err = g.delegate.Throw(thrown)
 	} else {
-		item2, err = delegate.Next()
+		item2, err = g.delegate.Next()
 	}
 	goto loop
 exit2:
@@ -2623,8 +2634,7 @@ exit2:
 	}
 	g.armed3 = false
 	// call close
-	delegate3, g.closeCaller = g.delegate2, callFar_atYieldFrom5
-	g.delegate = nil
+	delegate2, g.closeCaller = g.delegate2, callFar_atYieldFrom5
 	goto close
 afterYieldFrom5:
 	g.point = callFar_runningYieldFrom
@@ -2632,6 +2642,9 @@ afterYieldFrom5:
 		goto unwind2
 	}
 endIf4:
+	if g.armed4 {
+		g.armed4 = false
+	}
 	if g.pending2.Kind != 0 {
 		g.unwinding = g.pending2
 		g.pending2 = runtimelib.Unwind{}
@@ -2649,6 +2662,7 @@ leaveYieldFrom:
 	g.delegate2 = nil
 	g.pending2 = runtimelib.Unwind{}
 	g.armed3 = false
+	g.armed4 = false
 	goto afterCallFar1
 ended:
 	g.point = callFar_runningEnded
@@ -2666,7 +2680,7 @@ leaveEnded:
 	goto afterYieldFrom4
 close:
 	g.point = callFar_runningClose
-	if err3 := delegate3.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+	if err3 := delegate2.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err3)
 		goto unwind4
 	}
@@ -2776,11 +2790,13 @@ func (g *CallFar) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *CallFar) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = callFar_closed
+		g.onRelease()
+		g.drop()
 	}
 }
 
@@ -2847,13 +2863,23 @@ func (g *CallFar) callFarFunc1() {
 	}
 }
 
-//line lifecycle_duff.go:2851
+//line lifecycle_duff.go:2867
+
+func (g *CallFar) yieldFromFunc1() {
+	g.delegate.Release()
+}
+
+func (g *CallFar) onRelease() {
+	if g.armed4 {
+		g.yieldFromFunc1()
+	}
+}
 
 // callFar_version identifies the code and the types that snapshots of CallFar depend on.
-const callFar_version = 0x09f90f4e633395fd
+const callFar_version = 0x281126fc65e48790
 
 // callFar_headerSum is the checksum of the header that they all begin with.
-const callFar_headerSum = 0x7a957809
+const callFar_headerSum = 0x08f54e09
 
 // RestoreCallFar returns the generator that a snapshot holds.
 func RestoreCallFar(log *far.Log, hook func(), data []byte) (*CallFar, error) {
@@ -2911,7 +2937,7 @@ func (g *CallFar) Clone() (*CallFar, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*CallFar) DuffSchema() string {
-	return `{"name":"CallFar","version":"09f90f4e633395fd","types":[{"name":"CallFar","kind":"self"},{"name":"*CallFar","kind":"pointer"},{"name":"bool","kind":"bool"},{"name":"*far.Call","kind":"pointer","elem":4},{"name":"far.Call","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":6},{"name":"Err","type":7},{"name":"Value","type":8}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"env":["log","hook"],"funcs":[{"name":"CallFar"},{"name":"yieldFrom"},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"CallFar#1","kind":"call","liveSet":1,"callees":[1]},{"name":"yieldFrom#1","kind":"yield","func":1,"liveSet":2},{"name":"yieldFrom#2","kind":"pause","func":1,"liveSet":2},{"name":"yieldFrom#3","kind":"wait","func":1,"liveSet":2},{"name":"yieldFrom#4","kind":"call","func":1,"liveSet":3,"callees":[2]},{"name":"yieldFrom#5","kind":"call","func":1,"liveSet":4,"callees":[3]}],"liveSets":[[],[{"name":".armed","type":2},{"name":".armed#2","type":2}],[{"name":"delegate","type":3},{"name":"fallible","type":2},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":2}],[{"name":"delegate","type":3},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":2}],[{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":2},{"name":".pending","type":5}]],"bindings":[{"generator":"far.Call","env":["log","hook"]}]}`
+	return `{"name":"CallFar","version":"281126fc65e48790","types":[{"name":"CallFar","kind":"self"},{"name":"*CallFar","kind":"pointer"},{"name":"bool","kind":"bool"},{"name":"*far.Call","kind":"pointer","elem":4},{"name":"far.Call","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":6},{"name":"Err","type":7},{"name":"Value","type":8}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"env":["log","hook"],"funcs":[{"name":"CallFar"},{"name":"yieldFrom"},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"CallFar#1","kind":"call","liveSet":1,"callees":[1]},{"name":"yieldFrom#1","kind":"yield","func":1,"liveSet":2},{"name":"yieldFrom#2","kind":"pause","func":1,"liveSet":2},{"name":"yieldFrom#3","kind":"wait","func":1,"liveSet":2},{"name":"yieldFrom#4","kind":"call","func":1,"liveSet":3,"callees":[2]},{"name":"yieldFrom#5","kind":"call","func":1,"liveSet":4,"callees":[3]}],"liveSets":[[],[{"name":".armed","type":2},{"name":".armed#2","type":2}],[{"name":"delegate","type":3},{"name":"fallible","type":2},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":2},{"name":".armed#2","type":2}],[{"name":"delegate","type":3},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":2},{"name":".armed#2","type":2}],[{"name":"delegate","type":3},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":2},{"name":".armed#2","type":2},{"name":".pending","type":5}]],"bindings":[{"generator":"far.Call","env":["log","hook"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -2955,6 +2981,7 @@ func callFar_code(codec *runtimelib.Codec, g *CallFar) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result)
 			runtimelib.CodeValue(codec, 3, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 2, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 2, ".armed#2", &g.armed4)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, callFar_failed), 1
 		case 6:
 			if !codec.Require(callee == 2) {
@@ -2964,14 +2991,17 @@ func callFar_code(codec *runtimelib.Codec, g *CallFar) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result)
 			runtimelib.CodeValue(codec, 3, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 2, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 2, ".armed#2", &g.armed4)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, callFar_failed), 1
 		case 7:
 			if !codec.Require(callee == 3) {
 				return
 			}
+			runtimelib.CodeValue(codec, 3, "delegate", &g.delegate)
 			runtimelib.CodeValue(codec, 3, ".result", &g.result)
 			runtimelib.CodeValue(codec, 3, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 2, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 2, ".armed#2", &g.armed4)
 			runtimelib.CodeValue(codec, 5, ".pending", &g.pending2)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, callFar_failed), 1
 		default:
@@ -3172,7 +3202,7 @@ unwind:
 	goto exit
 leaveYieldInDefer:
 	// the end
-//line lifecycle_duff.go:3176
+//line lifecycle_duff.go:3206
 	return 0, g.end(nil)
 yieldInDeferFunc1:
 	g.point = yieldInDefer_runningYieldInDeferFunc1
@@ -3192,7 +3222,7 @@ leaveYieldInDeferFunc1:
 	goto afterYieldInDefer2
 }
 
-//line lifecycle_duff.go:3196
+//line lifecycle_duff.go:3226
 
 // guard gives a panic to the body's defers.
 func (g *YieldInDefer) guard() (item int, err error) {
@@ -3285,11 +3315,12 @@ func (g *YieldInDefer) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *YieldInDefer) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = yieldInDefer_closed
+		g.drop()
 	}
 }
 
@@ -3555,7 +3586,7 @@ func NewCheckout() *Checkout {
 	return g
 }
 
-//line lifecycle_duff.go:3559
+//line lifecycle_duff.go:3590
 
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
@@ -3606,7 +3637,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 		return "done", nil
 	afterDone:
 		// the end
-//line lifecycle_duff.go:3610
+//line lifecycle_duff.go:3641
 		return "", g.end(nil)
 	retry:
 //line lifecycle.duff.yaml:105
@@ -3642,7 +3673,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 	})
 }
 
-//line lifecycle_duff.go:3646
+//line lifecycle_duff.go:3677
 
 func (g *Checkout) waiting() bool {
 	switch g.point {
@@ -3695,11 +3726,12 @@ func (g *Checkout) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Checkout) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = checkout_closed
+		g.drop()
 	}
 }
 
@@ -3926,7 +3958,7 @@ func (g *Strand) Next() (int, error) {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:3930
+//line lifecycle_duff.go:3962
 			return 0, g.end(nil)
 		}
 	})
@@ -3953,7 +3985,7 @@ func (g *Strand) Fill(dst []int) (int, error) {
 //line lifecycle.duff.yaml:117
 		pool.Get()
 		// the end
-//line lifecycle_duff.go:3957
+//line lifecycle_duff.go:3989
 		return filled, g.end(nil)
 	}
 }
@@ -3985,7 +4017,7 @@ func StrandSeq() iter.Seq[int] {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:3989
+//line lifecycle_duff.go:4021
 			return
 		}
 	}
@@ -4013,7 +4045,8 @@ func (g *Strand) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Strand) Release() {
 	if g.status() == nil {
 		g.point = strand_closed
@@ -4059,7 +4092,7 @@ func (closure *strand_strandFunc1) call() any {
 	panic(runtimelib.Stranded)
 }
 
-//line lifecycle_duff.go:4063
+//line lifecycle_duff.go:4096
 
 func (closure *strand_strandFunc1) value() func() any { return closure.call }
 

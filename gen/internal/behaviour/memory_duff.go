@@ -289,11 +289,12 @@ func (g *InOrder) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *InOrder) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = inOrder_closed
+		g.drop()
 	}
 }
 
@@ -592,7 +593,7 @@ func (g *InOrderDelegating) Next() (int, error) {
 	afterInOrderDelegating3:
 	endIf:
 		// the end
-//line memory_duff.go:596
+//line memory_duff.go:597
 		return 0, g.end(nil)
 	inOrderDelegating:
 //line memory.duff.yaml:33
@@ -646,7 +647,7 @@ func (g *InOrderDelegating) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:650
+//line memory_duff.go:651
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -703,7 +704,7 @@ afterInOrderDelegating2:
 afterInOrderDelegating3:
 endIf:
 	// the end
-//line memory_duff.go:707
+//line memory_duff.go:708
 	return filled, g.end(nil)
 inOrderDelegating:
 //line memory.duff.yaml:33
@@ -755,7 +756,7 @@ endIf2:
 	goto afterInOrderDelegating12
 }
 
-//line memory_duff.go:759
+//line memory_duff.go:760
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -805,11 +806,12 @@ func (g *InOrderDelegating) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *InOrderDelegating) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = inOrderDelegating_closed
+		g.drop()
 	}
 }
 
@@ -1110,7 +1112,7 @@ unwind:
 	returned = nil
 leaveRunaway:
 	// the end
-//line memory_duff.go:1114
+//line memory_duff.go:1116
 	return 0, g.end(returned)
 dive:
 	g.point = runaway_runningDive
@@ -1176,7 +1178,7 @@ leaveDive:
 	goto afterDive2
 }
 
-//line memory_duff.go:1180
+//line memory_duff.go:1182
 
 // guard gives a panic to the body's defers.
 func (g *Runaway) guard() (item int, err error) {
@@ -1268,11 +1270,12 @@ func (g *Runaway) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Runaway) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = runaway_closed
+		g.drop()
 	}
 }
 
@@ -1344,7 +1347,7 @@ func (g *Runaway) diveFunc1() {
 	g.Left++
 }
 
-//line memory_duff.go:1348
+//line memory_duff.go:1351
 
 // runaway_version identifies the code and the types that snapshots of Runaway depend on.
 const runaway_version = 0xb4c33481b1d23240
@@ -1579,7 +1582,7 @@ func (g *RunawayDelegate) Next() (int, error) {
 		return -n, nil
 	afterRunawayDelegate3:
 		// the end
-//line memory_duff.go:1583
+//line memory_duff.go:1586
 		return 0, g.end(nil)
 	runawayDelegate:
 //line memory.duff.yaml:62
@@ -1621,7 +1624,7 @@ func (g *RunawayDelegate) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:1625
+//line memory_duff.go:1628
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1678,7 +1681,7 @@ afterRunawayDelegate2:
 	}
 afterRunawayDelegate3:
 	// the end
-//line memory_duff.go:1682
+//line memory_duff.go:1685
 	return filled, g.end(nil)
 runawayDelegate:
 //line memory.duff.yaml:62
@@ -1723,7 +1726,7 @@ afterRunawayDelegate32:
 	goto afterRunawayDelegate22
 }
 
-//line memory_duff.go:1727
+//line memory_duff.go:1730
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1773,11 +1776,12 @@ func (g *RunawayDelegate) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *RunawayDelegate) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = runawayDelegate_closed
+		g.drop()
 	}
 }
 
@@ -2042,7 +2046,7 @@ func (g *RunawaySilently) Next() (int, error) {
 		goto dive
 	afterRunawaySilently1:
 		// the end
-//line memory_duff.go:2046
+//line memory_duff.go:2050
 		return 0, g.end(nil)
 	dive:
 //line memory.duff.yaml:73
@@ -2076,7 +2080,7 @@ func (g *RunawaySilently) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:2080
+//line memory_duff.go:2084
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2106,7 +2110,7 @@ func (g *RunawaySilently) Fill(dst []int) (int, error) {
 	goto dive
 afterRunawaySilently1:
 	// the end
-//line memory_duff.go:2110
+//line memory_duff.go:2114
 	return filled, g.end(nil)
 dive:
 //line memory.duff.yaml:73
@@ -2141,7 +2145,7 @@ afterDive2:
 	goto afterDive1
 }
 
-//line memory_duff.go:2145
+//line memory_duff.go:2149
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2191,11 +2195,12 @@ func (g *RunawaySilently) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *RunawaySilently) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = runawaySilently_closed
+		g.drop()
 	}
 }
 
@@ -2393,6 +2398,7 @@ type RunawayHeld struct {
 	yieldFromCaller uint8
 	fallible        bool
 	armed           bool
+	armed2          bool
 	endedCaller     uint8
 	closeCaller     uint8
 	point           uint8
@@ -2454,7 +2460,6 @@ func (g *RunawayHeld) Next() (int, error) {
 
 func (g *RunawayHeld) run() (int, error) {
 	var (
-		delegate  *RunawayHeld
 		fallible  bool
 		returned  *RunawayHeld
 		yieldFrom *RunawayHeld
@@ -2467,22 +2472,19 @@ func (g *RunawayHeld) run() (int, error) {
 		value3    error
 		err2      error
 		fallible2 bool
-		delegate2 *RunawayHeld
+		delegate  *RunawayHeld
 	)
 	switch g.point {
 	case runawayHeld_start:
 	case runawayHeld_atRunawayHeld1:
 		goto afterRunawayHeld1
 	case runawayHeld_atYieldFrom1:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom1
 	case runawayHeld_atYieldFrom2:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom2
 	case runawayHeld_atYieldFrom3:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom3
 	case runawayHeld_runningRunawayHeld:
@@ -2524,7 +2526,7 @@ afterRunawayHeld1:
 //line memory.duff.yaml:84
 		// call yieldFrom
 //line memory.duff.yaml:84
-		delegate, fallible, g.yieldFromCaller = inner, false, runawayHeld_atRunawayHeld2
+		g.delegate, fallible, g.yieldFromCaller = inner, false, runawayHeld_atRunawayHeld2
 		goto yieldFrom
 	}
 afterRunawayHeld2:
@@ -2539,25 +2541,26 @@ afterRunawayHeld2:
 unwind:
 leaveRunawayHeld:
 	// the end
-//line memory_duff.go:2543
+//line memory_duff.go:2545
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = runawayHeld_runningYieldFrom
 	g.result = nil
 	g.delegate2 = nil
 	g.armed = false
+	g.armed2 = false
 	g.pending = runtimelib.Unwind{}
 	g.result = nil
-	g.delegate2 = delegate
+	g.delegate2 = g.delegate
 	g.armed = true
-	item2, err = delegate.Next()
+	g.armed2 = true
+	item2, err = g.delegate.Next()
 loop:
 	thrown = nil
 	if err != nil {
 		goto otherwise
 	}
 	// yieldFrom#1
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = runawayHeld_atYieldFrom1
 	return item2, nil
@@ -2580,7 +2583,6 @@ otherwise:
 	}
 	{
 		item := runtimelib.Paused(err)
-		g.delegate = delegate
 		g.fallible = fallible
 		g.point = runawayHeld_atYieldFrom2
 		return 0, item
@@ -2602,7 +2604,6 @@ otherwise2:
 		goto otherwise3
 	}
 	// yieldFrom#3
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = runawayHeld_atYieldFrom3
 	return 0, runtimelib.ErrNeedInput
@@ -2620,24 +2621,22 @@ afterYieldFrom3:
 	goto endIf3
 otherwise3:
 	// call ended
-	g.delegate = delegate
 	err2, fallible2, g.endedCaller = err, fallible, runawayHeld_atYieldFrom4
 	goto ended
 afterYieldFrom4:
 	g.point = runawayHeld_runningYieldFrom
-	delegate = g.delegate
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	g.result = delegate
+	g.result = g.delegate
 	goto exit
 endIf3:
 endIf2:
 endIf:
 	if thrown != nil {
-		item2, err = delegate.Throw(thrown)
+		item2, err = g.delegate.Throw(thrown)
 	} else {
-		item2, err = delegate.Next()
+		item2, err = g.delegate.Next()
 	}
 	goto loop
 exit:
@@ -2646,8 +2645,7 @@ exit:
 	}
 	g.armed = false
 	// call close
-	delegate2, g.closeCaller = g.delegate2, runawayHeld_atYieldFrom5
-	g.delegate = nil
+	delegate, g.closeCaller = g.delegate2, runawayHeld_atYieldFrom5
 	goto close
 afterYieldFrom5:
 	g.point = runawayHeld_runningYieldFrom
@@ -2655,6 +2653,9 @@ afterYieldFrom5:
 		goto unwind2
 	}
 endIf4:
+	if g.armed2 {
+		g.armed2 = false
+	}
 	if g.pending.Kind != 0 {
 		g.unwinding = g.pending
 		g.pending = runtimelib.Unwind{}
@@ -2672,6 +2673,7 @@ leaveYieldFrom:
 	g.delegate2 = nil
 	g.pending = runtimelib.Unwind{}
 	g.armed = false
+	g.armed2 = false
 	goto afterRunawayHeld2
 ended:
 	g.point = runawayHeld_runningEnded
@@ -2689,7 +2691,7 @@ leaveEnded:
 	goto afterYieldFrom4
 close:
 	g.point = runawayHeld_runningClose
-	if err3 := delegate2.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err3)
 		goto unwind4
 	}
@@ -2799,11 +2801,13 @@ func (g *RunawayHeld) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *RunawayHeld) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = runawayHeld_closed
+		g.onRelease()
+		g.drop()
 	}
 }
 
@@ -2868,11 +2872,21 @@ func (g *RunawayHeld) Point() string {
 // declares one.
 func (g *RunawayHeld) Outcome() {}
 
+func (g *RunawayHeld) yieldFromFunc1() {
+	g.delegate.Release()
+}
+
+func (g *RunawayHeld) onRelease() {
+	if g.armed2 {
+		g.yieldFromFunc1()
+	}
+}
+
 // runawayHeld_version identifies the code and the types that snapshots of RunawayHeld depend on.
-const runawayHeld_version = 0xe744129d84da5b26
+const runawayHeld_version = 0x9abb49168aeb9d44
 
 // runawayHeld_headerSum is the checksum of the header that they all begin with.
-const runawayHeld_headerSum = 0xa1273b4b
+const runawayHeld_headerSum = 0xf75e678c
 
 // RestoreRunawayHeld returns the generator that a snapshot holds.
 func RestoreRunawayHeld(data []byte) (*RunawayHeld, error) {
@@ -2926,7 +2940,7 @@ func (g *RunawayHeld) Clone() (*RunawayHeld, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*RunawayHeld) DuffSchema() string {
-	return `{"name":"RunawayHeld","version":"e744129d84da5b26","types":[{"name":"RunawayHeld","kind":"self"},{"name":"*RunawayHeld","kind":"pointer"},{"name":"int","kind":"int"},{"name":"*RunawayHeld","kind":"pointer","elem":4},{"name":"RunawayHeld","kind":"generator"},{"name":"bool","kind":"bool"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":7},{"name":"Err","type":8},{"name":"Value","type":9}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"state":[{"name":".nesting","type":2}],"funcs":[{"name":"RunawayHeld"},{"name":"yieldFrom"},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"RunawayHeld#1","kind":"yield","liveSet":0},{"name":"RunawayHeld#2","kind":"call","liveSet":0,"callees":[1]},{"name":"yieldFrom#1","kind":"yield","func":1,"liveSet":1},{"name":"yieldFrom#2","kind":"pause","func":1,"liveSet":1},{"name":"yieldFrom#3","kind":"wait","func":1,"liveSet":1},{"name":"yieldFrom#4","kind":"call","func":1,"liveSet":2,"callees":[2]},{"name":"yieldFrom#5","kind":"call","func":1,"liveSet":3,"callees":[3]}],"liveSets":[[],[{"name":"delegate","type":3},{"name":"fallible","type":5},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":5}],[{"name":"delegate","type":3},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":5},{"name":".pending","type":6}]]}`
+	return `{"name":"RunawayHeld","version":"9abb49168aeb9d44","types":[{"name":"RunawayHeld","kind":"self"},{"name":"*RunawayHeld","kind":"pointer"},{"name":"int","kind":"int"},{"name":"*RunawayHeld","kind":"pointer","elem":4},{"name":"RunawayHeld","kind":"generator"},{"name":"bool","kind":"bool"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":7},{"name":"Err","type":8},{"name":"Value","type":9}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"state":[{"name":".nesting","type":2}],"funcs":[{"name":"RunawayHeld"},{"name":"yieldFrom"},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"RunawayHeld#1","kind":"yield","liveSet":0},{"name":"RunawayHeld#2","kind":"call","liveSet":0,"callees":[1]},{"name":"yieldFrom#1","kind":"yield","func":1,"liveSet":1},{"name":"yieldFrom#2","kind":"pause","func":1,"liveSet":1},{"name":"yieldFrom#3","kind":"wait","func":1,"liveSet":1},{"name":"yieldFrom#4","kind":"call","func":1,"liveSet":2,"callees":[2]},{"name":"yieldFrom#5","kind":"call","func":1,"liveSet":3,"callees":[3]}],"liveSets":[[],[{"name":"delegate","type":3},{"name":"fallible","type":5},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"delegate","type":3},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"delegate","type":3},{"name":".result","type":3},{"name":".delegate","type":3},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":".pending","type":6}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -2966,6 +2980,7 @@ func runawayHeld_code(codec *runtimelib.Codec, g *RunawayHeld) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result)
 			runtimelib.CodeValue(codec, 3, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed2)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, runawayHeld_failed), 1
 		case 7:
 			if !codec.Require(callee == 2) {
@@ -2975,14 +2990,17 @@ func runawayHeld_code(codec *runtimelib.Codec, g *RunawayHeld) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result)
 			runtimelib.CodeValue(codec, 3, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed2)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, runawayHeld_failed), 1
 		case 8:
 			if !codec.Require(callee == 3) {
 				return
 			}
+			runtimelib.CodeValue(codec, 3, "delegate", &g.delegate)
 			runtimelib.CodeValue(codec, 3, ".result", &g.result)
 			runtimelib.CodeValue(codec, 3, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed2)
 			runtimelib.CodeValue(codec, 6, ".pending", &g.pending)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, runawayHeld_failed), 1
 		default:
@@ -3048,12 +3066,14 @@ type RunawayRanged struct {
 
 	exit                      int
 	source                    *RunawayRanged
-	pending                   runtimelib.Unwind
 	source2                   *RunawayRanged
+	pending                   runtimelib.Unwind
+	source3                   *RunawayRanged
 	err                       error
 	unwinding                 runtimelib.Unwind
 	seqCaller                 uint8
 	armed                     bool
+	armed2                    bool
 	allCaller                 uint8
 	closeCaller               uint8
 	runawayRangedRange1Caller uint8
@@ -3113,7 +3133,6 @@ func (g *RunawayRanged) Next() (int, error) {
 
 func (g *RunawayRanged) run() (int, error) {
 	var (
-		source3             *RunawayRanged
 		source              *RunawayRanged
 		delegate            *RunawayRanged
 		depth               int
@@ -3171,7 +3190,7 @@ afterRunawayRanged1:
 //line memory.duff.yaml:92
 		// call seq
 //line memory.duff.yaml:92
-		source3, g.seqCaller = source2, runawayRanged_atRunawayRanged2
+		g.source, g.seqCaller = source2, runawayRanged_atRunawayRanged2
 		goto seq
 	}
 afterRunawayRanged2:
@@ -3187,17 +3206,19 @@ afterRunawayRanged2:
 unwind:
 leaveRunawayRanged:
 	// the end
-//line memory_duff.go:3191
+//line memory_duff.go:3210
 	return 0, g.end(nil)
 seq:
 	g.point = runawayRanged_runningSeq
-	g.source = nil
+	g.source2 = nil
 	g.armed = false
+	g.armed2 = false
 	g.pending = runtimelib.Unwind{}
-	g.source = source3
+	g.source2 = g.source
 	g.armed = true
+	g.armed2 = true
 	// call all
-	source, g.allCaller = source3, runawayRanged_atSeq1
+	source, g.allCaller = g.source, runawayRanged_atSeq1
 	goto all
 afterSeq1:
 	g.point = runawayRanged_runningSeq
@@ -3210,7 +3231,7 @@ exit:
 	}
 	g.armed = false
 	// call close
-	delegate, g.closeCaller = g.source, runawayRanged_atSeq2
+	delegate, g.closeCaller = g.source2, runawayRanged_atSeq2
 	goto close
 afterSeq2:
 	g.point = runawayRanged_runningSeq
@@ -3218,6 +3239,9 @@ afterSeq2:
 		goto unwind2
 	}
 endIf:
+	if g.armed2 {
+		g.armed2 = false
+	}
 	if g.pending.Kind != 0 {
 		g.unwinding = g.pending
 		g.pending = runtimelib.Unwind{}
@@ -3230,8 +3254,10 @@ unwind2:
 leaveSeq:
 	// return to the caller
 	g.source = nil
+	g.source2 = nil
 	g.pending = runtimelib.Unwind{}
 	g.armed = false
+	g.armed2 = false
 	goto afterRunawayRanged2
 all:
 	g.point = runawayRanged_runningAll
@@ -3247,13 +3273,13 @@ loop:
 			goto leaveAll
 		}
 		// call runawayRangedRange1
-		g.source2 = source
+		g.source3 = source
 		depth, g.runawayRangedRange1Caller = item2, runawayRanged_atAll1
 		goto runawayRangedRange1
 	}
 afterAll1:
 	g.point = runawayRanged_runningAll
-	source = g.source2
+	source = g.source3
 	runawayRangedRange1 = returned
 	if g.unwinding.Kind != 0 {
 		goto unwind3
@@ -3265,7 +3291,7 @@ afterAll1:
 unwind3:
 leaveAll:
 	// return to the caller
-	g.source2 = nil
+	g.source3 = nil
 	goto afterSeq1
 close:
 	g.point = runawayRanged_runningClose
@@ -3303,7 +3329,7 @@ leaveRunawayRangedRange1:
 	goto afterAll1
 }
 
-//line memory_duff.go:3307
+//line memory_duff.go:3333
 
 // guard gives a panic to the body's defers.
 func (g *RunawayRanged) guard() (item int, err error) {
@@ -3396,11 +3422,13 @@ func (g *RunawayRanged) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *RunawayRanged) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = runawayRanged_closed
+		g.onRelease()
+		g.drop()
 	}
 }
 
@@ -3442,8 +3470,9 @@ func (g *RunawayRanged) DuffNest(point int) {
 // drop lets go of what the body was using.
 func (g *RunawayRanged) drop() {
 	g.source = nil
-	g.pending = runtimelib.Unwind{}
 	g.source2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.source3 = nil
 }
 
 // Point names the place where the generator is suspended.
@@ -3468,11 +3497,21 @@ func (g *RunawayRanged) Point() string {
 // declares one.
 func (g *RunawayRanged) Outcome() {}
 
+func (g *RunawayRanged) seqFunc1() {
+	g.source.Release()
+}
+
+func (g *RunawayRanged) onRelease() {
+	if g.armed2 {
+		g.seqFunc1()
+	}
+}
+
 // runawayRanged_version identifies the code and the types that snapshots of RunawayRanged depend on.
-const runawayRanged_version = 0xf47f5088eb8cb853
+const runawayRanged_version = 0x40caa710476deda2
 
 // runawayRanged_headerSum is the checksum of the header that they all begin with.
-const runawayRanged_headerSum = 0xd5a3a312
+const runawayRanged_headerSum = 0xb945fff4
 
 // RestoreRunawayRanged returns the generator that a snapshot holds.
 func RestoreRunawayRanged(data []byte) (*RunawayRanged, error) {
@@ -3526,7 +3565,7 @@ func (g *RunawayRanged) Clone() (*RunawayRanged, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*RunawayRanged) DuffSchema() string {
-	return `{"name":"RunawayRanged","version":"f47f5088eb8cb853","types":[{"name":"RunawayRanged","kind":"self"},{"name":"*RunawayRanged","kind":"pointer"},{"name":"int","kind":"int"},{"name":"*RunawayRanged","kind":"pointer","elem":4},{"name":"RunawayRanged","kind":"generator"},{"name":"bool","kind":"bool"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":7},{"name":"Err","type":8},{"name":"Value","type":9}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"runtimelib.RangeError","kind":"string"}],"state":[{"name":".nesting","type":2}],"funcs":[{"name":"RunawayRanged"},{"name":"Seq"},{"name":"All"},{"name":"close"},{"name":"RunawayRanged.range1"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"RunawayRanged#1","kind":"yield","liveSet":0},{"name":"RunawayRanged#2","kind":"call","liveSet":1,"callees":[1]},{"name":"Seq#1","kind":"call","func":1,"liveSet":2,"callees":[2]},{"name":"Seq#2","kind":"call","func":1,"liveSet":3,"callees":[3]},{"name":"All#1","kind":"call","func":2,"liveSet":4,"callees":[4]},{"name":"RunawayRanged.range1#1","kind":"yield","func":4,"liveSet":0}],"liveSets":[[],[{"name":".exit","type":2}],[{"name":".source","type":3},{"name":".armed","type":5}],[{"name":".source","type":3},{"name":".armed","type":5},{"name":".pending","type":6}],[{"name":"source","type":3}]]}`
+	return `{"name":"RunawayRanged","version":"40caa710476deda2","types":[{"name":"RunawayRanged","kind":"self"},{"name":"*RunawayRanged","kind":"pointer"},{"name":"int","kind":"int"},{"name":"*RunawayRanged","kind":"pointer","elem":4},{"name":"RunawayRanged","kind":"generator"},{"name":"bool","kind":"bool"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":7},{"name":"Err","type":8},{"name":"Value","type":9}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"runtimelib.RangeError","kind":"string"}],"state":[{"name":".nesting","type":2}],"funcs":[{"name":"RunawayRanged"},{"name":"Seq"},{"name":"All"},{"name":"close"},{"name":"RunawayRanged.range1"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"RunawayRanged#1","kind":"yield","liveSet":0},{"name":"RunawayRanged#2","kind":"call","liveSet":1,"callees":[1]},{"name":"Seq#1","kind":"call","func":1,"liveSet":2,"callees":[2]},{"name":"Seq#2","kind":"call","func":1,"liveSet":3,"callees":[3]},{"name":"All#1","kind":"call","func":2,"liveSet":4,"callees":[4]},{"name":"RunawayRanged.range1#1","kind":"yield","func":4,"liveSet":0}],"liveSets":[[],[{"name":".exit","type":2}],[{"name":"source","type":3},{"name":".source","type":3},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"source","type":3},{"name":".source","type":3},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":".pending","type":6}],[{"name":"source","type":3}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -3562,22 +3601,26 @@ func runawayRanged_code(codec *runtimelib.Codec, g *RunawayRanged) {
 			if !codec.Require(callee == 2) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, ".source", &g.source)
+			runtimelib.CodeValue(codec, 3, "source", &g.source)
+			runtimelib.CodeValue(codec, 3, ".source", &g.source2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed2)
 			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, runawayRanged_failed), 1
 		case 5:
 			if !codec.Require(callee == 3) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, ".source", &g.source)
+			runtimelib.CodeValue(codec, 3, "source", &g.source)
+			runtimelib.CodeValue(codec, 3, ".source", &g.source2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed2)
 			runtimelib.CodeValue(codec, 6, ".pending", &g.pending)
 			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, runawayRanged_failed), 1
 		case 6:
 			if !codec.Require(callee == 4) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, "source", &g.source2)
+			runtimelib.CodeValue(codec, 3, "source", &g.source3)
 			site, callee = runtimelib.CodeSite(codec, &g.allCaller, runawayRanged_failed), 2
 		case 7:
 			if !codec.Require(callee == -1) {
@@ -3672,6 +3715,7 @@ type Hold struct {
 	yieldFromCaller uint8
 	fallible        bool
 	armed2          bool
+	armed3          bool
 	endedCaller     uint8
 	closeCaller     uint8
 	point           uint8
@@ -3782,7 +3826,6 @@ func (g *Hold) run() (int, error) {
 		index     int
 		b3        *Blob
 		b4        *Blob
-		delegate  *Keep
 		fallible  bool
 		n         int
 		returned  *Keep
@@ -3796,7 +3839,7 @@ func (g *Hold) run() (int, error) {
 		value3    error
 		err2      error
 		fallible2 bool
-		delegate2 *Keep
+		delegate  *Keep
 	)
 	switch g.point {
 	case hold_start:
@@ -3831,15 +3874,12 @@ func (g *Hold) run() (int, error) {
 	case hold_atDeferring1:
 		goto afterDeferring1
 	case hold_atYieldFrom1:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom1
 	case hold_atYieldFrom2:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom2
 	case hold_atYieldFrom3:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterYieldFrom3
 	case hold_runningHold:
@@ -4091,7 +4131,7 @@ branch9:
 //line memory.duff.yaml:158
 		// call yieldFrom
 //line memory.duff.yaml:158
-		delegate, fallible, g.yieldFromCaller = held, false, hold_atHold10
+		g.delegate, fallible, g.yieldFromCaller = held, false, hold_atHold10
 		g.how = ""
 		g.given = nil
 		goto yieldFrom
@@ -4122,7 +4162,7 @@ afterHold11:
 unwind:
 leaveHold:
 	// the end
-//line memory_duff.go:4126
+//line memory_duff.go:4166
 	return 0, g.end(nil)
 use:
 	g.point = hold_runningUse
@@ -4242,18 +4282,19 @@ yieldFrom:
 	g.result = nil
 	g.delegate2 = nil
 	g.armed2 = false
+	g.armed3 = false
 	g.pending2 = runtimelib.Unwind{}
 	g.result = nil
-	g.delegate2 = delegate
+	g.delegate2 = g.delegate
 	g.armed2 = true
-	item2, err = delegate.Next()
+	g.armed3 = true
+	item2, err = g.delegate.Next()
 loop2:
 	thrown = nil
 	if err != nil {
 		goto otherwise2
 	}
 	// yieldFrom#1
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = hold_atYieldFrom1
 	return item2, nil
@@ -4276,7 +4317,6 @@ otherwise2:
 	}
 	{
 		item := runtimelib.Paused(err)
-		g.delegate = delegate
 		g.fallible = fallible
 		g.point = hold_atYieldFrom2
 		return 0, item
@@ -4298,7 +4338,6 @@ otherwise3:
 		goto otherwise4
 	}
 	// yieldFrom#3
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = hold_atYieldFrom3
 	return 0, runtimelib.ErrNeedInput
@@ -4316,24 +4355,22 @@ afterYieldFrom3:
 	goto endIf5
 otherwise4:
 	// call ended
-	g.delegate = delegate
 	err2, fallible2, g.endedCaller = err, fallible, hold_atYieldFrom4
 	goto ended
 afterYieldFrom4:
 	g.point = hold_runningYieldFrom
-	delegate = g.delegate
 	if g.unwinding.Kind != 0 {
 		goto unwind5
 	}
-	g.result = delegate
+	g.result = g.delegate
 	goto exit2
 endIf5:
 endIf4:
 endIf3:
 	if thrown != nil {
-		item2, err = delegate.Throw(thrown)
+		item2, err = g.delegate.Throw(thrown)
 	} else {
-		item2, err = delegate.Next()
+		item2, err = g.delegate.Next()
 	}
 	goto loop2
 exit2:
@@ -4342,8 +4379,7 @@ exit2:
 	}
 	g.armed2 = false
 	// call close
-	delegate2, g.closeCaller = g.delegate2, hold_atYieldFrom5
-	g.delegate = nil
+	delegate, g.closeCaller = g.delegate2, hold_atYieldFrom5
 	goto close
 afterYieldFrom5:
 	g.point = hold_runningYieldFrom
@@ -4351,6 +4387,9 @@ afterYieldFrom5:
 		goto unwind5
 	}
 endIf6:
+	if g.armed3 {
+		g.armed3 = false
+	}
 	if g.pending2.Kind != 0 {
 		g.unwinding = g.pending2
 		g.pending2 = runtimelib.Unwind{}
@@ -4368,6 +4407,7 @@ leaveYieldFrom:
 	g.delegate2 = nil
 	g.pending2 = runtimelib.Unwind{}
 	g.armed2 = false
+	g.armed3 = false
 	goto afterHold10
 ended:
 	g.point = hold_runningEnded
@@ -4385,7 +4425,7 @@ leaveEnded:
 	goto afterYieldFrom4
 close:
 	g.point = hold_runningClose
-	if err3 := delegate2.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err3)
 		goto unwind7
 	}
@@ -4396,7 +4436,7 @@ leaveClose:
 	goto afterYieldFrom5
 }
 
-//line memory_duff.go:4400
+//line memory_duff.go:4440
 
 // guard gives a panic to the body's defers.
 func (g *Hold) guard() (item int, err error) {
@@ -4497,11 +4537,13 @@ func (g *Hold) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Hold) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = hold_closed
+		g.onRelease()
+		g.drop()
 	}
 }
 
@@ -4595,20 +4637,30 @@ func (g *Hold) deferringFunc1() {
 	g.b4[0]++
 }
 
-//line memory_duff.go:4599
+//line memory_duff.go:4641
 
 func (g *Hold) touch() {
 //line memory.duff.yaml:147
 	g.b[0]++
 }
 
-//line memory_duff.go:4606
+//line memory_duff.go:4648
+
+func (g *Hold) yieldFromFunc1() {
+	g.delegate.Release()
+}
+
+func (g *Hold) onRelease() {
+	if g.armed3 {
+		g.yieldFromFunc1()
+	}
+}
 
 // hold_version identifies the code and the types that snapshots of Hold depend on.
-const hold_version = 0x5ed19b3a33b48320
+const hold_version = 0x8b6c9c4bba372e5f
 
 // hold_headerSum is the checksum of the header that they all begin with.
-const hold_headerSum = 0xc747815b
+const hold_headerSum = 0xbc6598ed
 
 // RestoreHold returns the generator that a snapshot holds.
 func RestoreHold(alloc func() *Blob, data []byte) (*Hold, error) {
@@ -4666,7 +4718,7 @@ func (g *Hold) Clone() (*Hold, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*Hold) DuffSchema() string {
-	return `{"name":"Hold","version":"5ed19b3a33b48320","types":[{"name":"Hold","kind":"self"},{"name":"*Hold","kind":"pointer"},{"name":"int","kind":"int"},{"name":"string","kind":"string"},{"name":"*Blob","kind":"pointer","elem":5},{"name":"Blob","kind":"array","elem":6,"len":4096},{"name":"byte","kind":"uint8"},{"name":"[]*Blob","kind":"slice","elem":4},{"name":"bool","kind":"bool"},{"name":"*Keep","kind":"pointer","elem":10},{"name":"Keep","kind":"generator"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":6},{"name":"Err","type":12},{"name":"Value","type":13}]},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"state":[{"name":".nesting","type":2}],"env":["alloc"],"funcs":[{"name":"Hold"},{"name":"use"},{"name":"deep","hasStack":true},{"name":"deferring"},{"name":"yieldFrom"},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Hold#1","kind":"yield","liveSet":2},{"name":"Hold#2","kind":"yield","liveSet":3},{"name":"Hold#3","kind":"yield","liveSet":4},{"name":"Hold#4","kind":"yield","liveSet":1},{"name":"Hold#5","kind":"yield","liveSet":5},{"name":"Hold#6","kind":"yield","liveSet":6},{"name":"Hold#7","kind":"call","liveSet":1,"callees":[1]},{"name":"Hold#8","kind":"call","liveSet":1,"callees":[2]},{"name":"Hold#9","kind":"call","liveSet":1,"callees":[3]},{"name":"Hold#10","kind":"call","liveSet":1,"callees":[4]},{"name":"Hold#11","kind":"yield","liveSet":1},{"name":"use#1","kind":"yield","func":1,"liveSet":7},{"name":"deep#1","kind":"yield","func":2,"liveSet":8},{"name":"deep#2","kind":"call","func":2,"liveSet":8,"callees":[2],"stacked":true},{"name":"deferring#1","kind":"yield","func":3,"liveSet":9},{"name":"yieldFrom#1","kind":"yield","func":4,"liveSet":10},{"name":"yieldFrom#2","kind":"pause","func":4,"liveSet":10},{"name":"yieldFrom#3","kind":"wait","func":4,"liveSet":10},{"name":"yieldFrom#4","kind":"call","func":4,"liveSet":11,"callees":[5]},{"name":"yieldFrom#5","kind":"call","func":4,"liveSet":12,"callees":[6]}],"liveSets":[[{"name":"how","type":3},{"name":"given","type":4}],[],[{"name":"given","type":4}],[{"name":"b","type":4}],[{"name":"how","type":3},{"name":"b#2","type":4}],[{"name":".items","type":7},{"name":".index","type":2}],[{"name":"b#3","type":4}],[{"name":"b","type":4}],[{"name":"b","type":4}],[{"name":"b","type":4},{"name":".armed","type":8}],[{"name":"delegate","type":9},{"name":"fallible","type":8},{"name":".result","type":9},{"name":".delegate","type":9},{"name":".armed","type":8}],[{"name":"delegate","type":9},{"name":".result","type":9},{"name":".delegate","type":9},{"name":".armed","type":8}],[{"name":".result","type":9},{"name":".delegate","type":9},{"name":".armed","type":8},{"name":".pending","type":11}]]}`
+	return `{"name":"Hold","version":"8b6c9c4bba372e5f","types":[{"name":"Hold","kind":"self"},{"name":"*Hold","kind":"pointer"},{"name":"int","kind":"int"},{"name":"string","kind":"string"},{"name":"*Blob","kind":"pointer","elem":5},{"name":"Blob","kind":"array","elem":6,"len":4096},{"name":"byte","kind":"uint8"},{"name":"[]*Blob","kind":"slice","elem":4},{"name":"bool","kind":"bool"},{"name":"*Keep","kind":"pointer","elem":10},{"name":"Keep","kind":"generator"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":6},{"name":"Err","type":12},{"name":"Value","type":13}]},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"}],"state":[{"name":".nesting","type":2}],"env":["alloc"],"funcs":[{"name":"Hold"},{"name":"use"},{"name":"deep","hasStack":true},{"name":"deferring"},{"name":"yieldFrom"},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Hold#1","kind":"yield","liveSet":2},{"name":"Hold#2","kind":"yield","liveSet":3},{"name":"Hold#3","kind":"yield","liveSet":4},{"name":"Hold#4","kind":"yield","liveSet":1},{"name":"Hold#5","kind":"yield","liveSet":5},{"name":"Hold#6","kind":"yield","liveSet":6},{"name":"Hold#7","kind":"call","liveSet":1,"callees":[1]},{"name":"Hold#8","kind":"call","liveSet":1,"callees":[2]},{"name":"Hold#9","kind":"call","liveSet":1,"callees":[3]},{"name":"Hold#10","kind":"call","liveSet":1,"callees":[4]},{"name":"Hold#11","kind":"yield","liveSet":1},{"name":"use#1","kind":"yield","func":1,"liveSet":7},{"name":"deep#1","kind":"yield","func":2,"liveSet":8},{"name":"deep#2","kind":"call","func":2,"liveSet":8,"callees":[2],"stacked":true},{"name":"deferring#1","kind":"yield","func":3,"liveSet":9},{"name":"yieldFrom#1","kind":"yield","func":4,"liveSet":10},{"name":"yieldFrom#2","kind":"pause","func":4,"liveSet":10},{"name":"yieldFrom#3","kind":"wait","func":4,"liveSet":10},{"name":"yieldFrom#4","kind":"call","func":4,"liveSet":11,"callees":[5]},{"name":"yieldFrom#5","kind":"call","func":4,"liveSet":12,"callees":[6]}],"liveSets":[[{"name":"how","type":3},{"name":"given","type":4}],[],[{"name":"given","type":4}],[{"name":"b","type":4}],[{"name":"how","type":3},{"name":"b#2","type":4}],[{"name":".items","type":7},{"name":".index","type":2}],[{"name":"b#3","type":4}],[{"name":"b","type":4}],[{"name":"b","type":4}],[{"name":"b","type":4},{"name":".armed","type":8}],[{"name":"delegate","type":9},{"name":"fallible","type":8},{"name":".result","type":9},{"name":".delegate","type":9},{"name":".armed","type":8},{"name":".armed#2","type":8}],[{"name":"delegate","type":9},{"name":".result","type":9},{"name":".delegate","type":9},{"name":".armed","type":8},{"name":".armed#2","type":8}],[{"name":"delegate","type":9},{"name":".result","type":9},{"name":".delegate","type":9},{"name":".armed","type":8},{"name":".armed#2","type":8},{"name":".pending","type":11}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -4793,6 +4845,7 @@ func hold_code(codec *runtimelib.Codec, g *Hold) {
 			runtimelib.CodeValue(codec, 9, ".result", &g.result)
 			runtimelib.CodeValue(codec, 9, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 8, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 8, ".armed#2", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, hold_failed), 4
 		case 20:
 			if !codec.Require(callee == 5) {
@@ -4802,14 +4855,17 @@ func hold_code(codec *runtimelib.Codec, g *Hold) {
 			runtimelib.CodeValue(codec, 9, ".result", &g.result)
 			runtimelib.CodeValue(codec, 9, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 8, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 8, ".armed#2", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, hold_failed), 4
 		case 21:
 			if !codec.Require(callee == 6) {
 				return
 			}
+			runtimelib.CodeValue(codec, 9, "delegate", &g.delegate)
 			runtimelib.CodeValue(codec, 9, ".result", &g.result)
 			runtimelib.CodeValue(codec, 9, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 8, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 8, ".armed#2", &g.armed3)
 			runtimelib.CodeValue(codec, 11, ".pending", &g.pending2)
 			site, callee = runtimelib.CodeSite(codec, &g.yieldFromCaller, hold_failed), 4
 		default:
@@ -4935,7 +4991,7 @@ func (g *Keep) Next() (int, error) {
 //line memory.duff.yaml:168
 		b[0]++
 		// the end
-//line memory_duff.go:4939
+//line memory_duff.go:4995
 		return 0, g.end(nil)
 	})
 }
@@ -4972,7 +5028,7 @@ afterKeep1:
 //line memory.duff.yaml:168
 	b[0]++
 	// the end
-//line memory_duff.go:4976
+//line memory_duff.go:5032
 	return filled, g.end(nil)
 }
 
@@ -5008,7 +5064,7 @@ func KeepSeq(b *Blob) iter.Seq[int] {
 //line memory.duff.yaml:168
 		b[0]++
 		// the end
-//line memory_duff.go:5012
+//line memory_duff.go:5068
 		return
 	}
 }
@@ -5035,11 +5091,12 @@ func (g *Keep) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Keep) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = keep_closed
+		g.drop()
 	}
 }
 
@@ -5282,7 +5339,7 @@ func (g *Offer) run(reply *Blob) (*Blob, error) {
 		}
 	afterOffer3:
 		// the end
-//line memory_duff.go:5286
+//line memory_duff.go:5343
 		return nil, g.end(nil)
 	})
 }
@@ -5338,11 +5395,12 @@ func (g *Offer) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Offer) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = offer_closed
+		g.drop()
 	}
 }
 
@@ -5646,7 +5704,7 @@ func (g *Relay) Next() (int64, error) {
 	goto relay0
 afterRelay1:
 	// the end
-//line memory_duff.go:5650
+//line memory_duff.go:5708
 	return 0, g.end(nil)
 relay0:
 //line memory.duff.yaml:188
@@ -5858,7 +5916,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:5862
+//line memory_duff.go:5920
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -5927,7 +5985,7 @@ func (g *Relay) Fill(dst []int64) (int, error) {
 	goto relay0
 afterRelay1:
 	// the end
-//line memory_duff.go:5931
+//line memory_duff.go:5989
 	return filled, g.end(nil)
 relay0:
 //line memory.duff.yaml:188
@@ -6132,7 +6190,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:6136
+//line memory_duff.go:6194
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -6182,7 +6240,8 @@ func (g *Relay) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Relay) Release() {
 	if g.status() == nil {
 		g.point = relay_closed

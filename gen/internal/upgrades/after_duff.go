@@ -315,11 +315,12 @@ func (g *Shop) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Shop) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = shop_closed
+		g.drop()
 	}
 }
 
@@ -637,7 +638,7 @@ func (g *Child) Next() (string, error) {
 		}
 	afterTwo:
 		// the end
-//line after_duff.go:641
+//line after_duff.go:642
 		return "", g.end(nil)
 	})
 }
@@ -694,7 +695,7 @@ afterOne:
 	}
 afterTwo:
 	// the end
-//line after_duff.go:698
+//line after_duff.go:699
 	return filled, g.end(nil)
 }
 
@@ -737,7 +738,7 @@ func ChildSeq(out *strings.Builder) iter.Seq[string] {
 			return
 		}
 		// the end
-//line after_duff.go:741
+//line after_duff.go:742
 		return
 	}
 }
@@ -764,7 +765,8 @@ func (g *Child) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Child) Release() {
 	if g.status() == nil {
 		g.point = child_closed
@@ -1020,7 +1022,7 @@ func (g *Parent) Next() (string, error) {
 		goto loop
 	endLoop:
 		// the end
-//line after_duff.go:1024
+//line after_duff.go:1026
 		return "", g.end(nil)
 	})
 }
@@ -1081,7 +1083,7 @@ afterEach:
 	goto loop
 endLoop:
 	// the end
-//line after_duff.go:1085
+//line after_duff.go:1087
 	return filled, g.end(nil)
 }
 
@@ -1138,7 +1140,7 @@ func ParentSeq(out *strings.Builder) iter.Seq[string] {
 		}
 	endLoop:
 		// the end
-//line after_duff.go:1142
+//line after_duff.go:1144
 		return
 	}
 }
@@ -1165,11 +1167,12 @@ func (g *Parent) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Parent) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = parent_closed
+		g.drop()
 	}
 }
 
@@ -1427,7 +1430,7 @@ func (g *Twice[T]) Next() (T, error) {
 		}
 	afterSecond:
 		// the end
-//line after_duff.go:1431
+//line after_duff.go:1434
 		return *new(T), g.end(nil)
 	})
 }
@@ -1473,7 +1476,7 @@ afterFirst:
 	}
 afterSecond:
 	// the end
-//line after_duff.go:1477
+//line after_duff.go:1480
 	return filled, g.end(nil)
 }
 
@@ -1513,7 +1516,7 @@ func TwiceSeq[T any](v T) iter.Seq[T] {
 			return
 		}
 		// the end
-//line after_duff.go:1517
+//line after_duff.go:1520
 		return
 	}
 }
@@ -1540,11 +1543,12 @@ func (g *Twice[T]) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Twice[T]) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = twice_closed
+		g.drop()
 	}
 }
 
@@ -1789,7 +1793,7 @@ func (g *Dig) Next() (int64, error) {
 		return total, nil
 	afterDone:
 		// the end
-//line after_duff.go:1793
+//line after_duff.go:1797
 		return 0, g.end(nil)
 	down:
 //line after.duff.yaml:84
@@ -1839,7 +1843,7 @@ func (g *Dig) Next() (int64, error) {
 	})
 }
 
-//line after_duff.go:1843
+//line after_duff.go:1847
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1890,7 +1894,7 @@ afterStart:
 	}
 afterDone:
 	// the end
-//line after_duff.go:1894
+//line after_duff.go:1898
 	return filled, g.end(nil)
 down:
 //line after.duff.yaml:84
@@ -1941,7 +1945,7 @@ leaveDown:
 	goto afterDeeper
 }
 
-//line after_duff.go:1945
+//line after_duff.go:1949
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1991,11 +1995,12 @@ func (g *Dig) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Dig) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = dig_closed
+		g.drop()
 	}
 }
 

@@ -19,6 +19,7 @@ import (
 
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/spec"
 	"github.com/duffgen/duffgen/spec/diag"
 )
 
@@ -31,18 +32,21 @@ type Builder struct {
 	Unforwarded map[ir.Origin]bool
 	// Pulled holds the ranges whose iterator runs under iter.Pull.
 	Pulled map[ir.Origin]bool
+	// Unfuelled holds the closures that are called from outside the machine.
+	Unfuelled map[ir.Origin]bool
 
-	pkg       *load.Package
-	gen       *load.Generator
-	newName   func(hint string) string
-	typeNames map[ir.Origin]string
-	concrete  []types.Type
+	pkg            *load.Package
+	gen            *load.Generator
+	newName        func(hint string) string
+	typeNames      map[ir.Origin]string
+	concrete       []types.Type
+	intrinsicUsers map[*types.Func]bool
 }
 
 // New returns a Builder for gen. newName makes package-level names.
 func New(pkg *load.Package, gen *load.Generator, newName func(hint string) string) *Builder {
 	return &Builder{
-		Unforwarded: map[ir.Origin]bool{}, Pulled: map[ir.Origin]bool{},
+		Unforwarded: map[ir.Origin]bool{}, Pulled: map[ir.Origin]bool{}, Unfuelled: map[ir.Origin]bool{},
 		pkg: pkg, gen: gen, newName: newName, typeNames: map[ir.Origin]string{},
 	}
 }
@@ -67,6 +71,9 @@ type scope struct {
 	types    localTypes
 	vars     map[types.Object]*ir.Var
 	consts   map[types.Object]ast.Expr
+	// sharing and delegating are set in the prelude's functions that lend fuel
+	// to another generator, and in those that drive a delegate.
+	sharing, delegating bool
 	body
 }
 
@@ -81,13 +88,14 @@ type body struct {
 	// breaks and continues are the targets of those statements without a label.
 	breaks, continues *ir.Stmt
 	point             string
+	mode              spec.Preempt
 	closures          *int
 }
 
 // Build returns the program.
 func (b *Builder) Build() (*ir.Program, error) {
 	r := &round{
-		Builder: b, prog: &ir.Program{Failure: -1}, runtime: ir.Runtime{Package: b.gen.Spec.Runtime},
+		Builder: b, prog: &ir.Program{Failure: -1, Hooks: map[ir.Hook]*ir.Func{}}, runtime: ir.Runtime{Package: b.gen.Spec.Runtime},
 		instances: map[string]*ir.Func{}, uses: map[*ir.Func]int{}, source: sourceText{pkg: b.pkg},
 	}
 	r.root()
@@ -128,8 +136,9 @@ func (r *round) newScope(key string, params []*types.TypeParam, args []types.Typ
 }
 
 // enter makes f the function being built.
-func (s *scope) enter(f *ir.Func) {
-	s.body = body{fn: f, owner: f, labels: map[string]*ir.Stmt{}, labeled: map[string]*ir.Stmt{}, closures: new(int)}
+func (s *scope) enter(f *ir.Func, mode spec.Preempt) {
+	f.Opaque = mode == spec.Opaque
+	s.body = body{mode: mode, fn: f, owner: f, labels: map[string]*ir.Stmt{}, labeled: map[string]*ir.Stmt{}, closures: new(int)}
 }
 
 // declare returns the variable for obj, owned by the function being built.

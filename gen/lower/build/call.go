@@ -6,19 +6,22 @@ import (
 
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/spec"
 )
 
 // preludeIntrinsics are the prelude's functions that have no body of their own.
-var preludeIntrinsics = map[string]ir.Intrinsic{
-	preludePrefix + "tryYield": ir.TryYield,
-	preludePrefix + "ask":      ir.TryYield,
-	preludePrefix + "receive":  ir.TryReceive,
-	preludePrefix + "tryPause": ir.TryPause,
-	preludePrefix + "throw":    ir.Throw,
+var preludeIntrinsics = map[string]load.Intrinsic{
+	preludePrefix + "tryYield":  load.TryYield,
+	preludePrefix + "ask":       load.TryYield,
+	preludePrefix + "receive":   load.Receive,
+	preludePrefix + "tryPause":  load.TryPause,
+	preludePrefix + "throw":     load.Throw,
+	preludePrefix + "onRelease": load.OnRelease,
 }
 
 func (s *scope) call(e *ast.CallExpr) *ir.Expr {
 	fun := ast.Unparen(e.Fun)
+	intrinsic, plain := s.intrinsic(fun)
 	var call *ir.Expr
 	switch info := s.pkg.Info.Types[fun]; {
 	case s.pkg.Delegations[e]:
@@ -35,11 +38,11 @@ func (s *scope) call(e *ast.CallExpr) *ir.Expr {
 		if call.Obj != nil {
 			call.Text = "unsafe." + call.Obj.Name()
 		}
-	case s.intrinsic(fun) != ir.NoIntrinsic:
-		call = &ir.Expr{Op: ir.OpIntrinsic, Intrinsic: s.intrinsic(fun), Args: s.exprs(e.Args), Label: s.point}
-		if call.Intrinsic == ir.Pause && !s.gen.Fallible {
-			s.errorf(e.Pos(), "pause needs a generator with an error result, or All and the Seq function would hide it").
-				Notef("add `returns: error` to %s", s.gen.Source.Name.Value)
+	case intrinsics[intrinsic] != ir.NoIntrinsic:
+		call = &ir.Expr{Op: ir.OpIntrinsic, Intrinsic: intrinsics[intrinsic], Soft: plain, Args: s.exprs(e.Args), Label: s.point}
+		if call.Intrinsic == ir.Pause && !s.gen.Reports() {
+			s.errorf(e.Pos(), "pause needs a generator with an error result or preempt, or else All and the Seq function would hide it").
+				Notef("add `returns: error` or `preempt: manual` to %s", s.gen.Source.Name.Value)
 		}
 	case len(e.Args) == 1 && !e.Ellipsis.IsValid() && isIterator(s.typeOf(fun)):
 		return s.iterate(fun, s.expr(e.Args[0]))
@@ -59,14 +62,22 @@ func (s *scope) conversion(e *ast.CallExpr) *ir.Expr {
 	return converted
 }
 
-func (s *scope) intrinsic(fun ast.Expr) ir.Intrinsic {
+// intrinsic returns the one that fun names, and whether it is one of plain Go.
+func (s *scope) intrinsic(fun ast.Expr) (intrinsic load.Intrinsic, plain bool) {
 	if id, ok := fun.(*ast.Ident); ok && s.pkg.Intrinsics[s.pkg.Info.Uses[id]] != load.NotIntrinsic {
-		return intrinsics[s.pkg.Intrinsics[s.pkg.Info.Uses[id]]]
+		return s.pkg.Intrinsics[s.pkg.Info.Uses[id]], false
 	}
-	if c, ok := s.namedFunc(fun); ok && s.pkg.InPrelude(c.fn.Pos()) {
-		return preludeIntrinsics[c.fn.Name()]
+	c, ok := s.namedFunc(fun)
+	switch {
+	case ok && s.pkg.InPrelude(c.fn.Pos()):
+		return preludeIntrinsics[c.fn.Name()], false
+	case ok && c.fn.Pkg() == s.runtime.Package && s.mode != spec.Opaque:
+		intrinsic = load.PlainIntrinsics[c.fn.Name()]
+		if needsFuel := intrinsic == load.Consume || intrinsic == load.Fuel || intrinsic == load.SetFuel; !needsFuel || s.mode.Fuelled() {
+			return intrinsic, true
+		}
 	}
-	return ir.NoIntrinsic
+	return load.NotIntrinsic, false
 }
 
 // namedFunc returns the package-level function that e names.
@@ -112,6 +123,7 @@ func (s *scope) callWith(fun ast.Expr, args func() []*ir.Expr) *ir.Expr {
 		call = s.callMethod(m, args())
 	} else {
 		call = ir.CallOf(s.expr(fun), args()...)
+		call.Call.Charged = s.mode == spec.Calls && !s.pkg.InPrelude(fun.Pos())
 	}
 	call.Pos, call.Label = fun.Pos(), s.point
 	return call
@@ -119,9 +131,9 @@ func (s *scope) callWith(fun ast.Expr, args func() []*ir.Expr) *ir.Expr {
 
 func (s *scope) callFunc(c callee, args ...*ir.Expr) *ir.Expr {
 	if f := s.compiled(c); f != nil {
-		return ir.CallOf(ir.FuncValue(f), args...)
+		return s.charge(ir.CallOf(ir.FuncValue(f), args...), c)
 	}
-	return ir.CallOf(ir.Global(c.fn, c.typeArgs...), args...)
+	return s.charge(ir.CallOf(ir.Global(c.fn, c.typeArgs...), args...), c)
 }
 
 func isIterator(t types.Type) bool {

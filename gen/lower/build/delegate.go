@@ -97,6 +97,9 @@ func (s *scope) inlined(c callee, construct *ast.CallExpr) *ir.Expr {
 	if child == nil || child.Form != load.Body || child.Source.MaxDepth != s.gen.Source.MaxDepth {
 		return nil
 	}
+	if child.Source.Preempt != s.gen.Source.Preempt || child != s.gen && len(child.Source.Callees)+len(s.gen.Source.Callees) > 0 {
+		return nil
+	}
 	if !s.savesAlike(child, construct) {
 		return nil
 	}
@@ -109,7 +112,7 @@ func (s *scope) inlined(c callee, construct *ast.CallExpr) *ir.Expr {
 	f := s.once(key, func() *ir.Func {
 		f := s.newFunc(child.Source.Name.Value, child.Literal.Pos(), nil)
 		f.Catches = child.Fallible
-		inner.enter(f)
+		inner.enter(f, child.Source.Preempt)
 		inner.signature(s.pkg.Info.TypeOf(child.Literal).(*types.Signature))
 		for _, param := range child.Env {
 			inner.vars[param].NeedsEnv = true
@@ -167,7 +170,10 @@ func (s *scope) yieldsAgain(loop *ast.RangeStmt) *ir.Expr {
 		return nil
 	}
 	yield, ok := stmt.X.(*ast.CallExpr)
-	if !ok || s.intrinsic(yield.Fun) != ir.Yield || !s.passesOn(loop, yield) {
+	if !ok || !s.passesOn(loop, yield) {
+		return nil
+	}
+	if intrinsic, _ := s.intrinsic(yield.Fun); intrinsic != load.Yield {
 		return nil
 	}
 	if c, ok := s.namedFunc(maker.Fun); ok {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/spec"
 )
 
 func (s *scope) typeOf(e ast.Expr) types.Type { return s.subst(s.pkg.Info.TypeOf(e)) }
@@ -95,6 +96,7 @@ func (s *scope) operation(source ast.Expr) *ir.Expr {
 
 var intrinsics = map[load.Intrinsic]ir.Intrinsic{
 	load.Yield: ir.Yield, load.TryYield: ir.TryYield, load.Receive: ir.TryReceive, load.Pause: ir.Pause,
+	load.Consume: ir.Consume, load.Fuel: ir.FuelLeft, load.SetFuel: ir.SetFuel, load.TryPause: ir.TryPause, load.Throw: ir.Throw,
 }
 
 func (s *scope) ident(id *ast.Ident) *ir.Expr {
@@ -107,6 +109,9 @@ func (s *scope) ident(id *ast.Ident) *ir.Expr {
 	}
 	if intrinsic := intrinsics[s.pkg.Intrinsics[obj]]; intrinsic != ir.NoIntrinsic {
 		return s.intrinsicValue(id.Name, intrinsic, ir.SignatureOf(s.typeOf(id)))
+	}
+	if s.pkg.Intrinsics[obj] != load.NotIntrinsic {
+		s.errorf(id.Pos(), "%s can only be called, as a statement of its own", id.Name)
 	}
 	switch obj := obj.(type) {
 	case *types.Nil:
@@ -200,7 +205,8 @@ func (s *scope) selector(e *ast.SelectorExpr) *ir.Expr {
 func (s *scope) funcValue(c callee, at ast.Expr) *ir.Expr {
 	value := ir.Global(c.fn, c.typeArgs...)
 	origin := ir.Origin{Instance: "value " + c.key(), Pos: at.Pos()}
-	f := s.compiled(c)
+	var f *ir.Func
+	s.opaquely(func() { f = s.compiled(c) })
 	if f == nil && (len(c.typeArgs) == 0 || !s.wrapsValue(origin.Instance, c.fn)) {
 		return value
 	}
@@ -219,11 +225,22 @@ func (s *scope) closure(e *ast.FuncLit, name string) *ir.Expr {
 		name = s.closureName("func")
 	}
 	f := s.newFunc(name, e.Pos(), s.fn)
-	s.enter(f)
+	s.enter(f, s.closureMode(f, e.Pos()))
 	s.signature(s.pkg.Info.TypeOf(e).(*types.Signature))
 	f.Body = s.stmts(e.Body.List)
 	s.body = outer
 	return ir.FuncValue(f)
+}
+
+// closureMode returns the mode of the closure f, which is written at pos.
+func (s *scope) closureMode(f *ir.Func, pos token.Pos) spec.Preempt {
+	if f.Place = (ir.Origin{Instance: s.key, Pos: pos}); s.Unfuelled[f.Place] {
+		return spec.Opaque
+	}
+	if s.mode.Fuelled() {
+		return s.modeNamed(f.Name, s.mode)
+	}
+	return s.mode
 }
 
 func (s *scope) closureName(kind string) string {

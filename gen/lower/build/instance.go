@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/duffgen/duffgen/gen/ir"
+	"github.com/duffgen/duffgen/spec"
 )
 
 const preludePrefix = "duffgen_"
@@ -17,10 +18,11 @@ type callee struct {
 	typeArgs []types.Type
 	// forced compiles it whether or not it suspends.
 	forced bool
+	mode   spec.Preempt
 }
 
 func (c callee) key() string {
-	key := c.fn.FullName()
+	key := c.fn.FullName() + " " + c.mode.String()
 	for _, t := range c.typeArgs {
 		key += " " + t.String()
 	}
@@ -39,16 +41,18 @@ func (r *round) prelude(name string, typeArgs ...types.Type) callee {
 	return callee{fn: r.pkg.Prelude(preludePrefix + name), typeArgs: typeArgs, forced: true}
 }
 
-// withSource returns c, or the prelude's stand-in for it, if the source is at hand.
-func (r *round) withSource(c callee) (callee, *ast.FuncDecl) {
+// withSource returns c, or the prelude's stand-in for it, as it would be compiled
+// here, and its source if that is at hand.
+func (s *scope) withSource(c callee) (callee, *ast.FuncDecl) {
 	if pkg := c.fn.Pkg(); pkg != nil && (pkg.Path() == "slices" || pkg.Path() == "maps") {
-		if standIn := r.pkg.Prelude(preludePrefix + pkg.Path() + "_" + c.fn.Name()); standIn != nil {
+		if standIn := s.pkg.Prelude(preludePrefix + pkg.Path() + "_" + c.fn.Name()); standIn != nil {
 			c.fn = standIn
 		}
-	} else if r.pkg.InPrelude(c.fn.Pos()) {
+	} else if s.pkg.InPrelude(c.fn.Pos()) {
 		c.forced = true
 	}
-	return c, r.pkg.Funcs[c.fn]
+	c.mode = s.modeOf(c)
+	return c, s.pkg.Funcs[c.fn]
 }
 
 // wanted reports whether the instance with that key is to be compiled, given
@@ -66,7 +70,8 @@ func (s *scope) compiled(c callee) *ir.Func {
 	if decl == nil {
 		return nil
 	}
-	if !c.forced && !s.wanted(c.key(), s.passesFuncs(c)) {
+	pauses := (c.mode.Fuelled() || c.mode == spec.Steady && s.usesIntrinsics(c.fn)) && len(s.pkg.ErrorsIn(decl)) == 0
+	if !c.forced && !s.wanted(c.key(), pauses || s.passesFuncs(c)) {
 		return nil
 	}
 	return s.instance(c)
@@ -95,7 +100,10 @@ func (r *round) once(key string, define func() *ir.Func) *ir.Func {
 func (r *round) begin(key string, c callee, buildBody func(s *scope, decl *ast.FuncDecl)) *scope {
 	decl := r.pkg.Funcs[c.fn]
 	s := r.newScope(key, c.typeParams(), c.typeArgs)
-	s.enter(r.newFunc(c.name(), decl.Name.Pos(), nil))
+	s.enter(r.newFunc(c.name(), decl.Name.Pos(), nil), c.mode)
+	if r.pkg.InPrelude(decl.Pos()) {
+		s.sharing, s.delegating = strings.HasPrefix(c.name(), "shared"), c.name() == "yieldFrom" || c.name() == "converse"
+	}
 	s.signature(c.fn.Signature())
 	if faults := r.pkg.ErrorsIn(decl); len(faults) > 0 {
 		r.findings = append(r.findings, faults...)
@@ -119,8 +127,12 @@ func (r *round) instance(c callee) *ir.Func {
 //
 // The iterator's closure is then never made, and F's variables stay unboxed.
 func (s *scope) fused(c callee) *ir.Func {
-	c, decl := s.withSource(c)
-	key := c.key() + " fused"
+	c, _ = s.withSource(c)
+	return s.fusedAs(c)
+}
+
+func (s *scope) fusedAs(c callee) *ir.Func {
+	key, decl := c.key()+" fused", s.pkg.Funcs[c.fn]
 	if decl == nil || !endsInIterator(c.fn, decl) || !c.forced && !s.wanted(key, true) {
 		return nil
 	}
@@ -143,7 +155,7 @@ func (s *scope) fusedBody(decl *ast.FuncDecl) {
 		return
 	}
 	s.vars[s.pkg.Info.TypeOf(literal).(*types.Signature).Params().At(0)] = f.Params[0]
-	s.enter(f)
+	s.enter(f, s.mode)
 	f.Body = append(f.Body, s.stmts(literal.Body.List)...)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/duffgen/duffgen/gen/ir"
+	"github.com/duffgen/duffgen/spec"
 )
 
 // A method is a method together with the value that it is called on.
@@ -61,8 +62,11 @@ func (m method) callee() callee {
 	return c
 }
 
-// call returns a call of m.
+// callMethod returns a call of m.
 func (s *scope) callMethod(m method, args []*ir.Expr) *ir.Expr {
+	if call := s.shared(m, args); call != nil {
+		return call
+	}
 	var f *ir.Func
 	if ir.IsInterface(m.recv.Type) {
 		f = s.dispatcher(m)
@@ -70,9 +74,9 @@ func (s *scope) callMethod(m method, args []*ir.Expr) *ir.Expr {
 		f = s.compiled(m.callee())
 	}
 	if f == nil {
-		return ir.CallOf(m.native(), args...)
+		return s.charge(ir.CallOf(m.native(), args...), m.callee())
 	}
-	return ir.CallOf(ir.FuncValue(f), append([]*ir.Expr{m.recv}, args...)...)
+	return s.charge(ir.CallOf(ir.FuncValue(f), append([]*ir.Expr{m.recv}, args...)...), m.callee())
 }
 
 // dispatcher returns a function that calls the compiled copy of an interface's
@@ -92,6 +96,8 @@ func (s *scope) dispatcher(m method) *ir.Func {
 	}
 	return s.once(key, func() *ir.Func {
 		f := s.newFunc(m.fn.Name(), m.recv.Pos, nil)
+		s := s.newScope(key, nil, nil)
+		s.enter(f, spec.Opaque)
 		recv := f.Temp("receiver", m.recv.Type)
 		f.Params = []*ir.Var{recv}
 		params := adopt(f, sig)
@@ -167,9 +173,7 @@ func (s *scope) methodValue(m method) *ir.Expr {
 		recv := bind.Temp("receiver", m.recv.Type)
 		bind.Params, bind.Results = []*ir.Var{recv}, []*ir.Var{{Type: value.Type, Owner: bind}}
 		f := s.newFunc(m.fn.Name(), m.recv.Pos, bind)
-		forwarder(f, ir.SignatureOf(value.Type), func(args []*ir.Expr) *ir.Expr {
-			return s.callMethod(method{ir.Ref(recv), m.fn}, args)
-		})
+		s.forwardOpaquely(f, value.Type, func(args []*ir.Expr) *ir.Expr { return s.callMethod(method{ir.Ref(recv), m.fn}, args) })
 		if ir.IsInterface(recv.Type) {
 			// Go panics on a nil interface when the value is made.
 			bind.Body = append(bind.Body, ir.Set(ir.Blank(), method{ir.Ref(recv), m.fn}.native()))
@@ -199,6 +203,11 @@ func (s *scope) wrapsValue(key string, fn *types.Func) bool {
 func (s *scope) wrap(name string, origin ir.Origin, t types.Type, makeCall func(args []*ir.Expr) *ir.Expr) *ir.Expr {
 	f := s.newFunc(name, origin.Pos, s.fn)
 	f.Origin = ir.Origin{Instance: origin.Instance}
-	forwarder(f, ir.SignatureOf(t), makeCall)
+	s.forwardOpaquely(f, t, makeCall)
 	return ir.FuncValue(f)
+}
+
+func (s *scope) forwardOpaquely(f *ir.Func, t types.Type, makeCall func(args []*ir.Expr) *ir.Expr) {
+	f.Opaque = true
+	s.opaquely(func() { forwarder(f, ir.SignatureOf(t), makeCall) })
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/duffgen/duffgen/gen/ir"
+	"github.com/duffgen/duffgen/spec"
 )
 
 // A range over a function is a call with the loop's body as a closure. A
@@ -48,7 +49,13 @@ func (s *scope) rangeFunc(loop *ast.RangeStmt, label string) []*ir.Stmt {
 		return []*ir.Stmt{ir.Do(call)}
 	}
 	if s.Needed != nil && !s.Needed[origin] {
-		return s.nativeRange(loop, label)
+		x, mode := s.expr(loop.X), s.mode
+		if s.Unfuelled[origin] {
+			s.mode = spec.Opaque
+		}
+		native := s.rangeBody(loop, label)
+		native.Args, s.mode = []*ir.Expr{x}, mode
+		return one(native)
 	}
 	if !s.Unforwarded[origin] {
 		if forwarded := s.forwardedRange(loop, origin); forwarded != nil {
@@ -61,7 +68,8 @@ func (s *scope) rangeFunc(loop *ast.RangeStmt, label string) []*ir.Stmt {
 	exit.Pos = loop.For
 	f := s.newFunc(s.closureName("range"), loop.For, s.fn)
 	f.Exit, f.Results = exit, []*ir.Var{{Type: ir.BoolType, Owner: f}}
-	s.fn, s.point = f, ""
+	s.fn, s.point, s.mode = f, "", s.closureMode(f, loop.For)
+	f.Opaque = s.mode == spec.Opaque
 	shape := s.rangeBody(loop, label)
 	s.body = outer
 	f.Params = shape.Vars

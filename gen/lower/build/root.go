@@ -6,6 +6,7 @@ import (
 
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/spec"
 )
 
 // root builds the generator's own function, and all that it reaches.
@@ -14,7 +15,7 @@ func (r *round) root() {
 	name := gen.Source.Name.Value
 	p.Root, p.Init = r.newFunc(name, gen.Named.Obj().Pos(), nil), r.newFunc("init", gen.Named.Obj().Pos(), nil)
 	init := r.newScope("init", nil, nil)
-	init.enter(p.Init)
+	init.enter(p.Init, spec.Opaque)
 	if gen.Form == load.Body {
 		r.bodyRoot(init)
 	} else {
@@ -43,7 +44,7 @@ func (r *round) root() {
 
 func (r *round) bodyRoot(init *scope) {
 	s := r.newScope("root", nil, nil)
-	s.enter(r.prog.Root)
+	s.enter(r.prog.Root, r.gen.Source.Preempt)
 	for _, field := range r.gen.State {
 		v := &ir.Var{Name: field.Name(), Type: field.Type(), Pos: field.Pos(), Role: ir.State}
 		s.vars[field], init.vars[field] = v, v
@@ -60,11 +61,11 @@ func (r *round) bodyRoot(init *scope) {
 func (r *round) funcRoot() {
 	root, gen := r.prog.Root, r.gen
 	s := r.newScope("root", nil, nil)
-	s.enter(root)
+	s.enter(root, gen.Source.Preempt)
 	for _, param := range gen.Params {
 		root.Params = append(root.Params, s.declare(param))
 	}
-	target := callee{fn: gen.Func, forced: true}
+	target := callee{fn: gen.Func, forced: true, mode: gen.Source.Preempt}
 	for _, p := range gen.TypeParams {
 		target.typeArgs = append(target.typeArgs, p)
 	}
@@ -75,7 +76,7 @@ func (r *round) funcRoot() {
 	switch gen.Form {
 	case load.Iterator:
 		offer := s.offer(ir.SignatureOf(sig.Results().At(0).Type()).Params().At(0).Type())
-		if fused := s.fused(target); fused != nil {
+		if fused := s.fusedAs(target); fused != nil {
 			call, offerAt = ir.CallOf(ir.FuncValue(fused), append([]*ir.Expr{offer}, args...)...), 0
 			call.Spread = gen.Variadic
 		} else {

@@ -37,6 +37,10 @@ func (s *scope) labeledStmt(stmt ast.Stmt, label string) []*ir.Stmt {
 	case *ast.ExprStmt:
 		if call, ok := ast.Unparen(n.X).(*ast.CallExpr); ok && s.pkg.Delegations[call] {
 			return s.delegateStmt(s.expr(call))
+		} else if ok {
+			if hook := s.hook(call, false); hook != nil {
+				return one(hook)
+			}
 		}
 		return one(ir.Do(s.expr(n.X)))
 	case *ast.SendStmt:
@@ -46,7 +50,9 @@ func (s *scope) labeledStmt(stmt ast.Stmt, label string) []*ir.Stmt {
 	case *ast.AssignStmt:
 		return s.assign(n.Pos(), n.Lhs, n.Tok, n.Rhs)
 	case *ast.GoStmt:
-		return one(&ir.Stmt{Kind: ir.Go, Pos: n.Pos(), Args: []*ir.Expr{s.expr(n.Call)}})
+		stmt := &ir.Stmt{Kind: ir.Go, Pos: n.Pos()}
+		s.opaquely(func() { stmt.Args = []*ir.Expr{s.expr(n.Call)} })
+		return one(stmt)
 	case *ast.DeferStmt:
 		return one(s.deferStmt(n))
 	case *ast.ReturnStmt:
@@ -167,11 +173,16 @@ func (s *scope) assign(pos token.Pos, lhs []ast.Expr, tok token.Token, rhs []ast
 }
 
 func (s *scope) deferStmt(n *ast.DeferStmt) *ir.Stmt {
+	if hook := s.hook(n.Call, true); hook != nil {
+		return hook
+	}
 	stmt := &ir.Stmt{Kind: ir.Defer, Pos: n.Pos(), Func: s.owner}
 	if s.pkg.Delegations[n.Call] {
 		s.errorf(n.Pos(), "yieldFrom cannot be deferred directly").Notef("write defer func() { yieldFrom(...) }()")
 	}
-	stmt.Args = []*ir.Expr{s.expr(n.Call)}
+	if stmt.Args = []*ir.Expr{s.expr(n.Call)}; stmt.Args[0].Op == ir.OpCall {
+		stmt.Args[0].Call.Charged = false
+	}
 	if s.fn != s.owner {
 		// The closure that a range body becomes has to capture the owner's defers.
 		if s.owner.DeferOrder == nil {
@@ -198,7 +209,7 @@ func (s *scope) branch(n *ast.BranchStmt) []*ir.Stmt {
 	case token.FALLTHROUGH:
 		return nil
 	case token.GOTO:
-		return one(ir.Jump(ir.Goto, s.label(n.Label.Name)).At(n.Pos()))
+		return append(s.spend(n.Pos()), ir.Jump(ir.Goto, s.label(n.Label.Name)).At(n.Pos()))
 	case token.CONTINUE:
 		kind, target = ir.Continue, s.continues
 	}
@@ -236,7 +247,7 @@ func (s *scope) forStmt(n *ast.ForStmt, label string) []*ir.Stmt {
 		loop.Args = []*ir.Expr{s.expr(n.Cond)}
 	}
 	loop.Post = s.stmt(n.Post)
-	loop.Body = s.within(loop, label, n.Body.List)
+	loop.Body = append(s.spend(n.Pos()), s.within(loop, label, n.Body.List)...)
 	if len(init) == 0 {
 		return one(loop)
 	}
@@ -257,7 +268,7 @@ func (s *scope) nativeRange(n *ast.RangeStmt, label string) []*ir.Stmt {
 		}
 	}
 	loop := s.rangeBody(n, label)
-	loop.Args = []*ir.Expr{x}
+	loop.Args, loop.Body = []*ir.Expr{x}, append(s.spend(n.Pos()), loop.Body...)
 	return one(loop)
 }
 

@@ -180,22 +180,30 @@ func (a *analysis) call(e *ir.Expr) (results []value) {
 	return results
 }
 
-// markSuspending sets Suspends on the root, on each function that uses an
-// intrinsic, and on all that can call those.
+// markSuspending sets Suspends on the root, on each function that needs the
+// machine, and on all that can call those; and Yields likewise, leaving out fuel
+// and the intrinsics of plain Go.
 func markSuspending(p *ir.Program, r *Result) {
 	callers := map[*ir.Func][]*ir.Func{}
-	work := []*ir.Func{p.Root}
+	suspending, yielding := []*ir.Func{p.Root}, []*ir.Func{}
+	needs := func(f *ir.Func, soft bool) {
+		if suspending = append(suspending, f); !soft {
+			yielding = append(yielding, f)
+		}
+	}
 	for _, f := range p.Funcs {
-		f.Suspends = false
 		ir.Walk(f.Body, func(s *ir.Stmt) {
+			if s.Hook != ir.NoHook {
+				needs(s.Func, s.Soft)
+			}
 			for _, operand := range s.Operands() {
 				operand.Walk(func(e *ir.Expr) {
 					runner := f
 					if s.Kind == ir.Defer && e == s.Args[0] {
 						runner = s.Func
 					}
-					if e.Op == ir.OpIntrinsic {
-						work = append(work, runner)
+					if e.Op == ir.OpIntrinsic || e.Op == ir.OpCall && e.Call.Charged {
+						needs(runner, e.Soft || e.Op == ir.OpCall)
 					}
 					for _, callee := range r.reached(e) {
 						callers[callee] = append(callers[callee], runner)
@@ -204,12 +212,15 @@ func markSuspending(p *ir.Program, r *Result) {
 			}
 		})
 	}
-	for len(work) > 0 {
-		f := work[len(work)-1]
-		if work = work[:len(work)-1]; !f.Suspends {
-			f.Suspends, work = true, append(work, callers[f]...)
+	spread := func(work []*ir.Func, flag func(*ir.Func) *bool) {
+		for ; len(work) > 0; work = work[1:] {
+			if f := work[0]; !*flag(f) {
+				*flag(f), work = true, append(work, callers[f]...)
+			}
 		}
 	}
+	spread(suspending, func(f *ir.Func) *bool { return &f.Suspends })
+	spread(yielding, func(f *ir.Func) *bool { return &f.Yields })
 }
 
 // reached returns the functions that e calls. A range counts as calling its

@@ -83,6 +83,11 @@ func Analyse(p *ir.Program) *Result {
 	}
 	a.solve()
 	for _, call := range a.calls {
+		// A call of a func value is charged for only if it is known what that is.
+		if _, declared := call.Args[0].Obj.(*types.Func); !declared {
+			callee := call.Call.Direct()
+			call.Call.Charged = call.Call.Charged && callee != nil && !callee.Opaque && callee.Inline == ir.NoIntrinsic
+		}
 		if call.Call.Direct() == nil {
 			for _, arg := range call.Args {
 				a.escape(a.Args[arg])

@@ -47,9 +47,10 @@ type Link struct {
 	converseCaller uint8
 	fallible       bool
 	armed2         bool
+	armed3         bool
 	replied        bool
 	linkCaller     uint8
-	armed3         bool
+	armed4         bool
 	endedCaller    uint8
 	closeCaller    uint8
 	point          uint8
@@ -155,7 +156,6 @@ func (g *Link) run(reply string) (string, error) {
 	var (
 		ways      string
 		said      string
-		delegate  *Link
 		fallible  bool
 		reply2    string
 		replied   bool
@@ -183,7 +183,7 @@ func (g *Link) run(reply string) (string, error) {
 		value4    error
 		value5    string
 		value6    error
-		delegate2 *Link
+		delegate  *Link
 		reply4    string
 		err5      error
 		word2     string
@@ -215,24 +215,20 @@ func (g *Link) run(reply string) (string, error) {
 		said = g.ways
 		goto afterLink6
 	case link_atConverse1:
-		delegate = g.delegate
 		fallible = g.fallible
 		reply2 = g.reply
 		replied = g.replied
 		goto afterConverse1
 	case link_atConverse3:
-		delegate = g.delegate
 		fallible = g.fallible
 		g.asked = ""
 		goto afterConverse3
 	case link_atConverse4:
-		delegate = g.delegate
 		fallible = g.fallible
 		reply2 = g.reply
 		replied = g.replied
 		goto afterConverse4
 	case link_atConverse5:
-		delegate = g.delegate
 		fallible = g.fallible
 		goto afterConverse5
 	case link_atLink12:
@@ -402,7 +398,7 @@ endIf:
 //line far.duff.yaml:29
 		// call converse
 //line far.duff.yaml:29
-		delegate, fallible, g.converseCaller = held, true, link_atLink7
+		g.delegate, fallible, g.converseCaller = held, true, link_atLink7
 		g.ways = ""
 		goto converse
 	}
@@ -461,7 +457,7 @@ unwind:
 	goto exit
 leaveLink:
 	// the end
-//line far_duff.go:465
+//line far_duff.go:461
 	g.result = returned2
 	return "", g.end(returned3)
 converse:
@@ -469,11 +465,13 @@ converse:
 	g.result4 = nil
 	g.delegate2 = nil
 	g.armed2 = false
+	g.armed3 = false
 	g.pending2 = runtimelib.Unwind{}
 	g.result4 = nil
-	g.delegate2 = delegate
+	g.delegate2 = g.delegate
 	g.armed2 = true
-	item2, err3 = delegate.Next()
+	g.armed3 = true
+	item2, err3 = g.delegate.Next()
 loop:
 	reply2 = ""
 	thrown = nil
@@ -484,7 +482,6 @@ loop:
 	}
 	{
 		item := runtimelib.Paused(err3)
-		g.delegate = delegate
 		g.fallible = fallible
 		g.reply = reply2
 		g.replied = replied
@@ -508,27 +505,24 @@ otherwise:
 		goto otherwise2
 	}
 	// call ended
-	g.delegate = delegate
 	err4, fallible2, g.endedCaller = err3, fallible, link_atConverse2
 	g.reply = ""
 	goto ended
 afterConverse2:
 	g.point = link_runningConverse
-	delegate = g.delegate
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
-	g.result4 = delegate
+	g.result4 = g.delegate
 	goto exit2
 otherwise2:
 	{
-		pending, asks := delegate.Pending()
+		pending, asks := g.delegate.Pending()
 		if !asks {
 			goto otherwise3
 		}
 		// converse#3
 		g.reply = ""
-		g.delegate = delegate
 		g.fallible = fallible
 		g.asked = pending
 		g.point = link_atConverse3
@@ -553,7 +547,6 @@ otherwise3:
 		goto otherwise4
 	}
 	// converse#4
-	g.delegate = delegate
 	g.fallible = fallible
 	g.reply = reply2
 	g.replied = replied
@@ -574,7 +567,6 @@ afterConverse4:
 otherwise4:
 	// converse#5
 	g.reply = ""
-	g.delegate = delegate
 	g.fallible = fallible
 	g.point = link_atConverse5
 	return "", runtimelib.ErrNeedInput
@@ -595,11 +587,11 @@ endIf5:
 endIf4:
 endIf3:
 	if thrown != nil {
-		item2, err3 = delegate.Throw(thrown)
+		item2, err3 = g.delegate.Throw(thrown)
 	} else if replied {
-		item2, err3 = delegate.Send(reply2)
+		item2, err3 = g.delegate.Send(reply2)
 	} else {
-		item2, err3 = delegate.Next()
+		item2, err3 = g.delegate.Next()
 	}
 	goto loop
 exit2:
@@ -608,8 +600,7 @@ exit2:
 	}
 	g.armed2 = false
 	// call close
-	delegate2, g.closeCaller = g.delegate2, link_atConverse6
-	g.delegate = nil
+	delegate, g.closeCaller = g.delegate2, link_atConverse6
 	g.reply = ""
 	goto close
 afterConverse6:
@@ -618,6 +609,9 @@ afterConverse6:
 		goto unwind2
 	}
 endIf6:
+	if g.armed3 {
+		g.armed3 = false
+	}
 	if g.pending2.Kind != 0 {
 		g.unwinding = g.pending2
 		g.pending2 = runtimelib.Unwind{}
@@ -636,6 +630,7 @@ leaveConverse:
 	g.reply = ""
 	g.pending2 = runtimelib.Unwind{}
 	g.armed2 = false
+	g.armed3 = false
 	switch g.converseCaller {
 	case link_atLink7:
 		goto afterLink7
@@ -646,13 +641,13 @@ link:
 	g.result5 = ""
 	g.result6 = nil
 	g.value2 = ""
-	g.armed3 = false
+	g.armed4 = false
 	g.pending3 = runtimelib.Unwind{}
 	g.result5 = ""
 	g.result6 = nil
 //line far.duff.yaml:10
 	g.value2 = "ends " + ways3
-	g.armed3 = true
+	g.armed4 = true
 //line far.duff.yaml:11
 	if ways3 != "" {
 		goto endIf7
@@ -762,7 +757,7 @@ endIf7:
 //line far.duff.yaml:29
 		// call converse
 //line far.duff.yaml:29
-		delegate, fallible, g.converseCaller = held2, true, link_atLink72
+		g.delegate, fallible, g.converseCaller = held2, true, link_atLink72
 		goto converse
 	}
 afterLink72:
@@ -785,7 +780,7 @@ endIf8:
 			goto unwind3
 		}
 		g.linkStack = g.linkStack[:len(g.linkStack)+1]
-		g.linkStack[len(g.linkStack)-1] = link_linkFrame{linkCaller: g.linkCaller, result5: g.result5, result6: g.result6, value2: g.value2, armed3: g.armed3}
+		g.linkStack[len(g.linkStack)-1] = link_linkFrame{linkCaller: g.linkCaller, result5: g.result5, result6: g.result6, value2: g.value2, armed4: g.armed4}
 //line far.duff.yaml:31
 		ways3, g.linkCaller = ways4, link_atLink82
 		goto link
@@ -797,7 +792,7 @@ afterLink82:
 		g.result5 = top.result5
 		g.result6 = top.result6
 		g.value2 = top.value2
-		g.armed3 = top.armed3
+		g.armed4 = top.armed4
 		top.result5 = ""
 		top.result6 = nil
 		top.value2 = ""
@@ -812,8 +807,8 @@ afterLink82:
 //line far.duff.yaml:31
 	g.result5, g.result6 = link3, link4
 exit3:
-	if g.armed3 {
-		g.armed3 = false
+	if g.armed4 {
+		g.armed4 = false
 //line far.duff.yaml:10
 		if (g.pending3).Kind&runtimelib.Panicking != 0 {
 			g.pending3 = runtimelib.Repanic(g.pending3, func(panicked2 interface{}) {
@@ -848,7 +843,7 @@ leaveLink2:
 	g.value2 = ""
 	g.said = ""
 	g.pending3 = runtimelib.Unwind{}
-	g.armed3 = false
+	g.armed4 = false
 	switch g.linkCaller {
 	case link_atLink8:
 		goto afterLink8
@@ -870,7 +865,7 @@ leaveEnded:
 	goto afterConverse2
 close:
 	g.point = link_runningClose
-	if err7 := delegate2.Close(); err7 != nil && runtimelib.StatusOf(err7) != runtimelib.ErrRunning {
+	if err7 := delegate.Close(); err7 != nil && runtimelib.StatusOf(err7) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err7)
 		goto unwind5
 	}
@@ -881,7 +876,7 @@ leaveClose:
 	goto afterConverse6
 }
 
-//line far_duff.go:885
+//line far_duff.go:880
 
 // guard gives a panic to the body's defers.
 func (g *Link) guard(reply string) (item string, err error) {
@@ -964,11 +959,13 @@ func (g *Link) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Link) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = link_closed
+		g.onRelease()
+		g.drop()
 	}
 }
 
@@ -1064,14 +1061,24 @@ type link_linkFrame struct {
 	result6    error
 	value2     string
 	linkCaller uint8
-	armed3     bool
+	armed4     bool
+}
+
+func (g *Link) converseFunc1() {
+	g.delegate.Release()
+}
+
+func (g *Link) onRelease() {
+	if g.armed3 {
+		g.converseFunc1()
+	}
 }
 
 // link_version identifies the code and the types that snapshots of Link depend on.
-const link_version = 0xaadbf5230c0c9151
+const link_version = 0x86c3ca8e3e140883
 
 // link_headerSum is the checksum of the header that they all begin with.
-const link_headerSum = 0x473bf64e
+const link_headerSum = 0x81686e81
 
 // RestoreLink returns the generator that a snapshot holds.
 func RestoreLink(log *Log, data []byte) (*Link, error) {
@@ -1129,7 +1136,7 @@ func (g *Link) Clone() (*Link, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*Link) DuffSchema() string {
-	return `{"name":"Link","version":"aadbf5230c0c9151","types":[{"name":"Link","kind":"self"},{"name":"*Link","kind":"pointer"},{"name":"int","kind":"int"},{"name":"string","kind":"string"},{"name":"error","kind":"interface"},{"name":"bool","kind":"bool"},{"name":"*Link","kind":"pointer","elem":7},{"name":"Link","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":9},{"name":"Err","type":4},{"name":"Value","type":10}]},{"name":"uint8","kind":"uint8"},{"name":"any","kind":"interface"}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"Link"},{"name":"converse"},{"name":"Link#2","hasStack":true},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Link#1","kind":"yield","liveSet":2},{"name":"Link#2","kind":"wait","liveSet":3},{"name":"Link#3","kind":"wait","liveSet":4},{"name":"Link#4","kind":"pause","liveSet":5},{"name":"Link#5","kind":"wait","liveSet":5},{"name":"Link#6","kind":"yield","liveSet":5},{"name":"Link#7","kind":"call","liveSet":2,"callees":[1]},{"name":"Link#8","kind":"call","liveSet":2,"callees":[2]},{"name":"converse#1","kind":"pause","func":1,"liveSet":6},{"name":"converse#2","kind":"call","func":1,"liveSet":7,"callees":[3]},{"name":"converse#3","kind":"wait","func":1,"liveSet":8},{"name":"converse#4","kind":"yield","func":1,"liveSet":6},{"name":"converse#5","kind":"wait","func":1,"liveSet":9},{"name":"converse#6","kind":"call","func":1,"liveSet":10,"callees":[4]},{"name":"Link#1","kind":"yield","func":2,"liveSet":11},{"name":"Link#2","kind":"wait","func":2,"liveSet":12},{"name":"Link#3","kind":"wait","func":2,"liveSet":13},{"name":"Link#4","kind":"pause","func":2,"liveSet":14},{"name":"Link#5","kind":"wait","func":2,"liveSet":14},{"name":"Link#6","kind":"yield","func":2,"liveSet":14},{"name":"Link#7","kind":"call","func":2,"liveSet":11,"callees":[1]},{"name":"Link#8","kind":"call","func":2,"liveSet":11,"callees":[2],"stacked":true}],"liveSets":[[{"name":"ways","type":3}],[{"name":".result1","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":"reply","type":3},{"name":"replied","type":5}],[{"name":"delegate","type":6},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5}],[{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".pending","type":8}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3}]],"bindings":[{"generator":"Link","env":["log"]}]}`
+	return `{"name":"Link","version":"86c3ca8e3e140883","types":[{"name":"Link","kind":"self"},{"name":"*Link","kind":"pointer"},{"name":"int","kind":"int"},{"name":"string","kind":"string"},{"name":"error","kind":"interface"},{"name":"bool","kind":"bool"},{"name":"*Link","kind":"pointer","elem":7},{"name":"Link","kind":"generator","hasEnv":true},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":9},{"name":"Err","type":4},{"name":"Value","type":10}]},{"name":"uint8","kind":"uint8"},{"name":"any","kind":"interface"}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"Link"},{"name":"converse"},{"name":"Link#2","hasStack":true},{"name":"ended"},{"name":"close"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Link#1","kind":"yield","liveSet":2},{"name":"Link#2","kind":"wait","liveSet":3},{"name":"Link#3","kind":"wait","liveSet":4},{"name":"Link#4","kind":"pause","liveSet":5},{"name":"Link#5","kind":"wait","liveSet":5},{"name":"Link#6","kind":"yield","liveSet":5},{"name":"Link#7","kind":"call","liveSet":2,"callees":[1]},{"name":"Link#8","kind":"call","liveSet":2,"callees":[2]},{"name":"converse#1","kind":"pause","func":1,"liveSet":6},{"name":"converse#2","kind":"call","func":1,"liveSet":7,"callees":[3]},{"name":"converse#3","kind":"wait","func":1,"liveSet":8},{"name":"converse#4","kind":"yield","func":1,"liveSet":6},{"name":"converse#5","kind":"wait","func":1,"liveSet":9},{"name":"converse#6","kind":"call","func":1,"liveSet":10,"callees":[4]},{"name":"Link#1","kind":"yield","func":2,"liveSet":11},{"name":"Link#2","kind":"wait","func":2,"liveSet":12},{"name":"Link#3","kind":"wait","func":2,"liveSet":13},{"name":"Link#4","kind":"pause","func":2,"liveSet":14},{"name":"Link#5","kind":"wait","func":2,"liveSet":14},{"name":"Link#6","kind":"yield","func":2,"liveSet":14},{"name":"Link#7","kind":"call","func":2,"liveSet":11,"callees":[1]},{"name":"Link#8","kind":"call","func":2,"liveSet":11,"callees":[2],"stacked":true}],"liveSets":[[{"name":"ways","type":3}],[{"name":".result1","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":"reply","type":3},{"name":"replied","type":5}],[{"name":"delegate","type":6},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":".pending item","type":3}],[{"name":"delegate","type":6},{"name":"fallible","type":5},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"delegate","type":6},{"name":".result","type":6},{"name":".delegate","type":6},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":".pending","type":8}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3},{"name":".pending item","type":3}],[{"name":".result","type":3},{"name":".result#2","type":4},{"name":".value","type":3},{"name":".armed","type":5},{"name":"said","type":3}]],"bindings":[{"generator":"Link","env":["log"]}]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1236,6 +1243,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			runtimelib.CodeValue(codec, 3, "reply", &g.reply)
 			runtimelib.CodeValue(codec, 5, "replied", &g.replied)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
@@ -1247,6 +1255,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 12:
 			if !codec.Require(callee == -1) {
@@ -1257,6 +1266,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 14:
@@ -1268,14 +1278,17 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 15:
 			if !codec.Require(callee == 4) {
 				return
 			}
+			runtimelib.CodeValue(codec, 6, "delegate", &g.delegate)
 			runtimelib.CodeValue(codec, 6, ".result", &g.result4)
 			runtimelib.CodeValue(codec, 6, ".delegate", &g.delegate2)
 			runtimelib.CodeValue(codec, 5, ".armed", &g.armed2)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed3)
 			runtimelib.CodeValue(codec, 8, ".pending", &g.pending2)
 			site, callee = runtimelib.CodeSite(codec, &g.converseCaller, link_failed), 1
 		case 16:
@@ -1285,7 +1298,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result5)
 			runtimelib.CodeValue(codec, 4, ".result#2", &g.result6)
 			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 2
 		case 17:
 			if !codec.Require(callee == -1) {
@@ -1294,7 +1307,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result5)
 			runtimelib.CodeValue(codec, 4, ".result#2", &g.result6)
 			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
 			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 2
 		case 18:
@@ -1304,7 +1317,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result5)
 			runtimelib.CodeValue(codec, 4, ".result#2", &g.result6)
 			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
 			runtimelib.CodeValue(codec, 3, "said", &g.said)
 			runtimelib.CodeValue(codec, 3, ".pending item", &g.asked)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 2
@@ -1315,7 +1328,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result5)
 			runtimelib.CodeValue(codec, 4, ".result#2", &g.result6)
 			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
 			runtimelib.CodeValue(codec, 3, "said", &g.said)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 2
 		case 22:
@@ -1325,7 +1338,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &g.result5)
 			runtimelib.CodeValue(codec, 4, ".result#2", &g.result6)
 			runtimelib.CodeValue(codec, 3, ".value", &g.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &g.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed4)
 			site, callee = runtimelib.CodeSite(codec, &g.linkCaller, link_failed), 2
 		case 23:
 			frame := runtimelib.PopFrame(codec, g.linkStack, &left1)
@@ -1335,7 +1348,7 @@ func link_code(codec *runtimelib.Codec, g *Link) {
 			runtimelib.CodeValue(codec, 3, ".result", &frame.result5)
 			runtimelib.CodeValue(codec, 4, ".result#2", &frame.result6)
 			runtimelib.CodeValue(codec, 3, ".value", &frame.value2)
-			runtimelib.CodeValue(codec, 5, ".armed", &frame.armed3)
+			runtimelib.CodeValue(codec, 5, ".armed", &frame.armed4)
 			site, callee = runtimelib.CodeSite(codec, &frame.linkCaller, link_failed), 2
 		default:
 			codec.Require(false)
@@ -1532,7 +1545,7 @@ unwind:
 	goto exit
 leaveCount:
 	// the end
-//line far_duff.go:1536
+//line far_duff.go:1549
 	return 0, g.end(nil)
 }
 
@@ -1627,11 +1640,12 @@ func (g *Count) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Count) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = count_closed
+		g.drop()
 	}
 }
 
@@ -1862,7 +1876,7 @@ func (g *Fail) Next() (int, error) {
 //line far.duff.yaml:52
 		returned = err
 		// the end
-//line far_duff.go:1866
+//line far_duff.go:1880
 		return 0, g.end(returned)
 	})
 }
@@ -1900,7 +1914,7 @@ afterFail1:
 //line far.duff.yaml:52
 	returned = err
 	// the end
-//line far_duff.go:1904
+//line far_duff.go:1918
 	return filled, g.end(returned)
 }
 
@@ -1936,7 +1950,7 @@ func FailSeq(err error) iter.Seq2[int, error] {
 //line far.duff.yaml:52
 		returned = err
 		// the end
-//line far_duff.go:1940
+//line far_duff.go:1954
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
@@ -1965,11 +1979,12 @@ func (g *Fail) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Fail) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = fail_closed
+		g.drop()
 	}
 }
 
@@ -2246,7 +2261,7 @@ unwind:
 	goto exit
 leaveCall:
 	// the end
-//line far_duff.go:2250
+//line far_duff.go:2265
 	return 0, g.end(nil)
 }
 
@@ -2341,11 +2356,12 @@ func (g *Call) Close() error {
 	return err
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Call) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = call_closed
+		g.drop()
 	}
 }
 

@@ -346,11 +346,12 @@ func (g *Shop) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Shop) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = shop_closed
+		g.drop()
 	}
 }
 
@@ -397,7 +398,7 @@ func (g *Shop) bump() {
 	*g.boxed++
 }
 
-//line before_duff.go:401
+//line before_duff.go:402
 
 // shop_version identifies the code and the types that snapshots of Shop depend on.
 const shop_version = 0x5ea8171c6708d2e8
@@ -658,7 +659,7 @@ func (g *Child) Next() (string, error) {
 		}
 	afterTwo:
 		// the end
-//line before_duff.go:662
+//line before_duff.go:663
 		return "", g.end(nil)
 	})
 }
@@ -704,7 +705,7 @@ afterOne:
 	}
 afterTwo:
 	// the end
-//line before_duff.go:708
+//line before_duff.go:709
 	return filled, g.end(nil)
 }
 
@@ -743,7 +744,7 @@ func ChildSeq(out *strings.Builder) iter.Seq[string] {
 			return
 		}
 		// the end
-//line before_duff.go:747
+//line before_duff.go:748
 		return
 	}
 }
@@ -770,7 +771,8 @@ func (g *Child) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Child) Release() {
 	if g.status() == nil {
 		g.point = child_closed
@@ -1026,7 +1028,7 @@ func (g *Parent) Next() (string, error) {
 		goto loop
 	endLoop:
 		// the end
-//line before_duff.go:1030
+//line before_duff.go:1032
 		return "", g.end(nil)
 	})
 }
@@ -1087,7 +1089,7 @@ afterEach:
 	goto loop
 endLoop:
 	// the end
-//line before_duff.go:1091
+//line before_duff.go:1093
 	return filled, g.end(nil)
 }
 
@@ -1144,7 +1146,7 @@ func ParentSeq(out *strings.Builder) iter.Seq[string] {
 		}
 	endLoop:
 		// the end
-//line before_duff.go:1148
+//line before_duff.go:1150
 		return
 	}
 }
@@ -1171,11 +1173,12 @@ func (g *Parent) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Parent) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = parent_closed
+		g.drop()
 	}
 }
 
@@ -1433,7 +1436,7 @@ func (g *Twice[T]) Next() (T, error) {
 		}
 	afterSecond:
 		// the end
-//line before_duff.go:1437
+//line before_duff.go:1440
 		return *new(T), g.end(nil)
 	})
 }
@@ -1479,7 +1482,7 @@ afterFirst:
 	}
 afterSecond:
 	// the end
-//line before_duff.go:1483
+//line before_duff.go:1486
 	return filled, g.end(nil)
 }
 
@@ -1519,7 +1522,7 @@ func TwiceSeq[T any](v T) iter.Seq[T] {
 			return
 		}
 		// the end
-//line before_duff.go:1523
+//line before_duff.go:1526
 		return
 	}
 }
@@ -1546,11 +1549,12 @@ func (g *Twice[T]) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Twice[T]) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = twice_closed
+		g.drop()
 	}
 }
 
@@ -1795,7 +1799,7 @@ func (g *Dig) Next() (int64, error) {
 		return total, nil
 	afterDone:
 		// the end
-//line before_duff.go:1799
+//line before_duff.go:1803
 		return 0, g.end(nil)
 	down:
 //line before.duff.yaml:89
@@ -1845,7 +1849,7 @@ func (g *Dig) Next() (int64, error) {
 	})
 }
 
-//line before_duff.go:1849
+//line before_duff.go:1853
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1896,7 +1900,7 @@ afterStart:
 	}
 afterDone:
 	// the end
-//line before_duff.go:1900
+//line before_duff.go:1904
 	return filled, g.end(nil)
 down:
 //line before.duff.yaml:89
@@ -1947,7 +1951,7 @@ leaveDown:
 	goto afterDeeper
 }
 
-//line before_duff.go:1951
+//line before_duff.go:1955
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1997,11 +2001,12 @@ func (g *Dig) Close() error {
 	return nil
 }
 
-// Release parks the work: it closes this copy of the generator, and runs no defer.
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
 func (g *Dig) Release() {
 	if g.status() == nil {
-		g.drop()
 		g.point = dig_closed
+		g.drop()
 	}
 }
 
