@@ -49,6 +49,12 @@ var ratios = []ratio{
 	{over: "RightChain/1000000/Func", under: "RightChain/10/Func"},
 	{over: "RightChain/1000000/YieldFrom", under: "RightChain/10/YieldFrom"},
 
+	{over: "Fuel/Hash/Fuelled", under: "Fuel/Hash/Plain", atMost: 1.1},
+	{over: "Fuel/Matrix/Fuelled", under: "Fuel/Matrix/Plain", atMost: 1.1},
+	{over: "Fuel/Distance/Fuelled", under: "Fuel/Distance/Plain", atMost: 1.1},
+	{over: "Fuel/Quicksort/Fuelled", under: "Fuel/Quicksort/Plain", atMost: 1.5},
+	{over: "Fuel/Fib/Fuelled", under: "Fuel/Fib/Plain", atMost: 3},
+
 	{over: "Snapshot/CBOR", under: "Snapshot/Generated", atLeast: 10},
 	{over: "Snapshot/CBORArray", under: "Snapshot/Generated"},
 	{over: "Snapshot/Msgp", under: "Snapshot/Generated"},
