@@ -1,0 +1,5 @@
+generators:
+  - name: Search
+    doc: Search is Queens on fuel.
+    func: Queens
+    preempt: calls
