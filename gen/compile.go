@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/duffgen/duffgen/gen/carry"
@@ -14,7 +15,7 @@ import (
 )
 
 // compileSpec takes each generator of a spec through the stages.
-func compileSpec(pkg *load.Package, s *load.Spec, versions *history, cfg Config) ([]File, error) {
+func (r *Result) compileSpec(pkg *load.Package, s *load.Spec, versions *history, cfg Config) ([]File, error) {
 	set, err := templates.Parse("go")
 	if err != nil {
 		return nil, err
@@ -36,6 +37,9 @@ func compileSpec(pkg *load.Package, s *load.Spec, versions *history, cfg Config)
 		newName := out.Namer(generator)
 		program, err := lower.Lower(pkg, generator, newName, !cfg.Unoptimised)
 		if err == nil {
+			for _, call := range program.Overruns {
+				r.Overruns.Addf(cmp.Or(pkg.Position(call.Pos), generator.Source.Name.Pos), "%s cannot pause during this call of %s", generator.Source.Name.Value, call.Callee)
+			}
 			plan := layout.New(pkg, generator, program, layout.Options{Optimise: !cfg.Unoptimised, NewName: newName})
 			out.Add(generator, plan, func(current carry.Version) *lock.Generator { return versions.advance(generator.Source, current) })
 		} else if err := collect(err); err != nil {

@@ -43,7 +43,9 @@ type Result struct {
 	// Orphans are generated files whose spec is gone.
 	Orphans []string
 	// Notices are single lines for the user.
-	Notices    []string
+	Notices []string
+	// Overruns are the calls that run to completion in generators with preempt.
+	Overruns   diag.List
 	Generators []Generator
 }
 
@@ -134,6 +136,7 @@ func Generate(ctx context.Context, cfg Config) (*Result, error) {
 	if len(findings) > 0 {
 		return nil, inOrder(findings)
 	}
+	result.Overruns = inOrder(result.Overruns)
 	return &result, nil
 }
 
@@ -143,7 +146,7 @@ func (r *Result) add(pkg *load.Package, s *load.Spec, cfg Config) error {
 	if err != nil {
 		return err
 	}
-	files, err := compileSpec(pkg, s, versions, cfg)
+	files, err := r.compileSpec(pkg, s, versions, cfg)
 	if err != nil {
 		// What durable has to say may be the cause: a version that was to be frozen first.
 		findings := versions.findings

@@ -21,9 +21,14 @@ func (s *shield) block(header int, at slot) int {
 	start := s.nextLine(header)
 	indent := s.blockIndent(header, at)
 	reported := false
+	// A fence further down may be in a Go comment or string.
+	fenced := at.form != prose && s.isFence(s.skip(start, space))
 	for ; start < len(s.chars); start = s.nextLine(start) {
 		spaces, first := s.skip(start, " ")-start, s.skip(start, blank)
 		switch {
+		case (fenced || spaces < indent) && s.isFence(first):
+			s.refuseFence(first)
+			continue
 		case spaces >= indent:
 			continue
 		case s.char(first) == '\n':

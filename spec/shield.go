@@ -43,8 +43,10 @@ type slot struct {
 }
 
 var (
-	keyPattern    = regexp.MustCompile(`^("[\w-]+"|'[\w-]+'|[\w<-]+)[ \t]*:(?:[ \t]+|$)`)
-	anchorPattern = regexp.MustCompile(`^(?:&([\w-]+)|!!str)(?:[ \t]+|$)`)
+	keyColonPattern = regexp.MustCompile(`^("[\w-]+"|'[\w-]+'|[\w<-]+)[ \t]*:`)
+	keyPattern      = regexp.MustCompile(keyColonPattern.String() + `(?:[ \t]+|$)`)
+	fencePattern    = regexp.MustCompile("^(```+|~~~+)[ \t]*\\w*[ \t]*$")
+	anchorPattern   = regexp.MustCompile(`^(?:&([\w-]+)|!!str)(?:[ \t]+|$)`)
 )
 
 // shield returns the text for YAML to read.
@@ -81,8 +83,12 @@ func (s *shield) line(start int) int {
 		s.fill(start, i, ' ') // YAML refuses a tab even here
 		return s.nextLine(i)
 	}
+	if s.isFence(i) {
+		s.refuseFence(i)
+		return s.nextLine(i)
+	}
 	at := slot{form: s.listForm, indent: i - start - 1}
-	for s.char(i) == '-' && isSpace(s.char(i+1)) {
+	for s.char(i) == '-' && s.spaceFollows(i) {
 		at.indent = i - start
 		next := s.skip(i+1, blank)
 		s.fill(i+1, next, ' ')
@@ -90,6 +96,9 @@ func (s *shield) line(start int) int {
 	}
 	if s.between(i, i+len("--- ")) == "--- " {
 		i = s.skip(i+len("--- "), blank)
+	}
+	if key := keyColonPattern.FindString(s.between(i, s.lineEnd(i))); key != "" {
+		s.spaceFollows(i + len(key) - 1)
 	}
 	if match := keyPattern.FindStringSubmatch(s.between(i, s.lineEnd(i))); match != nil {
 		key := strings.Trim(match[1], `"'`)
@@ -110,6 +119,26 @@ func (s *shield) skipIndent(start int) int {
 		}
 	}
 	return i
+}
+
+func (s *shield) isFence(i int) bool { return fencePattern.MatchString(s.between(i, s.lineEnd(i))) }
+
+func (s *shield) refuseFence(i int) {
+	s.errorf(s.pos(i), "this is a Markdown code fence, which is no part of a spec").Notef("remove this line")
+	s.fill(i, s.lineEnd(i), ' ')
+}
+
+// spaceFollows reports whether white space follows the colon or dash at i. It
+// refuses what only looks like that, and reads on as if it were.
+func (s *shield) spaceFollows(i int) bool {
+	next := s.skip(i+1, blank)
+	if c := s.char(next); unicode.Is(unicode.Zs, c) {
+		s.errorf(s.pos(next), "%q is followed by %U, which only looks like a space", string(s.chars[i]), c).Notef("type a plain space in its place")
+		for ; unicode.Is(unicode.Zs, s.char(next)); next++ {
+			s.chars[next], s.out[next] = ' ', ' '
+		}
+	}
+	return isSpace(s.char(i + 1))
 }
 
 // skipAnchor returns the index after any anchor or string tag at i.

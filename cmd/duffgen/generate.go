@@ -14,10 +14,11 @@ import (
 	"github.com/duffgen/duffgen/gen"
 	"github.com/duffgen/duffgen/gen/scaffold"
 	"github.com/duffgen/duffgen/internal/atomicfile"
+	"github.com/duffgen/duffgen/spec/diag"
 )
 
 func generateCommand() *cobra.Command {
-	var checkOnly bool
+	var checkOnly, verbose bool
 	cmd := &cobra.Command{
 		Use:   "generate [PATH...]",
 		Short: "Render specs to Go",
@@ -34,9 +35,15 @@ but for a line for each version that is replaced without having been frozen.`,
 			if len(paths) == 0 {
 				paths = []string{"."}
 			}
-			changes, notices, err := planChanges(cmd.Context(), paths)
+			changes, result, err := planChanges(cmd.Context(), paths)
 			if err != nil {
 				return err
+			}
+			if verbose {
+				for _, call := range result.Overruns {
+					call.Pos.File = relative(call.Pos.File)
+					fmt.Fprintln(os.Stderr, diag.List{call})
+				}
 			}
 			if checkOnly {
 				return check(cmd.OutOrStdout(), changes)
@@ -44,13 +51,14 @@ but for a line for each version that is replaced without having been frozen.`,
 			if err := changes.Apply(); err != nil {
 				return err
 			}
-			for _, notice := range notices {
+			for _, notice := range result.Notices {
 				fmt.Fprintln(os.Stderr, "duffgen:", notice)
 			}
 			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&checkOnly, "check", false, "write nothing; print a diff and exit 1 if any output is stale, missing or orphaned")
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "list the calls during which a generator with preempt cannot pause")
 	return cmd
 }
 
@@ -74,11 +82,11 @@ func check(out io.Writer, changes atomicfile.Plan) error {
 	return nil
 }
 
-func planChanges(ctx context.Context, paths []string) (plan atomicfile.Plan, notices []string, err error) {
+func planChanges(ctx context.Context, paths []string) (plan atomicfile.Plan, result *gen.Result, err error) {
 	if plan, err = scaffold.PlanRuntimes(paths); err != nil {
 		return nil, nil, err
 	}
-	result, err := gen.Generate(ctx, gen.Config{Paths: paths, Overlay: plan.Contents(), Locks: true})
+	result, err = gen.Generate(ctx, gen.Config{Paths: paths, Overlay: plan.Contents(), Locks: true})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -88,5 +96,5 @@ func planChanges(ctx context.Context, paths []string) (plan atomicfile.Plan, not
 	for _, path := range result.Orphans {
 		err = errors.Join(err, plan.Set(path, nil))
 	}
-	return plan, result.Notices, err
+	return plan, result, err
 }

@@ -29,10 +29,16 @@ Ctrl-C. A run that fails, or whose output is closed early, leaves FILE as it was
 A continued run keeps its saved arguments; only env parameters are read again.
 While one run uses FILE, others are refused.
 
+A generator with preempt: runs in steps, so Ctrl-C stops it between yields too,
+and a terminal shows its progress. --fuel sets the size of a step and, with
+--state, saves after each, so that even a killed run loses only one. Only a pause
+with a cause ends such a run.
+
 --arg takes strings as typed, numbers in decimal, durations as 1m30s, an fs.FS
 as a folder, and JSON for the rest.`,
 		Example: `  duffgen run fibonacci.duff.yaml -n 10 --state fibonacci.state
   duffgen run orders.duff.yaml -g Checkout --arg cents=1250 --arg 'tags=["gift"]'
+  duffgen run queens.duff.yaml --arg n=14 --fuel 10000000 --state queens.state
   duffgen run merge.duff.yaml -g 'Merge[int]' --arg a=[1,4] --arg b=[2,3]`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			switch {
@@ -40,6 +46,8 @@ as a folder, and JSON for the rest.`,
 				return errors.New("run takes one spec; give parameters as --arg NAME=VALUE")
 			case options.Limit < 0:
 				return errors.New("-n cannot be negative")
+			case cmd.Flags().Changed("fuel") && options.Fuel <= 0:
+				return errors.New("--fuel must be at least 1")
 			case cmd.Flags().Changed("state") && options.StatePath == "":
 				return errors.New("--state needs a file name")
 			}
@@ -70,5 +78,6 @@ as a folder, and JSON for the rest.`,
 	flags.StringArrayVar(&options.Args, "arg", nil, "a parameter, as `NAME=VALUE`; repeat it for each")
 	flags.Int64VarP(&options.Limit, "count", "n", 0, "stop after `N` items (default: run to the end)")
 	flags.StringVar(&options.StatePath, "state", "", "continue from `FILE`, and save there")
+	flags.IntVar(&options.Fuel, "fuel", 0, "pause after every `N` units of work; with --state, save each time")
 	return cmd
 }

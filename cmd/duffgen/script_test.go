@@ -61,8 +61,8 @@ func panickedAt(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// cut interrupt|contend|close CODE ARGS... runs duffgen until it prints a line, and then
-// interrupts it or closes its output. The file "next" gets the number of lines read.
+// cut interrupt|contend|close|kill CODE ARGS... runs duffgen until it prints a line, and then
+// interrupts it, kills it or closes its output. The file "next" gets the number of lines read.
 // With contend, it first checks that the same command is refused meanwhile.
 func cut(ts *testscript.TestScript, _ bool, args []string) {
 	cmd := exec.Command("duffgen", args[2:]...)
@@ -86,7 +86,11 @@ func cut(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	if args[0] != "close" {
-		ts.Check(cmd.Process.Signal(os.Interrupt))
+		signal := os.Interrupt
+		if args[0] == "kill" {
+			signal = os.Kill
+		}
+		ts.Check(cmd.Process.Signal(signal))
 		rest, err = io.ReadAll(out)
 		ts.Check(err)
 	} else {

@@ -102,6 +102,12 @@ func (m *module) list(ctx context.Context, view View) error {
 		byDir[u.folder.Dir] = u
 	}
 	roots, err := packages.Load(cfg, patterns...)
+	if err == nil && len(roots) == 0 {
+		// Asked for export data, go/packages takes any failure of the go command
+		// for a compile error, and drops its words.
+		cfg.Mode &^= packages.NeedExportFile
+		_, err = packages.Load(cfg, patterns...)
+	}
 	if err != nil {
 		return fmt.Errorf("listing the packages of %s: %w", m.root, err)
 	}

@@ -32,7 +32,9 @@ type Options struct {
 	// Args are each NAME=VALUE.
 	Args []string
 	// Limit is the most items to print; negative for no limit.
-	Limit     int64
+	Limit int64
+	// Fuel is that of each step, for a generator with preempt; zero leaves it to the driver.
+	Fuel      int
 	StatePath string
 }
 
@@ -76,7 +78,7 @@ func (p *Program) CommandLine(o Options) ([]string, error) {
 		}
 		seen = append(seen, name)
 	}
-	return append([]string{"-n", strconv.FormatInt(o.Limit, 10), "-state", o.StatePath, "--"}, o.Args...), nil
+	return append([]string{"-n", strconv.FormatInt(o.Limit, 10), "-fuel", strconv.Itoa(o.Fuel), "-state", o.StatePath, "--"}, o.Args...), nil
 }
 
 func choices(written string, names []string) string {

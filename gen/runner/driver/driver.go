@@ -55,6 +55,7 @@ var (
 type session struct {
 	Program
 	limit     int64 // negative for none
+	fuel      int   // for each step; zero if not given
 	statePath string
 	args      map[string]string
 
@@ -62,6 +63,9 @@ type session struct {
 	linesRead int
 	out       *output
 	log       io.Writer
+	progress  *progress
+	// saved is set once this run has written the state file.
+	saved bool
 
 	// The flag is for the loop over items, which a select would slow down.
 	interrupted atomic.Bool
@@ -74,11 +78,15 @@ func Main[G runtimelib.Generator[T], T any](p Program, _ func(G) (T, error)) {
 	s := newSession(p, os.Stdin, os.Stdout, os.Stderr)
 	flags := flag.NewFlagSet(p.Name, flag.ExitOnError)
 	flags.Int64Var(&s.limit, "n", -1, "")
+	flags.IntVar(&s.fuel, "fuel", 0, "")
 	flags.StringVar(&s.statePath, "state", "", "")
 	_ = flags.Parse(os.Args[1:]) // exits on error
 	for _, arg := range flags.Args() {
 		name, value, _ := strings.Cut(arg, "=")
 		s.args[name] = value
+	}
+	if isTerminal(os.Stderr) {
+		s.progress.terminal = os.Stderr
 	}
 
 	// Asking for SIGPIPE turns a closed pipe into a write error.
@@ -94,9 +102,10 @@ func Main[G runtimelib.Generator[T], T any](p Program, _ func(G) (T, error)) {
 }
 
 func newSession(p Program, in io.Reader, out, log io.Writer) *session {
+	line := new(progress)
 	return &session{
 		Program: p, limit: -1, args: map[string]string{},
-		in: bufio.NewReader(in), out: newOutput(out), log: log,
+		in: bufio.NewReader(in), out: newOutput(sharedScreen{line, out}), log: log, progress: line,
 		interrupt: make(chan struct{}),
 	}
 }
@@ -121,7 +130,9 @@ func (s *session) exitCode(err error) int {
 		return 0 // the reader has all that it wants
 	}
 	s.notef("%v", err)
-	if s.statePath != "" && s.out.used {
+	if s.saved {
+		s.notef("%s holds the last pause, and the next run repeats what came after it", s.statePath)
+	} else if s.statePath != "" && s.out.used {
 		s.notef("%s was not written, so the next run repeats these items", s.statePath)
 	}
 	if errors.As(err, new(usageError)) {
@@ -147,10 +158,10 @@ func drive[T any](s *session) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := s.out.flush(); err != nil {
-		return err
-	}
 	if s.statePath == "" {
+		if err := s.out.flush(); err != nil {
+			return err
+		}
 		if err := g.Close(); err != nil && !errors.Is(err, runtimelib.ErrYieldOnClose) {
 			return fmt.Errorf("%s failed while closing: %w", s.Name, err)
 		}
@@ -172,11 +183,16 @@ func drive[T any](s *session) (err error) {
 // printItems runs g until it should be saved, and says why it stopped if the
 // user cannot tell.
 func printItems[T any](s *session, g runtimelib.Generator[T]) (notes []string, err error) {
+	steps, err := s.newStepper(g)
+	if err != nil {
+		return nil, err
+	}
+	defer s.progress.erase()
 	var item T
 	itemValue := reflect.ValueOf(&item).Elem()
 	send := reflect.ValueOf(g).MethodByName("Send")
 	var enc encoder
-	for n := int64(0); n != s.limit && !s.interrupted.Load(); n++ {
+	for n := int64(0); n != s.limit && !s.interrupted.Load(); {
 		item, err = g.Next()
 		for runtimelib.StatusOf(err) == runtimelib.ErrNeedInput && send.IsValid() {
 			reply, readErr := s.readReply(send.Type().In(0))
@@ -194,9 +210,10 @@ func printItems[T any](s *session, g runtimelib.Generator[T]) (notes []string, e
 		}
 		switch runtimelib.StatusOf(err) {
 		case runtimelib.OK:
+			n++
 			line, err := enc.line(itemValue)
 			if err != nil {
-				return nil, fmt.Errorf("cannot print item %d as JSON: %w", n+1, err)
+				return nil, fmt.Errorf("cannot print item %d as JSON: %w", n, err)
 			}
 			if err := s.out.write(line); err != nil {
 				return nil, err
@@ -204,7 +221,12 @@ func printItems[T any](s *session, g runtimelib.Generator[T]) (notes []string, e
 		case runtimelib.ErrStopIteration:
 			return s.finished(reflect.ValueOf(g))
 		case runtimelib.ErrPaused:
-			return []string{fmt.Sprintf("%s stopped at %s: %v", s.Name, g.Point(), err)}, nil
+			if !steps.endsStep(err) {
+				return []string{fmt.Sprintf("%s stopped at %s: %v", s.Name, g.Point(), err)}, nil
+			}
+			if err := steps.next(); err != nil {
+				return nil, err
+			}
 		default:
 			return nil, fmt.Errorf("%s failed: %w", s.Name, err)
 		}

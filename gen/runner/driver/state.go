@@ -79,7 +79,11 @@ func (s *session) restore(args []reflect.Value, snapshot []byte) (reflect.Value,
 	return results[0], nil
 }
 
+// save writes the state file, once the items that it has passed are out.
 func (s *session) save(g runtimelib.Savable) error {
+	if err := s.out.flush(); err != nil {
+		return err
+	}
 	snapshot, err := g.MarshalBinary()
 	if err != nil {
 		return fmt.Errorf("cannot save %s: %w", s.Name, err)
@@ -87,5 +91,6 @@ func (s *session) save(g runtimelib.Savable) error {
 	if err := atomicfile.Write(s.statePath, snapshot); err != nil {
 		return usageError{err}
 	}
+	s.saved = true
 	return nil
 }

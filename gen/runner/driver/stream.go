@@ -83,6 +83,7 @@ func (s *session) readLine() ([]byte, error) {
 	if waiting, _ := s.in.Peek(s.in.Buffered()); bytes.Contains(waiting, []byte("\n")) {
 		return s.in.ReadBytes('\n')
 	}
+	s.progress.erase()
 	// Whoever replies must see the question first.
 	if err := s.out.flush(); err != nil {
 		return nil, err
