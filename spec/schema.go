@@ -67,6 +67,8 @@ func (m mapping[T]) schema() schema {
 			if property.Items != nil {
 				property.MinItems = 1
 			}
+		} else if property.Enum != nil {
+			property = schema{Description: k.doc, AnyOf: []schema{k.value.schema, {Type: types{"null"}}}}
 		} else {
 			property.Type = slices.Concat(property.Type, types{"null"})
 		}
