@@ -106,7 +106,7 @@ func (g *Hasher) Next() (struct{}, error) {
 	endRefuel:
 		{
 			passes := runtimelib.Strip(uint64(len(words))-uint64(index), fuel)
-			stop := index + int(passes)
+			stop := index + passes
 			fuel -= passes
 //line fuel.go:9
 			for ; index < stop; index++ {
@@ -185,7 +185,7 @@ afterHasher1:
 endRefuel:
 	{
 		passes := runtimelib.Strip(uint64(len(words))-uint64(index), fuel)
-		stop := index + int(passes)
+		stop := index + passes
 		fuel -= passes
 //line fuel.go:9
 		for ; index < stop; index++ {
@@ -605,7 +605,7 @@ func (g *Multiplier) Next() (struct{}, error) {
 	endRefuel3:
 		{
 			passes := runtimelib.Strip(uint64(n)-uint64(k), fuel)
-			stop := k + int(passes)
+			stop := k + passes
 			fuel -= passes
 //line fuel.go:20
 			for ; k < stop; k++ {
@@ -764,7 +764,7 @@ afterMultiplier3:
 endRefuel3:
 	{
 		passes := runtimelib.Strip(uint64(n)-uint64(k), fuel)
-		stop := k + int(passes)
+		stop := k + passes
 		fuel -= passes
 //line fuel.go:20
 		for ; k < stop; k++ {
@@ -1074,169 +1074,171 @@ func NewMeasurer(a string, b string) *Measurer {
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
 func (g *Measurer) Next() (struct{}, error) {
-	var (
-		a        string
-		b        string
-		fuel     int
-		row      []int
-		j        int
-		i        int
-		diagonal int
-		j2       int
-		returned int
-	)
-	if !g.fuelSet {
-		g.SetFuel(runtimelib.MaxFuel)
-	}
-	point := g.point
-	g.point = measurer_running
-	switch point {
-	case measurer_start:
-		a = g.a
-		b = g.b
-		fuel = g.fuel
-	case measurer_atMeasurer1:
-		a = g.a
-		b = g.b
-		row = g.row
-		j = g.j
-		fuel = g.fuel
-		goto afterMeasurer1
-	case measurer_atMeasurer2:
-		a = g.a
-		b = g.b
-		row = g.row
-		i = g.j
-		fuel = g.fuel
-		goto afterMeasurer2
-	case measurer_atMeasurer3:
-		a = g.a
-		b = g.b
-		row = g.row
-		i = g.j
-		diagonal = g.diagonal
-		j2 = g.j2
-		fuel = g.fuel
-		goto afterMeasurer3
-	default:
-		g.point = point
-		return struct{}{}, g.status()
-	}
+	return runtimelib.Inline(func() (struct{}, error) {
+		var (
+			a        string
+			b        string
+			fuel     int
+			row      []int
+			j        int
+			i        int
+			diagonal int
+			j2       int
+			returned int
+		)
+		if !g.fuelSet {
+			g.SetFuel(runtimelib.MaxFuel)
+		}
+		point := g.point
+		g.point = measurer_running
+		switch point {
+		case measurer_start:
+			a = g.a
+			b = g.b
+			fuel = g.fuel
+		case measurer_atMeasurer1:
+			a = g.a
+			b = g.b
+			row = g.row
+			j = g.j
+			fuel = g.fuel
+			goto afterMeasurer1
+		case measurer_atMeasurer2:
+			a = g.a
+			b = g.b
+			row = g.row
+			i = g.j
+			fuel = g.fuel
+			goto afterMeasurer2
+		case measurer_atMeasurer3:
+			a = g.a
+			b = g.b
+			row = g.row
+			i = g.j
+			diagonal = g.diagonal
+			j2 = g.j2
+			fuel = g.fuel
+			goto afterMeasurer3
+		default:
+			g.point = point
+			return struct{}{}, g.status()
+		}
 //line fuel.go:30
-	row = make([]int, len(b)+1)
-	j = 0
-loop:
+		row = make([]int, len(b)+1)
+		j = 0
+	loop:
 //line fuel.go:31
-	if j >= len(row) {
-		goto endLoop
-	}
-refuel:
-	if fuel > 0 {
-		goto endRefuel
-	}
+		if j >= len(row) {
+			goto endLoop
+		}
+	refuel:
+		if fuel > 0 {
+			goto endRefuel
+		}
 //line fuel.go:31
-	// Measurer#1
-	g.row = row
-	g.j = j
-	g.fuel = fuel
-	g.point = measurer_atMeasurer1
-	return struct{}{}, runtimelib.ErrPaused
-afterMeasurer1:
-	goto refuel
-endRefuel:
-	{
-		passes := runtimelib.Strip(uint64(len(row))-uint64(j), fuel)
-		stop := j + int(passes)
-		fuel -= passes
+		// Measurer#1
+		g.row = row
+		g.j = j
+		g.fuel = fuel
+		g.point = measurer_atMeasurer1
+		return struct{}{}, runtimelib.ErrPaused
+	afterMeasurer1:
+		goto refuel
+	endRefuel:
+		{
+			passes := runtimelib.Strip(uint64(len(row))-uint64(j), fuel)
+			stop := j + passes
+			fuel -= passes
 //line fuel.go:31
-		for ; j < stop; j++ {
+			for ; j < stop; j++ {
 //line fuel.go:32
-			row[j] = j
-		}
-		goto loop
-	}
-endLoop:
-//line fuel.go:34
-	i = 1
-loop2:
-//line fuel.go:34
-	if i > len(a) {
-		goto endLoop2
-	}
-refuel2:
-	if fuel > 0 {
-		goto endRefuel2
-	}
-//line fuel.go:34
-	// Measurer#2
-	g.row = row
-	g.j = i
-	g.fuel = fuel
-	g.point = measurer_atMeasurer2
-	return struct{}{}, runtimelib.ErrPaused
-afterMeasurer2:
-	goto refuel2
-endRefuel2:
-	fuel--
-//line fuel.go:35
-	diagonal = row[0]
-//line fuel.go:36
-	row[0] = i
-//line fuel.go:37
-	j2 = 1
-loop3:
-//line fuel.go:37
-	if j2 > len(b) {
-		goto endLoop3
-	}
-refuel3:
-	if fuel > 0 {
-		goto endRefuel3
-	}
-//line fuel.go:37
-	// Measurer#3
-	g.row = row
-	g.j = i
-	g.diagonal = diagonal
-	g.j2 = j2
-	g.fuel = fuel
-	g.point = measurer_atMeasurer3
-	return struct{}{}, runtimelib.ErrPaused
-afterMeasurer3:
-	goto refuel3
-endRefuel3:
-	{
-		passes2 := runtimelib.Strip(runtimelib.Inclusive(uint64(len(b))-uint64(j2)), fuel)
-		stop2 := j2 + int(passes2)
-		fuel -= passes2
-//line fuel.go:37
-		for ; j2 != stop2; j2++ {
-//line fuel.go:38
-			cost := diagonal
-//line fuel.go:39
-			if a[i-1] != b[j2-1] {
-//line fuel.go:40
-				cost++
+				row[j] = j
 			}
-//line fuel.go:42
-			diagonal = row[j2]
-//line fuel.go:43
-			row[j2] = min(cost, row[j2]+1, row[j2-1]+1)
+			goto loop
 		}
-		goto loop3
-	}
-endLoop3:
+	endLoop:
 //line fuel.go:34
-	i++
-	goto loop2
-endLoop2:
+		i = 1
+	loop2:
+//line fuel.go:34
+		if i > len(a) {
+			goto endLoop2
+		}
+	refuel2:
+		if fuel > 0 {
+			goto endRefuel2
+		}
+//line fuel.go:34
+		// Measurer#2
+		g.row = row
+		g.j = i
+		g.fuel = fuel
+		g.point = measurer_atMeasurer2
+		return struct{}{}, runtimelib.ErrPaused
+	afterMeasurer2:
+		goto refuel2
+	endRefuel2:
+		fuel--
+//line fuel.go:35
+		diagonal = row[0]
+//line fuel.go:36
+		row[0] = i
+//line fuel.go:37
+		j2 = 1
+	loop3:
+//line fuel.go:37
+		if j2 > len(b) {
+			goto endLoop3
+		}
+	refuel3:
+		if fuel > 0 {
+			goto endRefuel3
+		}
+//line fuel.go:37
+		// Measurer#3
+		g.row = row
+		g.j = i
+		g.diagonal = diagonal
+		g.j2 = j2
+		g.fuel = fuel
+		g.point = measurer_atMeasurer3
+		return struct{}{}, runtimelib.ErrPaused
+	afterMeasurer3:
+		goto refuel3
+	endRefuel3:
+		{
+			passes2 := runtimelib.Strip(runtimelib.Inclusive(uint64(len(b))-uint64(j2)), fuel)
+			stop2 := j2 + passes2
+			fuel -= passes2
+//line fuel.go:37
+			for ; j2 != stop2; j2++ {
+//line fuel.go:38
+				cost := diagonal
+//line fuel.go:39
+				if a[i-1] != b[j2-1] {
+//line fuel.go:40
+					cost++
+				}
+//line fuel.go:42
+				diagonal = row[j2]
+//line fuel.go:43
+				row[j2] = min(cost, row[j2]+1, row[j2-1]+1)
+			}
+			goto loop3
+		}
+	endLoop3:
+//line fuel.go:34
+		i++
+		goto loop2
+	endLoop2:
 //line fuel.go:46
-	returned = row[len(b)]
-	// the end
-//line fuel_duff.go:1237
-	g.result = returned
-	g.fuel = fuel
-	return struct{}{}, g.end(nil)
+		returned = row[len(b)]
+		// the end
+//line fuel_duff.go:1238
+		g.result = returned
+		g.fuel = fuel
+		return struct{}{}, g.end(nil)
+	})
 }
 
 // Fill stores the next items in dst and returns how many, with the error that
@@ -1318,7 +1320,7 @@ afterMeasurer1:
 endRefuel:
 	{
 		passes := runtimelib.Strip(uint64(len(row))-uint64(j), fuel)
-		stop := j + int(passes)
+		stop := j + passes
 		fuel -= passes
 //line fuel.go:31
 		for ; j < stop; j++ {
@@ -1379,7 +1381,7 @@ afterMeasurer3:
 endRefuel3:
 	{
 		passes2 := runtimelib.Strip(runtimelib.Inclusive(uint64(len(b))-uint64(j2)), fuel)
-		stop2 := j2 + int(passes2)
+		stop2 := j2 + passes2
 		fuel -= passes2
 //line fuel.go:37
 		for ; j2 != stop2; j2++ {
@@ -1405,7 +1407,7 @@ endLoop2:
 //line fuel.go:46
 	returned = row[len(b)]
 	// the end
-//line fuel_duff.go:1409
+//line fuel_duff.go:1411
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -1787,7 +1789,7 @@ func (g *Sorter) Next() (struct{}, error) {
 	goto quicksort
 afterSorter1:
 	// the end
-//line fuel_duff.go:1791
+//line fuel_duff.go:1793
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
 quicksort:
@@ -1995,7 +1997,7 @@ leaveQuicksort:
 	goto afterQuicksort8
 }
 
-//line fuel_duff.go:1999
+//line fuel_duff.go:2001
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2081,7 +2083,7 @@ func (g *Sorter) Fill(dst []struct{}) (int, error) {
 	goto quicksort
 afterSorter1:
 	// the end
-//line fuel_duff.go:2085
+//line fuel_duff.go:2087
 	g.fuel = fuel
 	return filled, g.end(nil)
 quicksort:
@@ -2289,7 +2291,7 @@ leaveQuicksort:
 	goto afterQuicksort8
 }
 
-//line fuel_duff.go:2293
+//line fuel_duff.go:2295
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -2700,7 +2702,7 @@ afterFibber1:
 //line fuel.go:72
 	returned = fib3
 	// the end
-//line fuel_duff.go:2704
+//line fuel_duff.go:2706
 	g.result = returned
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
@@ -2824,7 +2826,7 @@ leaveFib:
 	goto afterFib5
 }
 
-//line fuel_duff.go:2828
+//line fuel_duff.go:2830
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2889,7 +2891,7 @@ afterFibber1:
 //line fuel.go:72
 	returned = fib3
 	// the end
-//line fuel_duff.go:2893
+//line fuel_duff.go:2895
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -3013,7 +3015,7 @@ leaveFib:
 	goto afterFib5
 }
 
-//line fuel_duff.go:3017
+//line fuel_duff.go:3019
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.

@@ -1,4 +1,4 @@
 generators:
-  - {name: FibJob, func: fib, preempt: calls}
-  - {name: PrimesJob, func: countPrimes, preempt: loops}
-  - {name: SortJob, func: median, preempt: calls}
+  - {name: FibJob, func: Fib, preempt: calls}
+  - {name: PrimesJob, func: CountPrimes, preempt: loops}
+  - {name: SortJob, func: Median, preempt: calls}

@@ -2,15 +2,16 @@ package main
 
 // These are plain functions: none of them offers to give up its turn.
 
-func fib(n int) int {
+// Fib returns the nth Fibonacci number, the slow way.
+func Fib(n int) int {
 	if n < 2 {
 		return n
 	}
-	return fib(n-1) + fib(n-2)
+	return Fib(n-1) + Fib(n-2)
 }
 
-// countPrimes returns how many primes are below limit.
-func countPrimes(limit int) int {
+// CountPrimes returns how many primes are below limit.
+func CountPrimes(limit int) int {
 	count := 0
 	for n := 2; n < limit; n++ {
 		if isPrime(n) {
@@ -29,8 +30,8 @@ func isPrime(n int) bool {
 	return true
 }
 
-// median sorts list, and returns the element in its middle.
-func median(list []int) int {
+// Median sorts list, and returns the element in its middle.
+func Median(list []int) int {
 	quicksort(list)
 	return list[len(list)/2]
 }

@@ -47,12 +47,12 @@ var fibJob_pointNames = [...]string{
 	fibJob_start:     "(start)",
 	fibJob_finished:  "(finished)",
 	fibJob_atFibJob1: "FibJob#1",
-	fibJob_atFib1:    "fib#1",
-	fibJob_atFib2:    "fib#2",
-	fibJob_atFib3:    "fib#3",
-	fibJob_atFib4:    "fib#4",
-	fibJob_atFib5:    "fib#5",
-	fibJob_atFib6:    "fib#6",
+	fibJob_atFib1:    "Fib#1",
+	fibJob_atFib2:    "Fib#2",
+	fibJob_atFib3:    "Fib#3",
+	fibJob_atFib4:    "Fib#4",
+	fibJob_atFib5:    "Fib#5",
+	fibJob_atFib6:    "Fib#6",
 	fibJob_failed:    "(failed)",
 	fibJob_closed:    "(closed)",
 	fibJob_running:   "(running)",
@@ -73,10 +73,10 @@ func (g *FibJob) Next() (struct{}, error) {
 		fuel      int
 		fibCaller uint8
 		n2        int
+		fib       int
 		fib2      int
-		fib3      int
 		returned  int
-		fib4      int
+		fib3      int
 	)
 	if !g.fuelSet {
 		g.SetFuel(runtimelib.MaxFuel)
@@ -95,53 +95,53 @@ func (g *FibJob) Next() (struct{}, error) {
 	case fibJob_atFib3:
 		fibCaller = g.fibCaller
 		n2 = g.n2
-		fib2 = g.fib
+		fib = g.fib
 		fuel = g.fuel
 		goto afterFib3
 	case fibJob_atFib4:
 		fibCaller = g.fibCaller
 		n2 = g.n2
-		fib2 = g.fib
+		fib = g.fib
 		fuel = g.fuel
 		goto afterFib4
 	case fibJob_atFib6:
 		fibCaller = g.fibCaller
-		fib2 = g.fib
-		fib3 = g.n2
+		fib = g.fib
+		fib2 = g.n2
 		fuel = g.fuel
 		goto afterFib6
 	default:
 		g.point = point
 		return struct{}{}, g.status()
 	}
-//line jobs.go:5
+//line jobs.go:6
 	// call fib
-//line jobs.go:5
+//line jobs.go:6
 	n2, fibCaller = n, fibJob_atFibJob1
 	goto fib
 afterFibJob1:
-	fib4 = returned
-//line jobs.go:5
-	returned = fib4
+	fib3 = returned
+//line jobs.go:6
+	returned = fib3
 	// the end
 //line jobs_duff.go:128
 	g.result = returned
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
 fib:
-//line jobs.go:6
+//line jobs.go:7
 	if n2 < 2 {
-//line jobs.go:7
+//line jobs.go:8
 		returned = n2
-//line jobs.go:7
+//line jobs.go:8
 		goto leaveFib
 	}
 refuel:
 	if fuel > 0 {
 		goto endRefuel
 	}
-//line jobs.go:9
-	// fib#1
+//line jobs.go:10
+	// Fib#1
 	g.fibCaller = fibCaller
 	g.n2 = n2
 	g.fuel = fuel
@@ -151,14 +151,14 @@ afterFib1:
 	goto refuel
 endRefuel:
 	fuel--
-//line jobs.go:9
+//line jobs.go:10
 	// call fib
 	if len(g.fibStack) == cap(g.fibStack) && !runtimelib.Grow(&g.fibStack, 4194304) {
 		return struct{}{}, g.end(runtimelib.ErrTooDeep)
 	}
 	g.fibStack = g.fibStack[:len(g.fibStack)+1]
 	g.fibStack[len(g.fibStack)-1] = fibJob_fibFrame{fibCaller: fibCaller, n2: n2}
-//line jobs.go:9
+//line jobs.go:10
 	n2, fibCaller = n2-1, fibJob_atFib2
 	goto fib
 afterFib2:
@@ -168,16 +168,16 @@ afterFib2:
 		n2 = top.n2
 		g.fibStack = g.fibStack[:len(g.fibStack)-1]
 	}
-	fib2 = returned
+	fib = returned
 refuel2:
 	if fuel > 0 {
 		goto endRefuel2
 	}
-//line jobs.go:9
-	// fib#3
+//line jobs.go:10
+	// Fib#3
 	g.fibCaller = fibCaller
 	g.n2 = n2
-	g.fib = fib2
+	g.fib = fib
 	g.fuel = fuel
 	g.point = fibJob_atFib3
 	return struct{}{}, runtimelib.ErrPaused
@@ -189,11 +189,11 @@ refuel3:
 	if fuel > 0 {
 		goto endRefuel3
 	}
-//line jobs.go:9
-	// fib#4
+//line jobs.go:10
+	// Fib#4
 	g.fibCaller = fibCaller
 	g.n2 = n2
-	g.fib = fib2
+	g.fib = fib
 	g.fuel = fuel
 	g.point = fibJob_atFib4
 	return struct{}{}, runtimelib.ErrPaused
@@ -201,33 +201,33 @@ afterFib4:
 	goto refuel3
 endRefuel3:
 	fuel--
-//line jobs.go:9
+//line jobs.go:10
 	// call fib
 	if len(g.fibStack) == cap(g.fibStack) && !runtimelib.Grow(&g.fibStack, 4194304) {
 		return struct{}{}, g.end(runtimelib.ErrTooDeep)
 	}
 	g.fibStack = g.fibStack[:len(g.fibStack)+1]
-	g.fibStack[len(g.fibStack)-1] = fibJob_fibFrame{fibCaller: fibCaller, fib: fib2}
-//line jobs.go:9
+	g.fibStack[len(g.fibStack)-1] = fibJob_fibFrame{fibCaller: fibCaller, fib: fib}
+//line jobs.go:10
 	n2, fibCaller = n2-2, fibJob_atFib5
 	goto fib
 afterFib5:
 	{
 		top := &g.fibStack[len(g.fibStack)-1]
 		fibCaller = top.fibCaller
-		fib2 = top.fib
+		fib = top.fib
 		g.fibStack = g.fibStack[:len(g.fibStack)-1]
 	}
-	fib3 = returned
+	fib2 = returned
 refuel4:
 	if fuel > 0 {
 		goto endRefuel4
 	}
-//line jobs.go:9
-	// fib#6
+//line jobs.go:10
+	// Fib#6
 	g.fibCaller = fibCaller
-	g.fib = fib2
-	g.n2 = fib3
+	g.fib = fib
+	g.n2 = fib2
 	g.fuel = fuel
 	g.point = fibJob_atFib6
 	return struct{}{}, runtimelib.ErrPaused
@@ -235,8 +235,8 @@ afterFib6:
 	goto refuel4
 endRefuel4:
 	fuel--
-//line jobs.go:9
-	returned = fib2 + fib3
+//line jobs.go:10
+	returned = fib + fib2
 leaveFib:
 	// return to the caller
 	switch fibCaller {
@@ -262,10 +262,10 @@ func (g *FibJob) Fill(dst []struct{}) (int, error) {
 		fuel      int
 		fibCaller uint8
 		n2        int
+		fib       int
 		fib2      int
-		fib3      int
 		returned  int
-		fib4      int
+		fib3      int
 	)
 	if !g.fuelSet {
 		g.SetFuel(runtimelib.MaxFuel)
@@ -284,53 +284,53 @@ func (g *FibJob) Fill(dst []struct{}) (int, error) {
 	case fibJob_atFib3:
 		fibCaller = g.fibCaller
 		n2 = g.n2
-		fib2 = g.fib
+		fib = g.fib
 		fuel = g.fuel
 		goto afterFib3
 	case fibJob_atFib4:
 		fibCaller = g.fibCaller
 		n2 = g.n2
-		fib2 = g.fib
+		fib = g.fib
 		fuel = g.fuel
 		goto afterFib4
 	case fibJob_atFib6:
 		fibCaller = g.fibCaller
-		fib2 = g.fib
-		fib3 = g.n2
+		fib = g.fib
+		fib2 = g.n2
 		fuel = g.fuel
 		goto afterFib6
 	default:
 		g.point = point
 		return filled, g.status()
 	}
-//line jobs.go:5
+//line jobs.go:6
 	// call fib
-//line jobs.go:5
+//line jobs.go:6
 	n2, fibCaller = n, fibJob_atFibJob1
 	goto fib
 afterFibJob1:
-	fib4 = returned
-//line jobs.go:5
-	returned = fib4
+	fib3 = returned
+//line jobs.go:6
+	returned = fib3
 	// the end
 //line jobs_duff.go:317
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
 fib:
-//line jobs.go:6
+//line jobs.go:7
 	if n2 < 2 {
-//line jobs.go:7
+//line jobs.go:8
 		returned = n2
-//line jobs.go:7
+//line jobs.go:8
 		goto leaveFib
 	}
 refuel:
 	if fuel > 0 {
 		goto endRefuel
 	}
-//line jobs.go:9
-	// fib#1
+//line jobs.go:10
+	// Fib#1
 	g.fibCaller = fibCaller
 	g.n2 = n2
 	g.fuel = fuel
@@ -340,14 +340,14 @@ afterFib1:
 	goto refuel
 endRefuel:
 	fuel--
-//line jobs.go:9
+//line jobs.go:10
 	// call fib
 	if len(g.fibStack) == cap(g.fibStack) && !runtimelib.Grow(&g.fibStack, 4194304) {
 		return filled, g.end(runtimelib.ErrTooDeep)
 	}
 	g.fibStack = g.fibStack[:len(g.fibStack)+1]
 	g.fibStack[len(g.fibStack)-1] = fibJob_fibFrame{fibCaller: fibCaller, n2: n2}
-//line jobs.go:9
+//line jobs.go:10
 	n2, fibCaller = n2-1, fibJob_atFib2
 	goto fib
 afterFib2:
@@ -357,16 +357,16 @@ afterFib2:
 		n2 = top.n2
 		g.fibStack = g.fibStack[:len(g.fibStack)-1]
 	}
-	fib2 = returned
+	fib = returned
 refuel2:
 	if fuel > 0 {
 		goto endRefuel2
 	}
-//line jobs.go:9
-	// fib#3
+//line jobs.go:10
+	// Fib#3
 	g.fibCaller = fibCaller
 	g.n2 = n2
-	g.fib = fib2
+	g.fib = fib
 	g.fuel = fuel
 	g.point = fibJob_atFib3
 	return filled, runtimelib.ErrPaused
@@ -378,11 +378,11 @@ refuel3:
 	if fuel > 0 {
 		goto endRefuel3
 	}
-//line jobs.go:9
-	// fib#4
+//line jobs.go:10
+	// Fib#4
 	g.fibCaller = fibCaller
 	g.n2 = n2
-	g.fib = fib2
+	g.fib = fib
 	g.fuel = fuel
 	g.point = fibJob_atFib4
 	return filled, runtimelib.ErrPaused
@@ -390,33 +390,33 @@ afterFib4:
 	goto refuel3
 endRefuel3:
 	fuel--
-//line jobs.go:9
+//line jobs.go:10
 	// call fib
 	if len(g.fibStack) == cap(g.fibStack) && !runtimelib.Grow(&g.fibStack, 4194304) {
 		return filled, g.end(runtimelib.ErrTooDeep)
 	}
 	g.fibStack = g.fibStack[:len(g.fibStack)+1]
-	g.fibStack[len(g.fibStack)-1] = fibJob_fibFrame{fibCaller: fibCaller, fib: fib2}
-//line jobs.go:9
+	g.fibStack[len(g.fibStack)-1] = fibJob_fibFrame{fibCaller: fibCaller, fib: fib}
+//line jobs.go:10
 	n2, fibCaller = n2-2, fibJob_atFib5
 	goto fib
 afterFib5:
 	{
 		top := &g.fibStack[len(g.fibStack)-1]
 		fibCaller = top.fibCaller
-		fib2 = top.fib
+		fib = top.fib
 		g.fibStack = g.fibStack[:len(g.fibStack)-1]
 	}
-	fib3 = returned
+	fib2 = returned
 refuel4:
 	if fuel > 0 {
 		goto endRefuel4
 	}
-//line jobs.go:9
-	// fib#6
+//line jobs.go:10
+	// Fib#6
 	g.fibCaller = fibCaller
-	g.fib = fib2
-	g.n2 = fib3
+	g.fib = fib
+	g.n2 = fib2
 	g.fuel = fuel
 	g.point = fibJob_atFib6
 	return filled, runtimelib.ErrPaused
@@ -424,8 +424,8 @@ afterFib6:
 	goto refuel4
 endRefuel4:
 	fuel--
-//line jobs.go:9
-	returned = fib2 + fib3
+//line jobs.go:10
+	returned = fib + fib2
 leaveFib:
 	// return to the caller
 	switch fibCaller {
@@ -574,10 +574,10 @@ type fibJob_fibFrame struct {
 }
 
 // fibJob_version identifies the code and the types that snapshots of FibJob depend on.
-const fibJob_version = 0x0c0dc13866082fab
+const fibJob_version = 0x530b91d353e72b80
 
 // fibJob_headerSum is the checksum of the header that they all begin with.
-const fibJob_headerSum = 0x22e44b27
+const fibJob_headerSum = 0xfe2ee2cd
 
 // RestoreFibJob returns the generator that a snapshot holds.
 func RestoreFibJob(data []byte) (*FibJob, error) {
@@ -636,7 +636,7 @@ func (g *FibJob) Clone() (*FibJob, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*FibJob) DuffSchema() string {
-	return `{"name":"FibJob","version":"0c0dc13866082fab","types":[{"name":"FibJob","kind":"self"},{"name":"*FibJob","kind":"pointer"},{"name":"int","kind":"int"}],"funcs":[{"name":"FibJob"},{"name":"fib","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"FibJob#1","kind":"call","liveSet":2,"callees":[1]},{"name":"fib#1","kind":"pause","func":1,"liveSet":3},{"name":"fib#2","kind":"call","func":1,"liveSet":3,"callees":[1],"stacked":true},{"name":"fib#3","kind":"pause","func":1,"liveSet":4},{"name":"fib#4","kind":"pause","func":1,"liveSet":4},{"name":"fib#5","kind":"call","func":1,"liveSet":5,"callees":[1],"stacked":true},{"name":"fib#6","kind":"pause","func":1,"liveSet":6}],"liveSets":[[{"name":"n","type":2}],[{"name":".result1","type":2}],[],[{"name":"n","type":2}],[{"name":"n","type":2},{"name":".fib","type":2}],[{"name":".fib","type":2}],[{"name":".fib","type":2},{"name":".fib#2","type":2}]]}`
+	return `{"name":"FibJob","version":"530b91d353e72b80","types":[{"name":"FibJob","kind":"self"},{"name":"*FibJob","kind":"pointer"},{"name":"int","kind":"int"}],"funcs":[{"name":"FibJob"},{"name":"Fib","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"FibJob#1","kind":"call","liveSet":2,"callees":[1]},{"name":"Fib#1","kind":"pause","func":1,"liveSet":3},{"name":"Fib#2","kind":"call","func":1,"liveSet":3,"callees":[1],"stacked":true},{"name":"Fib#3","kind":"pause","func":1,"liveSet":4},{"name":"Fib#4","kind":"pause","func":1,"liveSet":4},{"name":"Fib#5","kind":"call","func":1,"liveSet":5,"callees":[1],"stacked":true},{"name":"Fib#6","kind":"pause","func":1,"liveSet":6}],"liveSets":[[{"name":"n","type":2}],[{"name":".result1","type":2}],[],[{"name":"n","type":2}],[{"name":"n","type":2},{"name":".Fib","type":2}],[{"name":".Fib","type":2}],[{"name":".Fib","type":2},{"name":".Fib#2","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -818,12 +818,12 @@ func (g *PrimesJob) Next() (struct{}, error) {
 			g.point = point
 			return struct{}{}, g.status()
 		}
-//line jobs.go:14
-		count = 0
 //line jobs.go:15
+		count = 0
+//line jobs.go:16
 		n = 2
 	loop:
-//line jobs.go:15
+//line jobs.go:16
 		if n >= limit {
 			goto endLoop
 		}
@@ -831,7 +831,7 @@ func (g *PrimesJob) Next() (struct{}, error) {
 		if fuel > 0 {
 			goto endRefuel
 		}
-//line jobs.go:15
+//line jobs.go:16
 		// PrimesJob#1
 		g.count = count
 		g.n = n
@@ -842,11 +842,11 @@ func (g *PrimesJob) Next() (struct{}, error) {
 		goto refuel
 	endRefuel:
 		fuel--
-//line jobs.go:16
+//line jobs.go:17
 		// call isPrime
 		g.count = count
 		g.n = n
-//line jobs.go:16
+//line jobs.go:17
 		n2, isPrimeCaller = n, primesJob_atPrimesJob2
 		goto isPrime
 	afterPrimesJob2:
@@ -854,16 +854,16 @@ func (g *PrimesJob) Next() (struct{}, error) {
 		count = g.count
 		n = g.n
 		isPrime2 = returned
-//line jobs.go:16
-		if isPrime2 {
 //line jobs.go:17
+		if isPrime2 {
+//line jobs.go:18
 			count++
 		}
-//line jobs.go:15
+//line jobs.go:16
 		n++
 		goto loop
 	endLoop:
-//line jobs.go:20
+//line jobs.go:21
 		returned2 = count
 		// the end
 //line jobs_duff.go:870
@@ -871,10 +871,10 @@ func (g *PrimesJob) Next() (struct{}, error) {
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
 	isPrime:
-//line jobs.go:24
+//line jobs.go:25
 		d = 2
 	loop2:
-//line jobs.go:24
+//line jobs.go:25
 		if d*d > n2 {
 			goto endLoop2
 		}
@@ -882,7 +882,7 @@ func (g *PrimesJob) Next() (struct{}, error) {
 		if fuel > 0 {
 			goto endRefuel2
 		}
-//line jobs.go:24
+//line jobs.go:25
 		// isPrime#1
 		g.isPrimeCaller = isPrimeCaller
 		g.n2 = n2
@@ -894,18 +894,18 @@ func (g *PrimesJob) Next() (struct{}, error) {
 		goto refuel2
 	endRefuel2:
 		fuel--
-//line jobs.go:25
+//line jobs.go:26
 		if n2%d == 0 {
-//line jobs.go:26
+//line jobs.go:27
 			returned = false
-//line jobs.go:26
+//line jobs.go:27
 			goto leaveIsPrime
 		}
-//line jobs.go:24
+//line jobs.go:25
 		d++
 		goto loop2
 	endLoop2:
-//line jobs.go:29
+//line jobs.go:30
 		returned = true
 	leaveIsPrime:
 		// return to the caller
@@ -959,12 +959,12 @@ func (g *PrimesJob) Fill(dst []struct{}) (int, error) {
 		g.point = point
 		return filled, g.status()
 	}
-//line jobs.go:14
-	count = 0
 //line jobs.go:15
+	count = 0
+//line jobs.go:16
 	n = 2
 loop:
-//line jobs.go:15
+//line jobs.go:16
 	if n >= limit {
 		goto endLoop
 	}
@@ -972,7 +972,7 @@ refuel:
 	if fuel > 0 {
 		goto endRefuel
 	}
-//line jobs.go:15
+//line jobs.go:16
 	// PrimesJob#1
 	g.count = count
 	g.n = n
@@ -983,11 +983,11 @@ afterPrimesJob1:
 	goto refuel
 endRefuel:
 	fuel--
-//line jobs.go:16
+//line jobs.go:17
 	// call isPrime
 	g.count = count
 	g.n = n
-//line jobs.go:16
+//line jobs.go:17
 	n2, isPrimeCaller = n, primesJob_atPrimesJob2
 	goto isPrime
 afterPrimesJob2:
@@ -995,16 +995,16 @@ afterPrimesJob2:
 	count = g.count
 	n = g.n
 	isPrime2 = returned
-//line jobs.go:16
-	if isPrime2 {
 //line jobs.go:17
+	if isPrime2 {
+//line jobs.go:18
 		count++
 	}
-//line jobs.go:15
+//line jobs.go:16
 	n++
 	goto loop
 endLoop:
-//line jobs.go:20
+//line jobs.go:21
 	returned2 = count
 	// the end
 //line jobs_duff.go:1011
@@ -1012,10 +1012,10 @@ endLoop:
 	g.fuel = fuel
 	return filled, g.end(nil)
 isPrime:
-//line jobs.go:24
+//line jobs.go:25
 	d = 2
 loop2:
-//line jobs.go:24
+//line jobs.go:25
 	if d*d > n2 {
 		goto endLoop2
 	}
@@ -1023,7 +1023,7 @@ refuel2:
 	if fuel > 0 {
 		goto endRefuel2
 	}
-//line jobs.go:24
+//line jobs.go:25
 	// isPrime#1
 	g.isPrimeCaller = isPrimeCaller
 	g.n2 = n2
@@ -1035,18 +1035,18 @@ afterIsPrime1:
 	goto refuel2
 endRefuel2:
 	fuel--
-//line jobs.go:25
+//line jobs.go:26
 	if n2%d == 0 {
-//line jobs.go:26
+//line jobs.go:27
 		returned = false
-//line jobs.go:26
+//line jobs.go:27
 		goto leaveIsPrime
 	}
-//line jobs.go:24
+//line jobs.go:25
 	d++
 	goto loop2
 endLoop2:
-//line jobs.go:29
+//line jobs.go:30
 	returned = true
 leaveIsPrime:
 	// return to the caller
@@ -1173,10 +1173,10 @@ func (g *PrimesJob) Outcome() int {
 }
 
 // primesJob_version identifies the code and the types that snapshots of PrimesJob depend on.
-const primesJob_version = 0x8820e35e8efcfcf3
+const primesJob_version = 0x9d3623e510a36ab9
 
 // primesJob_headerSum is the checksum of the header that they all begin with.
-const primesJob_headerSum = 0x249c13d4
+const primesJob_headerSum = 0xb1f514ea
 
 // RestorePrimesJob returns the generator that a snapshot holds.
 func RestorePrimesJob(data []byte) (*PrimesJob, error) {
@@ -1235,7 +1235,7 @@ func (g *PrimesJob) Clone() (*PrimesJob, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*PrimesJob) DuffSchema() string {
-	return `{"name":"PrimesJob","version":"8820e35e8efcfcf3","types":[{"name":"PrimesJob","kind":"self"},{"name":"*PrimesJob","kind":"pointer"},{"name":"int","kind":"int"}],"funcs":[{"name":"PrimesJob"},{"name":"isPrime"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"PrimesJob#1","kind":"pause","liveSet":2},{"name":"PrimesJob#2","kind":"call","liveSet":2,"callees":[1]},{"name":"isPrime#1","kind":"pause","func":1,"liveSet":3}],"liveSets":[[{"name":"limit","type":2}],[{"name":".result1","type":2}],[{"name":"limit","type":2},{"name":"count","type":2},{"name":"n","type":2}],[{"name":"n","type":2},{"name":"d","type":2}]]}`
+	return `{"name":"PrimesJob","version":"9d3623e510a36ab9","types":[{"name":"PrimesJob","kind":"self"},{"name":"*PrimesJob","kind":"pointer"},{"name":"int","kind":"int"}],"funcs":[{"name":"PrimesJob"},{"name":"isPrime"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"PrimesJob#1","kind":"pause","liveSet":2},{"name":"PrimesJob#2","kind":"call","liveSet":2,"callees":[1]},{"name":"isPrime#1","kind":"pause","func":1,"liveSet":3}],"liveSets":[[{"name":"limit","type":2}],[{"name":".result1","type":2}],[{"name":"limit","type":2},{"name":"count","type":2},{"name":"n","type":2}],[{"name":"n","type":2},{"name":"d","type":2}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -1438,7 +1438,7 @@ refuel:
 	if fuel > 0 {
 		goto endRefuel
 	}
-//line jobs.go:34
+//line jobs.go:35
 	// SortJob#1
 	g.fuel = fuel
 	g.point = sortJob_atSortJob1
@@ -1447,9 +1447,9 @@ afterSortJob1:
 	goto refuel
 endRefuel:
 	fuel--
-//line jobs.go:34
+//line jobs.go:35
 	// call quicksort
-//line jobs.go:34
+//line jobs.go:35
 	list2, quicksortCaller = list, sortJob_atSortJob2
 	goto quicksort
 afterSortJob2:
@@ -1458,7 +1458,7 @@ refuel2:
 	if fuel > 0 {
 		goto endRefuel2
 	}
-//line jobs.go:34
+//line jobs.go:35
 	// SortJob#3
 	g.fuel = fuel
 	g.point = sortJob_atSortJob3
@@ -1467,7 +1467,7 @@ afterSortJob3:
 	goto refuel2
 endRefuel2:
 	fuel--
-//line jobs.go:35
+//line jobs.go:36
 	returned = list[len(list)/2]
 	// the end
 //line jobs_duff.go:1474
@@ -1475,16 +1475,16 @@ endRefuel2:
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
 quicksort:
-//line jobs.go:39
-	if len(list2) < 2 {
 //line jobs.go:40
+	if len(list2) < 2 {
+//line jobs.go:41
 		goto leaveQuicksort
 	}
-//line jobs.go:42
+//line jobs.go:43
 	last, smaller = len(list2)-1, 0
 	i = 0
 loop:
-//line jobs.go:43
+//line jobs.go:44
 	if i >= last {
 		goto endLoop
 	}
@@ -1492,7 +1492,7 @@ refuel3:
 	if fuel > 0 {
 		goto endRefuel3
 	}
-//line jobs.go:43
+//line jobs.go:44
 	// quicksort#1
 	g.quicksortCaller = quicksortCaller
 	g.list2 = list2
@@ -1507,28 +1507,28 @@ afterQuicksort1:
 endRefuel3:
 	{
 		passes := runtimelib.Strip(uint64(last)-uint64(i), fuel)
-		stop := i + int(passes)
+		stop := i + passes
 		fuel -= passes
-//line jobs.go:43
-		for ; i < stop; i++ {
 //line jobs.go:44
-			if list2[i] < list2[last] {
+		for ; i < stop; i++ {
 //line jobs.go:45
-				list2[i], list2[smaller] = list2[smaller], list2[i]
+			if list2[i] < list2[last] {
 //line jobs.go:46
+				list2[i], list2[smaller] = list2[smaller], list2[i]
+//line jobs.go:47
 				smaller++
 			}
 		}
 		goto loop
 	}
 endLoop:
-//line jobs.go:49
+//line jobs.go:50
 	list2[last], list2[smaller] = list2[smaller], list2[last]
 refuel4:
 	if fuel > 0 {
 		goto endRefuel4
 	}
-//line jobs.go:50
+//line jobs.go:51
 	// quicksort#2
 	g.quicksortCaller = quicksortCaller
 	g.list2 = list2
@@ -1540,14 +1540,14 @@ afterQuicksort2:
 	goto refuel4
 endRefuel4:
 	fuel--
-//line jobs.go:50
+//line jobs.go:51
 	// call quicksort
 	if len(g.quicksortStack) == cap(g.quicksortStack) && !runtimelib.Grow(&g.quicksortStack, 4194304) {
 		return struct{}{}, g.end(runtimelib.ErrTooDeep)
 	}
 	g.quicksortStack = g.quicksortStack[:len(g.quicksortStack)+1]
 	g.quicksortStack[len(g.quicksortStack)-1] = sortJob_quicksortFrame{quicksortCaller: quicksortCaller, list2: list2, smaller: smaller}
-//line jobs.go:50
+//line jobs.go:51
 	list2, quicksortCaller = list2[:smaller], sortJob_atQuicksort3
 	g.list2 = nil
 	goto quicksort
@@ -1564,7 +1564,7 @@ refuel5:
 	if fuel > 0 {
 		goto endRefuel5
 	}
-//line jobs.go:50
+//line jobs.go:51
 	// quicksort#4
 	g.quicksortCaller = quicksortCaller
 	g.list2 = list2
@@ -1580,7 +1580,7 @@ refuel6:
 	if fuel > 0 {
 		goto endRefuel6
 	}
-//line jobs.go:51
+//line jobs.go:52
 	// quicksort#5
 	g.quicksortCaller = quicksortCaller
 	g.list2 = list2
@@ -1592,14 +1592,14 @@ afterQuicksort5:
 	goto refuel6
 endRefuel6:
 	fuel--
-//line jobs.go:51
+//line jobs.go:52
 	// call quicksort
 	if len(g.quicksortStack) == cap(g.quicksortStack) && !runtimelib.Grow(&g.quicksortStack, 4194304) {
 		return struct{}{}, g.end(runtimelib.ErrTooDeep)
 	}
 	g.quicksortStack = g.quicksortStack[:len(g.quicksortStack)+1]
 	g.quicksortStack[len(g.quicksortStack)-1] = sortJob_quicksortFrame{quicksortCaller: quicksortCaller}
-//line jobs.go:51
+//line jobs.go:52
 	list2, quicksortCaller = list2[smaller+1:], sortJob_atQuicksort6
 	g.list2 = nil
 	goto quicksort
@@ -1613,7 +1613,7 @@ refuel7:
 	if fuel > 0 {
 		goto endRefuel7
 	}
-//line jobs.go:51
+//line jobs.go:52
 	// quicksort#7
 	g.quicksortCaller = quicksortCaller
 	g.fuel = fuel
@@ -1708,7 +1708,7 @@ refuel:
 	if fuel > 0 {
 		goto endRefuel
 	}
-//line jobs.go:34
+//line jobs.go:35
 	// SortJob#1
 	g.fuel = fuel
 	g.point = sortJob_atSortJob1
@@ -1717,9 +1717,9 @@ afterSortJob1:
 	goto refuel
 endRefuel:
 	fuel--
-//line jobs.go:34
+//line jobs.go:35
 	// call quicksort
-//line jobs.go:34
+//line jobs.go:35
 	list2, quicksortCaller = list, sortJob_atSortJob2
 	goto quicksort
 afterSortJob2:
@@ -1728,7 +1728,7 @@ refuel2:
 	if fuel > 0 {
 		goto endRefuel2
 	}
-//line jobs.go:34
+//line jobs.go:35
 	// SortJob#3
 	g.fuel = fuel
 	g.point = sortJob_atSortJob3
@@ -1737,7 +1737,7 @@ afterSortJob3:
 	goto refuel2
 endRefuel2:
 	fuel--
-//line jobs.go:35
+//line jobs.go:36
 	returned = list[len(list)/2]
 	// the end
 //line jobs_duff.go:1744
@@ -1745,16 +1745,16 @@ endRefuel2:
 	g.fuel = fuel
 	return filled, g.end(nil)
 quicksort:
-//line jobs.go:39
-	if len(list2) < 2 {
 //line jobs.go:40
+	if len(list2) < 2 {
+//line jobs.go:41
 		goto leaveQuicksort
 	}
-//line jobs.go:42
+//line jobs.go:43
 	last, smaller = len(list2)-1, 0
 	i = 0
 loop:
-//line jobs.go:43
+//line jobs.go:44
 	if i >= last {
 		goto endLoop
 	}
@@ -1762,7 +1762,7 @@ refuel3:
 	if fuel > 0 {
 		goto endRefuel3
 	}
-//line jobs.go:43
+//line jobs.go:44
 	// quicksort#1
 	g.quicksortCaller = quicksortCaller
 	g.list2 = list2
@@ -1777,28 +1777,28 @@ afterQuicksort1:
 endRefuel3:
 	{
 		passes := runtimelib.Strip(uint64(last)-uint64(i), fuel)
-		stop := i + int(passes)
+		stop := i + passes
 		fuel -= passes
-//line jobs.go:43
-		for ; i < stop; i++ {
 //line jobs.go:44
-			if list2[i] < list2[last] {
+		for ; i < stop; i++ {
 //line jobs.go:45
-				list2[i], list2[smaller] = list2[smaller], list2[i]
+			if list2[i] < list2[last] {
 //line jobs.go:46
+				list2[i], list2[smaller] = list2[smaller], list2[i]
+//line jobs.go:47
 				smaller++
 			}
 		}
 		goto loop
 	}
 endLoop:
-//line jobs.go:49
+//line jobs.go:50
 	list2[last], list2[smaller] = list2[smaller], list2[last]
 refuel4:
 	if fuel > 0 {
 		goto endRefuel4
 	}
-//line jobs.go:50
+//line jobs.go:51
 	// quicksort#2
 	g.quicksortCaller = quicksortCaller
 	g.list2 = list2
@@ -1810,14 +1810,14 @@ afterQuicksort2:
 	goto refuel4
 endRefuel4:
 	fuel--
-//line jobs.go:50
+//line jobs.go:51
 	// call quicksort
 	if len(g.quicksortStack) == cap(g.quicksortStack) && !runtimelib.Grow(&g.quicksortStack, 4194304) {
 		return filled, g.end(runtimelib.ErrTooDeep)
 	}
 	g.quicksortStack = g.quicksortStack[:len(g.quicksortStack)+1]
 	g.quicksortStack[len(g.quicksortStack)-1] = sortJob_quicksortFrame{quicksortCaller: quicksortCaller, list2: list2, smaller: smaller}
-//line jobs.go:50
+//line jobs.go:51
 	list2, quicksortCaller = list2[:smaller], sortJob_atQuicksort3
 	g.list2 = nil
 	goto quicksort
@@ -1834,7 +1834,7 @@ refuel5:
 	if fuel > 0 {
 		goto endRefuel5
 	}
-//line jobs.go:50
+//line jobs.go:51
 	// quicksort#4
 	g.quicksortCaller = quicksortCaller
 	g.list2 = list2
@@ -1850,7 +1850,7 @@ refuel6:
 	if fuel > 0 {
 		goto endRefuel6
 	}
-//line jobs.go:51
+//line jobs.go:52
 	// quicksort#5
 	g.quicksortCaller = quicksortCaller
 	g.list2 = list2
@@ -1862,14 +1862,14 @@ afterQuicksort5:
 	goto refuel6
 endRefuel6:
 	fuel--
-//line jobs.go:51
+//line jobs.go:52
 	// call quicksort
 	if len(g.quicksortStack) == cap(g.quicksortStack) && !runtimelib.Grow(&g.quicksortStack, 4194304) {
 		return filled, g.end(runtimelib.ErrTooDeep)
 	}
 	g.quicksortStack = g.quicksortStack[:len(g.quicksortStack)+1]
 	g.quicksortStack[len(g.quicksortStack)-1] = sortJob_quicksortFrame{quicksortCaller: quicksortCaller}
-//line jobs.go:51
+//line jobs.go:52
 	list2, quicksortCaller = list2[smaller+1:], sortJob_atQuicksort6
 	g.list2 = nil
 	goto quicksort
@@ -1883,7 +1883,7 @@ refuel7:
 	if fuel > 0 {
 		goto endRefuel7
 	}
-//line jobs.go:51
+//line jobs.go:52
 	// quicksort#7
 	g.quicksortCaller = quicksortCaller
 	g.fuel = fuel
@@ -2043,10 +2043,10 @@ type sortJob_quicksortFrame struct {
 }
 
 // sortJob_version identifies the code and the types that snapshots of SortJob depend on.
-const sortJob_version = 0xcbe6ec3a0eb0e956
+const sortJob_version = 0x191d53ec6d31fc48
 
 // sortJob_headerSum is the checksum of the header that they all begin with.
-const sortJob_headerSum = 0xf3093512
+const sortJob_headerSum = 0x04f2fe34
 
 // RestoreSortJob returns the generator that a snapshot holds.
 func RestoreSortJob(data []byte) (*SortJob, error) {
@@ -2100,7 +2100,7 @@ func (g *SortJob) Clone() (*SortJob, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*SortJob) DuffSchema() string {
-	return `{"name":"SortJob","version":"cbe6ec3a0eb0e956","types":[{"name":"SortJob","kind":"self"},{"name":"*SortJob","kind":"pointer"},{"name":"[]int","kind":"slice","elem":3},{"name":"int","kind":"int"}],"funcs":[{"name":"SortJob"},{"name":"quicksort","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"SortJob#1","kind":"pause","liveSet":0},{"name":"SortJob#2","kind":"call","liveSet":0,"callees":[1]},{"name":"SortJob#3","kind":"pause","liveSet":0},{"name":"quicksort#1","kind":"pause","func":1,"liveSet":2},{"name":"quicksort#2","kind":"pause","func":1,"liveSet":3},{"name":"quicksort#3","kind":"call","func":1,"liveSet":3,"callees":[1],"stacked":true},{"name":"quicksort#4","kind":"pause","func":1,"liveSet":3},{"name":"quicksort#5","kind":"pause","func":1,"liveSet":3},{"name":"quicksort#6","kind":"call","func":1,"liveSet":4,"callees":[1],"stacked":true},{"name":"quicksort#7","kind":"pause","func":1,"liveSet":4}],"liveSets":[[{"name":"list","type":2}],[{"name":".result1","type":3}],[{"name":"list","type":2},{"name":"last","type":3},{"name":"smaller","type":3},{"name":"i","type":3}],[{"name":"list","type":2},{"name":"smaller","type":3}],[]]}`
+	return `{"name":"SortJob","version":"191d53ec6d31fc48","types":[{"name":"SortJob","kind":"self"},{"name":"*SortJob","kind":"pointer"},{"name":"[]int","kind":"slice","elem":3},{"name":"int","kind":"int"}],"funcs":[{"name":"SortJob"},{"name":"quicksort","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"SortJob#1","kind":"pause","liveSet":0},{"name":"SortJob#2","kind":"call","liveSet":0,"callees":[1]},{"name":"SortJob#3","kind":"pause","liveSet":0},{"name":"quicksort#1","kind":"pause","func":1,"liveSet":2},{"name":"quicksort#2","kind":"pause","func":1,"liveSet":3},{"name":"quicksort#3","kind":"call","func":1,"liveSet":3,"callees":[1],"stacked":true},{"name":"quicksort#4","kind":"pause","func":1,"liveSet":3},{"name":"quicksort#5","kind":"pause","func":1,"liveSet":3},{"name":"quicksort#6","kind":"call","func":1,"liveSet":4,"callees":[1],"stacked":true},{"name":"quicksort#7","kind":"pause","func":1,"liveSet":4}],"liveSets":[[{"name":"list","type":2}],[{"name":".result1","type":3}],[{"name":"list","type":2},{"name":"last","type":3},{"name":"smaller","type":3},{"name":"i","type":3}],[{"name":"list","type":2},{"name":"smaller","type":3}],[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

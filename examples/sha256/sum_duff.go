@@ -148,7 +148,7 @@ afterSummer1:
 endRefuel:
 	{
 		passes := runtimelib.Strip(uint64(blocks)-uint64(i), fuel)
-		stop := i + int(passes)
+		stop := i + passes
 		fuel -= passes
 //line sum.go:15
 		for ; i < stop; i++ {
@@ -242,7 +242,7 @@ afterSummer4:
 endRefuel4:
 	{
 		passes2 := runtimelib.Strip(uint64(runtimelib.Value[int](8))-uint64(i2), fuel)
-		stop2 := i2 + int(passes2)
+		stop2 := i2 + passes2
 		fuel -= passes2
 //line sum.go:29
 		for ; i2 < stop2; i2++ {
@@ -347,7 +347,7 @@ afterSummer1:
 endRefuel:
 	{
 		passes := runtimelib.Strip(uint64(blocks)-uint64(i), fuel)
-		stop := i + int(passes)
+		stop := i + passes
 		fuel -= passes
 //line sum.go:15
 		for ; i < stop; i++ {
@@ -441,7 +441,7 @@ afterSummer4:
 endRefuel4:
 	{
 		passes2 := runtimelib.Strip(uint64(runtimelib.Value[int](8))-uint64(i2), fuel)
-		stop2 := i2 + int(passes2)
+		stop2 := i2 + passes2
 		fuel -= passes2
 //line sum.go:29
 		for ; i2 < stop2; i2++ {

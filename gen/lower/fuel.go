@@ -142,7 +142,7 @@ func (l *lowering) strip(f *ir.Func, loop *ir.Stmt) {
 		if end.Const != nil {
 			end = ir.CallOf(l.runtime.Member("Value", counter.Type), end)
 		}
-		from, to := ir.Convert(t, ir.Ref(counter)), ir.Convert(t, end)
+		from, to := asType(t, ir.Ref(counter)), asType(t, end)
 		if up {
 			return ir.Binary(to, token.SUB, from)
 		}
@@ -174,10 +174,18 @@ func (l *lowering) strip(f *ir.Func, loop *ir.Stmt) {
 	loop.Post, loop.Body = nil, []*ir.Stmt{
 		loop.Body[0],
 		ir.Let(passes, l.runtime.Call("Strip", remaining, ir.Ref(l.Fuel))),
-		ir.Let(stop, ir.Binary(ir.Ref(counter), step, ir.Convert(counter.Type, ir.Ref(passes)))),
+		ir.Let(stop, ir.Binary(ir.Ref(counter), step, asType(counter.Type, ir.Ref(passes)))),
 		adjust(token.SUB_ASSIGN, ir.Ref(passes)),
 		inner,
 	}
+}
+
+// asType converts x unless it has type t, since linters flag needless conversions.
+func asType(t types.Type, x *ir.Expr) *ir.Expr {
+	if types.Identical(t, x.Type) {
+		return x
+	}
+	return ir.Convert(t, x)
 }
 
 // noteOverruns lists the calls during which a step cannot pause.
