@@ -16,7 +16,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/duffgen/duffgen/internal/atomicfile"
 	"github.com/duffgen/duffgen/runtimelib"
 )
 
@@ -51,7 +50,10 @@ func search(n, fuel int, path string) error {
 			return err
 		}
 		// By way of a rename, so that a kill cannot leave half a file.
-		if err := atomicfile.Write(path, snapshot); err != nil {
+		if err := os.WriteFile(path+".new", snapshot, 0o666); err != nil {
+			return err
+		}
+		if err := os.Rename(path+".new", path); err != nil {
 			return err
 		}
 		fmt.Printf("step %d: saved %d bytes\n", step, len(snapshot))
