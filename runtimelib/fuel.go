@@ -19,9 +19,9 @@ func Spend(fuel, n int) int {
 	return max(fuel-n, 0)
 }
 
-// Strip returns how many of a loop's remaining passes the fuel, which is
-// positive, pays for.
-func Strip(remaining uint64, fuel int) int { return int(min(remaining, uint64(fuel))) }
+// Strip returns how many of a loop's remaining passes the fuel pays for. That
+// is at least one, for an iterator that is stopping and so cannot pause.
+func Strip(remaining uint64, fuel int) int { return int(min(remaining, uint64(max(fuel, 1)))) }
 
 // Inclusive returns the passes of a loop whose bound, which it reaches, is that
 // far away.

@@ -76,6 +76,8 @@ type Stmt struct {
 	Soft bool
 	// Tail marks a Call after which its function has only to return.
 	Tail bool
+	// Entered marks a Loop whose condition holds the first time.
+	Entered bool
 }
 
 // A Case is a clause of a Switch, TypeSwitch or Select.

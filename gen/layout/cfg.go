@@ -115,8 +115,10 @@ func (g *graph) stmt(n *node, s *ir.Stmt) *node {
 	case ir.Loop:
 		g.read(n, s.Args)
 		link(g.list(n, s.Body), g.at(g.again, s))
-		link(g.list(g.again[s], s.Post), n)
-		if len(s.Args) > 0 {
+		passed := g.list(g.again[s], s.Post)
+		if link(passed, n); s.Entered {
+			return passed
+		} else if len(s.Args) > 0 {
 			return n
 		}
 	case ir.Range:

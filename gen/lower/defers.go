@@ -28,6 +28,8 @@ type deferred struct {
 	last []*ir.Stmt
 	// choice picks the call, in a function whose defers push.
 	choice *ir.Stmt
+	// spends is set if fuel can run out in a deferred call.
+	spends bool
 }
 
 // collectDefers rewrites the defer statements of the suspending functions.
@@ -54,6 +56,9 @@ func (l *lowering) collectDefers() map[*ir.Func]*deferred {
 			}
 			if call := s.Args[0]; call.Op == ir.OpCall {
 				call.Call.Deferred = all[owner].pending
+				if l.Fuel != nil && call.Suspends() && !l.pkg.InPrelude(owner.Pos) {
+					all[owner].spends = true
+				}
 			}
 			if owner.DeferOrder == nil {
 				return all[owner].arm(owner, s)

@@ -70,7 +70,7 @@ func (l *lowering) exit(f *ir.Func, deferred *deferred, known *facts) {
 		case deferred != nil && len(s.Args) == 0:
 			return []*ir.Stmt{ir.Jump(ir.Goto, exit)}
 		case deferred != nil:
-			return []*ir.Stmt{{Kind: ir.Assign, Pos: s.Pos, Tok: token.ASSIGN, Lhs: ir.Refs(results), Args: s.Args}, ir.Jump(ir.Goto, exit)}
+			return append(setResults(results, s), ir.Jump(ir.Goto, exit))
 		}
 		return []*ir.Stmt{s}
 	})
@@ -100,14 +100,28 @@ func (l *lowering) exit(f *ir.Func, deferred *deferred, known *facts) {
 	if f.Catches {
 		resume[0].Args[0] = l.runtime.Call("WithResult", ir.Ref(pending), ir.Ref(results[len(results)-1]))
 	}
-	f.Body = slices.Concat(f.Body, []*ir.Stmt{exit}, deferred.run, deferred.last, []*ir.Stmt{
+	f.Body = slices.Concat(f.Body, []*ir.Stmt{exit}, l.uninterrupted(f, deferred), deferred.last, []*ir.Stmt{
 		ir.When(isUnwinding(pending), append(resume, catch...)...),
 		ir.Returning(ir.Refs(results)...),
 		f.Landing,
-		ir.Set(ir.Ref(pending), l.runtime.Call("Merge", ir.Ref(pending), ir.Ref(l.Unwinding))),
-		ir.Set(ir.Ref(l.Unwinding), ir.Zero(unwind)),
-		ir.Jump(ir.Goto, exit),
-	})
+	}, l.moveUnwind(pending, l.Unwinding), []*ir.Stmt{ir.Jump(ir.Goto, exit)})
+}
+
+// setResults assigns what ret returns, but no result to itself, which vet refuses.
+func setResults(results []*ir.Var, ret *ir.Stmt) []*ir.Stmt {
+	set := &ir.Stmt{Kind: ir.Assign, Pos: ret.Pos, Tok: token.ASSIGN, Lhs: ir.Refs(results), Args: ret.Args}
+	if len(ret.Args) != len(results) {
+		return []*ir.Stmt{set}
+	}
+	for i, v := range slices.Backward(results) {
+		if e := ret.Args[i]; e.Op == ir.OpVar && e.Var == v {
+			set.Lhs, set.Args = slices.Delete(set.Lhs, i, i+1), slices.Delete(set.Args, i, i+1)
+		}
+	}
+	if len(set.Lhs) == 0 {
+		return nil
+	}
+	return []*ir.Stmt{set}
 }
 
 func isUnwinding(unwind *ir.Var) *ir.Expr {

@@ -31,7 +31,7 @@ import (
 // refuel emits the wait for fuel.
 func (h *hoister) refuel(at *ir.Expr) {
 	loop := &ir.Stmt{Kind: ir.Loop, Name: "refuel", Args: []*ir.Expr{h.mayPause(h.isEmpty())}}
-	loop.Body = h.collect(func() { h.stop(&ir.Stmt{Kind: ir.Suspend, Mode: ir.Pausing, Pos: at.Pos, Name: at.Label}, nil) })
+	loop.Body = h.collect(func() { h.outOfFuel(at) })
 	h.emit(loop)
 }
 
@@ -67,9 +67,7 @@ func (h *hoister) fuelIntrinsic(e *ir.Expr, into []*ir.Expr) bool {
 		h.emit(ir.Set(ir.Ref(h.Fuel), h.runtime.Call("Spend", e.Args[0], ir.Int(0))).At(e.Pos))
 	case ir.Consume:
 		h.emit(ir.Set(ir.Ref(h.Fuel), h.runtime.Call("Spend", ir.Ref(h.Fuel), e.Args[0])).At(e.Pos))
-		h.emit(ir.When(h.mayPause(h.isEmpty()), h.collect(func() {
-			h.stop(&ir.Stmt{Kind: ir.Suspend, Mode: ir.Pausing, Pos: e.Pos, Name: e.Label}, nil)
-		})...))
+		h.emit(ir.When(h.mayPause(h.isEmpty()), h.collect(func() { h.outOfFuel(e) })...))
 	default:
 		return false
 	}
@@ -79,7 +77,7 @@ func (h *hoister) fuelIntrinsic(e *ir.Expr, into []*ir.Expr) bool {
 func isSpend(s *ir.Stmt) bool { return s.Kind == ir.Eval && s.Args[0].Intrinsic == ir.Spend }
 
 func (l *lowering) strips() {
-	if !l.optimise || l.Fuel == nil {
+	if !l.optimise || l.Fuel == nil || l.recovers() {
 		return
 	}
 	known := l.facts()
@@ -92,6 +90,13 @@ func (l *lowering) strips() {
 			}
 		})
 	}
+}
+
+// recovers reports whether the machine may carry on after a panic, which leaves
+// a strip without getting back the passes that it paid for.
+func (l *lowering) recovers() (found bool) {
+	l.eachExpr(func(f *ir.Func, e *ir.Expr) { found = found || f.Recovers || isRecover(e) })
+	return found
 }
 
 // isCounted reports whether loop steps a counter by one towards a bound, and
@@ -159,7 +164,7 @@ func (l *lowering) strip(f *ir.Func, loop *ir.Stmt) {
 		return &ir.Stmt{Kind: ir.Assign, Tok: tok, Lhs: []*ir.Expr{ir.Ref(l.Fuel)}, Args: []*ir.Expr{amount}}
 	}
 
-	inner := &ir.Stmt{Kind: ir.Loop, Pos: loop.Pos, Name: "strip", Args: []*ir.Expr{ir.Binary(ir.Ref(counter), test, ir.Ref(stop))}, Post: loop.Post}
+	inner := &ir.Stmt{Kind: ir.Loop, Pos: loop.Pos, Name: "strip", Entered: true, Args: []*ir.Expr{ir.Binary(ir.Ref(counter), test, ir.Ref(stop))}, Post: loop.Post}
 	inside := map[*ir.Stmt]bool{}
 	ir.Walk(loop.Body, func(s *ir.Stmt) { inside[s] = true })
 	inner.Body = ir.Rewrite(loop.Body[1:], func(s *ir.Stmt) []*ir.Stmt {

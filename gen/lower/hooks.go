@@ -92,16 +92,20 @@ func (l *lowering) setHook(d *deferred, f *ir.Func, s *ir.Stmt) []*ir.Stmt {
 // leaves returns whether the function is being left in the way that hook is for.
 func (l *lowering) leaves(d *deferred, hook ir.Hook) *ir.Expr {
 	kind := ir.FieldNamed(ir.Ref(d.pending), "Kind")
-	if hook == ir.OnReturn {
-		return l.mayPause(ir.Binary(kind, token.EQL, ir.Int(0)))
-	}
 	notClosing := ir.Binary(ir.Binary(kind, token.AND, l.runtime.Member("Closing")), token.EQL, ir.Int(0))
 	closed := ir.Not(l.mayPause(notClosing))
 	if l.Stopping != nil && l.gen.Fallible {
 		// An iterator that has yielded an error is stopping too.
 		closed = ir.Binary(closed, token.LAND, ir.Binary(ir.Ref(l.failure()), token.EQL, ir.Nil()))
 	}
-	return closed
+	if hook != ir.OnReturn {
+		return closed
+	}
+	returns := ir.Binary(kind.Clone(), token.EQL, ir.Int(0))
+	if l.Stopping == nil {
+		return returns
+	}
+	return ir.Binary(returns, token.LAND, ir.Not(closed))
 }
 
 func (l *lowering) callHook(kind ir.Hook, call *ir.Expr) []*ir.Stmt {
@@ -175,6 +179,17 @@ func (l *lowering) finishHooks() {
 // stop emits a Suspend with its hooks, and then the tests for unwinding. thrown,
 // if not nil, catches an error.
 func (h *hoister) stop(s *ir.Stmt, thrown *ir.Expr) {
+	h.suspendWithHooks(s)
+	if thrown != nil {
+		if thrown.Op != ir.OpBlank {
+			h.emit(ir.Set(thrown.Clone(), ir.Nil()))
+		}
+		h.emit(h.catch(thrown))
+	}
+	h.emit(h.checkUnwinding(h.f)...)
+}
+
+func (h *hoister) suspendWithHooks(s *ir.Stmt) {
 	if before := h.Hooks[ir.OnSuspend]; before != nil {
 		if len(s.Args) > 0 && s.Args[0].Const == nil && s.Args[0].Op != ir.OpZero {
 			s.Args = h.temps(s.Args[0])
@@ -188,11 +203,4 @@ func (h *hoister) stop(s *ir.Stmt, thrown *ir.Expr) {
 		h.emit(ir.Let(held, ir.Ref(h.Unwinding)), ir.Set(ir.Ref(h.Unwinding), ir.Zero(held.Type)),
 			ir.Do(ir.CallOf(ir.FuncValue(after))), ir.Set(ir.Ref(h.Unwinding), ir.Ref(held)))
 	}
-	if thrown != nil {
-		if thrown.Op != ir.OpBlank {
-			h.emit(ir.Set(thrown.Clone(), ir.Nil()))
-		}
-		h.emit(h.catch(thrown))
-	}
-	h.emit(h.checkUnwinding(h.f)...)
 }

@@ -41,7 +41,9 @@ type lowering struct {
 	innermostFirst []*ir.Func
 	hooks          hookCalls
 	hookLists      map[hookListKey]*ir.Var
-	findings       diag.List
+	// cleanups counts the functions that are running defers which may spend fuel.
+	cleanups, postponed *ir.Var
+	findings            diag.List
 }
 
 // Lower compiles gen. newName makes the names of package-level declarations.
