@@ -23,9 +23,15 @@ const (
 //	RANDPROG_COUNT=5000 RANDPROG_SEED=1000 go test ./gen -run TestRandomPrograms -timeout 0
 //
 // RANDPROG_FEATURES narrows the programs, as in Go,-Panics,-Bodies.
-func TestRandomPrograms(t *testing.T) {
+func TestRandomPrograms(t *testing.T) { compareRandom(t, "Go") }
+
+// TestRandomOnFuel does the same for programs with preempt.
+func TestRandomOnFuel(t *testing.T) { compareRandom(t, "Preemptible") }
+
+func compareRandom(t *testing.T, defaultFeatures string) {
+	t.Helper()
 	first, count := numberFromEnv(t, "RANDPROG_SEED", 1), numberFromEnv(t, "RANDPROG_COUNT", 12)
-	featureList := cmp.Or(os.Getenv("RANDPROG_FEATURES"), "Go")
+	featureList := cmp.Or(os.Getenv("RANDPROG_FEATURES"), defaultFeatures)
 	features, err := randprog.ParseFeatures(featureList)
 	if err != nil {
 		t.Fatal("RANDPROG_FEATURES:", err)

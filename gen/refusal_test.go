@@ -23,6 +23,7 @@ const (
 	goroutine       = "cannot yield from another goroutine"
 	foreignCallback = "which is not compiled with the generator"
 	foreignRange    = "cannot yield inside a range over this iterator"
+	misplacedHook   = "a hook must be a top-level statement"
 	envWrite        = "it is an env param"
 	envKeys         = "params: (n int, box struct{ N [2]int })\nenv: [n, box]"
 )
@@ -52,6 +53,18 @@ var refusals = map[string]refusal{
 	"env_closure":   {envKeys, "func() { ‸n = 2 }()\nyield(n)", envWrite, "out of env"},
 	"env_range":     {envKeys, "‸for n = range 3 {\n  yield(n)\n}", envWrite, "out of env"},
 	"env_select":    {envKeys, "select {\ncase ‸n = <-make(chan int):\ndefault:\n}\nyield(n)", envWrite, "out of env"},
+
+	"hook_nested":   {"", "if true {\n  ‸onExit(func() {})\n}", misplacedHook, "move it out"},
+	"hook_loop":     {"", "for range 2 {\n  ‸onSuspend(func() {})\n  yield(1)\n}", misplacedHook, "move it out"},
+	"hook_goto":     {"", "again:\n‸onResume(func() {})\nyield(1)\ngoto again", misplacedHook, "move it out"},
+	"hook_range":    {"", "for range slices.Values([]int{1}) {\n  ‸onClose(func() {})\n}", misplacedHook, "move it out"},
+	"hook_yields":   {"", "‸onReturn(func() { yield(1) })", "a hook cannot yield", ""},
+	"hook_fragment": {"fragments: [{name: emit, body: yield(1)}]", "‸onSuspend(func() { emit() })", "a hook cannot yield", ""},
+	"hook_consumes": {"preempt: manual", "‸onResume(func() { consume(1) })", "a hook cannot yield", ""},
+	"hook_deferred": {"", "defer ‸onExit(func() {})", "not written under defer", ""},
+	"hook_bare":     {"", "‸runtimelib.OnExit(func() {})", "is written under defer", ""},
+
+	"callee_misspelt": {"preempt: loops\nfragments: [{name: emit, body: yield(1)}]\ncallees: {‸emti: opaque}", "emit()", "emti", "emit"},
 
 	"unnameable": {"snapshot: false", "‸order := binary.BigEndian\nyield(1)\nyield(int(order.Uint16([]byte{1, 2})))", "cannot name bigEndian", "interface type"},
 }

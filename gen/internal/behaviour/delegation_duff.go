@@ -1821,6 +1821,7 @@ func link_describe(table *runtimelib.Table) {
 			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
 			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrBusy", Err: far.ErrBusy},
+			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrEnded", Err: far.ErrEnded},
 		}
 	})
 }
@@ -1888,7 +1889,7 @@ func (g *Fail) Next() (int, error) {
 //line delegation.duff.yaml:46
 		returned = err
 		// the end
-//line delegation_duff.go:1892
+//line delegation_duff.go:1893
 		return 0, g.end(returned)
 	})
 }
@@ -1926,7 +1927,7 @@ afterFail1:
 //line delegation.duff.yaml:46
 	returned = err
 	// the end
-//line delegation_duff.go:1930
+//line delegation_duff.go:1931
 	return filled, g.end(returned)
 }
 
@@ -1962,7 +1963,7 @@ func FailSeq(err error) iter.Seq2[int, error] {
 //line delegation.duff.yaml:46
 		returned = err
 		// the end
-//line delegation_duff.go:1966
+//line delegation_duff.go:1967
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
@@ -2500,7 +2501,7 @@ unwind:
 	goto exit
 leaveDrop:
 	// the end
-//line delegation_duff.go:2504
+//line delegation_duff.go:2505
 	return 0, g.end(returned)
 fail:
 	g.point = drop_runningFail
@@ -2836,7 +2837,7 @@ leaveClose2:
 	goto afterYieldFrom52
 }
 
-//line delegation_duff.go:2840
+//line delegation_duff.go:2841
 
 // guard gives a panic to the body's defers.
 func (g *Drop) guard() (item int, err error) {
@@ -3290,6 +3291,7 @@ func drop_describe(table *runtimelib.Table) {
 			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
 			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrBusy", Err: far.ErrBusy},
+			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrEnded", Err: far.ErrEnded},
 		}
 	})
 }
@@ -3635,7 +3637,7 @@ afterConsume4:
 unwind:
 leaveConsume:
 	// the end
-//line delegation_duff.go:3639
+//line delegation_duff.go:3641
 	return 0, g.end(nil)
 seq:
 	g.point = consume_runningSeq
@@ -3978,7 +3980,7 @@ leaveEnded:
 	goto afterYieldFrom4
 }
 
-//line delegation_duff.go:3982
+//line delegation_duff.go:3984
 
 // guard gives a panic to the body's defers.
 func (g *Consume) guard() (item int, err error) {
@@ -4187,7 +4189,7 @@ func (closure *consume_consumeRange1) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:4191
+//line delegation_duff.go:4193
 
 func (closure *consume_consumeRange1) value() func(int) bool { return closure.call }
 
@@ -4201,7 +4203,7 @@ func (closure *consume_consumeRange2) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:4205
+//line delegation_duff.go:4207
 
 func (closure *consume_consumeRange2) value() func(int) bool { return closure.call }
 
@@ -4479,6 +4481,7 @@ func consume_describe(table *runtimelib.Table) {
 			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
 			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrBusy", Err: far.ErrBusy},
+			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrEnded", Err: far.ErrEnded},
 		}
 	})
 }

@@ -797,6 +797,7 @@ func deferring_describe(table *runtimelib.Table) {
 			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
 			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrBusy", Err: far.ErrBusy},
+			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrEnded", Err: far.ErrEnded},
 		}
 	})
 }
@@ -879,7 +880,7 @@ func (g *Index) Next() (int, error) {
 		}
 	afterIndex2:
 		// the end
-//line lifecycle_duff.go:883
+//line lifecycle_duff.go:884
 		return 0, g.end(nil)
 	})
 }
@@ -927,7 +928,7 @@ afterIndex1:
 	}
 afterIndex2:
 	// the end
-//line lifecycle_duff.go:931
+//line lifecycle_duff.go:932
 	return filled, g.end(nil)
 }
 
@@ -967,7 +968,7 @@ func IndexSeq(list []int, i int) iter.Seq[int] {
 			return
 		}
 		// the end
-//line lifecycle_duff.go:971
+//line lifecycle_duff.go:972
 		return
 	}
 }
@@ -1258,7 +1259,7 @@ unwind:
 	goto exit
 leaveIndexBehindDefers:
 	// the end
-//line lifecycle_duff.go:1262
+//line lifecycle_duff.go:1263
 	return 0, g.end(nil)
 pick:
 	g.point = indexBehindDefers_runningPick
@@ -1308,7 +1309,7 @@ leavePick:
 	goto afterIndexBehindDefers1
 }
 
-//line lifecycle_duff.go:1312
+//line lifecycle_duff.go:1313
 
 // guard gives a panic to the body's defers.
 func (g *IndexBehindDefers) guard() (item int, err error) {
@@ -1468,7 +1469,7 @@ func (g *IndexBehindDefers) pickFunc1() {
 	g.log.Add("inner")
 }
 
-//line lifecycle_duff.go:1472
+//line lifecycle_duff.go:1473
 
 // indexBehindDefers_version identifies the code and the types that snapshots of IndexBehindDefers depend on.
 const indexBehindDefers_version = 0x8453e03a5517d863
@@ -1794,7 +1795,7 @@ unwind:
 	goto exit
 leaveIndexInDelegate:
 	// the end
-//line lifecycle_duff.go:1798
+//line lifecycle_duff.go:1799
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = indexInDelegate_runningYieldFrom
@@ -2327,6 +2328,7 @@ func indexInDelegate_describe(table *runtimelib.Table) {
 			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
 			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrBusy", Err: far.ErrBusy},
+			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrEnded", Err: far.ErrEnded},
 		}
 	})
 }
@@ -2530,7 +2532,7 @@ unwind:
 	goto exit
 leaveCallFar:
 	// the end
-//line lifecycle_duff.go:2534
+//line lifecycle_duff.go:2536
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = callFar_runningYieldFrom
@@ -2863,7 +2865,7 @@ func (g *CallFar) callFarFunc1() {
 	}
 }
 
-//line lifecycle_duff.go:2867
+//line lifecycle_duff.go:2869
 
 func (g *CallFar) yieldFromFunc1() {
 	g.delegate.Release()
@@ -3057,6 +3059,7 @@ func callFar_describe(table *runtimelib.Table) {
 			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
 			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrBusy", Err: far.ErrBusy},
+			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrEnded", Err: far.ErrEnded},
 		}
 	})
 }
@@ -3202,7 +3205,7 @@ unwind:
 	goto exit
 leaveYieldInDefer:
 	// the end
-//line lifecycle_duff.go:3206
+//line lifecycle_duff.go:3209
 	return 0, g.end(nil)
 yieldInDeferFunc1:
 	g.point = yieldInDefer_runningYieldInDeferFunc1
@@ -3222,7 +3225,7 @@ leaveYieldInDeferFunc1:
 	goto afterYieldInDefer2
 }
 
-//line lifecycle_duff.go:3226
+//line lifecycle_duff.go:3229
 
 // guard gives a panic to the body's defers.
 func (g *YieldInDefer) guard() (item int, err error) {
@@ -3535,6 +3538,7 @@ func yieldInDefer_describe(table *runtimelib.Table) {
 			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
 			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrBusy", Err: far.ErrBusy},
+			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrEnded", Err: far.ErrEnded},
 		}
 	})
 }
@@ -3586,7 +3590,7 @@ func NewCheckout() *Checkout {
 	return g
 }
 
-//line lifecycle_duff.go:3590
+//line lifecycle_duff.go:3594
 
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
@@ -3637,7 +3641,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 		return "done", nil
 	afterDone:
 		// the end
-//line lifecycle_duff.go:3641
+//line lifecycle_duff.go:3645
 		return "", g.end(nil)
 	retry:
 //line lifecycle.duff.yaml:105
@@ -3673,7 +3677,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 	})
 }
 
-//line lifecycle_duff.go:3677
+//line lifecycle_duff.go:3681
 
 func (g *Checkout) waiting() bool {
 	switch g.point {
@@ -3958,7 +3962,7 @@ func (g *Strand) Next() (int, error) {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:3962
+//line lifecycle_duff.go:3966
 			return 0, g.end(nil)
 		}
 	})
@@ -3985,7 +3989,7 @@ func (g *Strand) Fill(dst []int) (int, error) {
 //line lifecycle.duff.yaml:117
 		pool.Get()
 		// the end
-//line lifecycle_duff.go:3989
+//line lifecycle_duff.go:3993
 		return filled, g.end(nil)
 	}
 }
@@ -4017,7 +4021,7 @@ func StrandSeq() iter.Seq[int] {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:4021
+//line lifecycle_duff.go:4025
 			return
 		}
 	}
@@ -4092,7 +4096,7 @@ func (closure *strand_strandFunc1) call() any {
 	panic(runtimelib.Stranded)
 }
 
-//line lifecycle_duff.go:4096
+//line lifecycle_duff.go:4100
 
 func (closure *strand_strandFunc1) value() func() any { return closure.call }
 

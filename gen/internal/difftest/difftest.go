@@ -18,6 +18,7 @@
 //	difftest:replies "a", "b"  what Send passes, in turn
 //	difftest:maxbytes 64       a bound on the size of every snapshot
 //	difftest:inprocess         snapshot: false, for a Go iterator
+//	difftest:preempt loops     preempt: for Go, which may then be a plain function with one result
 //	difftest:refused WORDS     generation must fail with these words
 //	difftest:mayrefuse WORDS   it may; otherwise the case must pass
 //
@@ -26,8 +27,10 @@
 // Each machine is stepped plainly, and restored, unmarshalled in place and
 // cloned at every suspension. It is closed at every step, and a body has an
 // error thrown in at every step, with and without restoring. Fill, All and XSeq
-// are compared with the same run. All of this is done with optimisations on and
-// off, the two must give the same snapshots, and the output must pass go vet.
+// are compared with the same run. A machine with preempt is also run on little
+// fuel, and restored at every pause; such a case does not call pause itself.
+// All of this is done with optimisations on and off, the two must give the same
+// snapshots, and the output must pass go vet.
 //
 // # Debugging
 //
@@ -43,6 +46,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -145,8 +149,12 @@ func (c *testCase) judgeBoth(optimised, unoptimised *outcome) error {
 		return fmt.Errorf("only with optimisations: %w", optimisedErr)
 	case unoptimisedErr != nil:
 		return fmt.Errorf("only without optimisations: %w", unoptimisedErr)
-	case len(optimised.Snapshots) != len(unoptimised.Snapshots):
+	case (optimised.refusal == "") != (unoptimised.refusal == ""):
 		return errors.New("optimisations decide whether the case is refused")
+	case len(optimised.Snapshots) != len(unoptimised.Snapshots):
+		return fmt.Errorf("it suspends %d times with optimisations and %d without", len(optimised.Snapshots), len(unoptimised.Snapshots))
+	case !slices.Equal(optimised.FuelLeft, unoptimised.FuelLeft):
+		return fmt.Errorf("optimisations change the fuel left:\n\twith:    %v\n\twithout: %v", optimised.FuelLeft, unoptimised.FuelLeft)
 	}
 	for i, with := range optimised.Snapshots {
 		if without := unoptimised.Snapshots[i]; !bytes.Equal(with, without) {

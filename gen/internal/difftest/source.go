@@ -57,7 +57,7 @@ type testCase struct {
 	// Func names a Go iterator; Generator is the name of the machine.
 	Func, Generator     string
 	Args, Replies       string
-	TypeArgs            string
+	TypeArgs, Preempt   string
 	Env                 []int
 	InProcess, Receives bool
 
@@ -93,6 +93,8 @@ func (c *testCase) applyDirectives(comment string) error {
 			c.Replies = value
 		case "types":
 			c.TypeArgs = "[" + value + "]"
+		case "preempt":
+			c.Preempt = value
 		case "maxbytes":
 			var err error
 			if c.maxBytes, err = strconv.Atoi(value); err != nil {

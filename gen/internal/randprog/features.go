@@ -46,6 +46,8 @@ const (
 	Receives
 	TryYields
 	Delegation
+	// Fuel gives every program preempt.
+	Fuel
 
 	endOfFeatures
 )
@@ -53,11 +55,11 @@ const (
 // The sets for each use.
 const (
 	// Go is what the Go target must compile and save.
-	Go = (endOfFeatures - 1) &^ (PlainFunctions | YieldsWhilePanicking)
+	Go = (endOfFeatures - 1) &^ (PlainFunctions | YieldsWhilePanicking | Fuel)
 	// Heapless is the subset for C.
 	Heapless = Bodies | Widths | Gotos | AwkwardNames | Helpers | Defers | State | Receives
 	// Preemptible is for running on fuel.
-	Preemptible = Go&^forms | PlainFunctions
+	Preemptible = Go | PlainFunctions | Fuel
 
 	forms = Iterators | Bodies | PlainFunctions
 )
@@ -70,7 +72,7 @@ var featureNames = map[string]Features{
 	"ReturnedClosures": ReturnedClosures, "MethodValues": MethodValues, "Generics": Generics,
 	"Defers": Defers, "DefersInLoops": DefersInLoops, "Panics": Panics,
 	"YieldsWhilePanicking": YieldsWhilePanicking, "State": State, "Receives": Receives,
-	"TryYields": TryYields, "Delegation": Delegation,
+	"TryYields": TryYields, "Delegation": Delegation, "Fuel": Fuel,
 	"Go": Go, "Heapless": Heapless, "Preemptible": Preemptible,
 }
 

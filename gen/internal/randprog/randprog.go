@@ -54,7 +54,7 @@ func (b *builder) chooseFeatures(allowed Features) {
 	for f := Features(1); f < endOfFeatures; f <<= 1 {
 		if allowed&f&forms != 0 {
 			allowedForms = append(allowedForms, f)
-		} else if !b.chance(dropped) {
+		} else if f == Fuel || !b.chance(dropped) {
 			b.features |= allowed & f
 		}
 	}
@@ -89,6 +89,9 @@ func (b *builder) goFile() string {
 		main = b.intResult() + " " + braces(b.mainBody())
 	}
 	main = fmt.Sprintf("// difftest:args %d\nfunc Case§(seed int) %s", b.rand.IntN(100), main)
+	if b.has(Fuel) {
+		main = "// difftest:preempt " + b.preempt() + "\n" + main
+	}
 	for _, f := range b.helpers {
 		main += fmt.Sprintf("\n\nfunc %s(%s) %s %s", f.name, f.params, f.results, braces(f.body))
 	}
@@ -149,8 +152,13 @@ func (b *builder) generatorEntry(f function) string {
 	if b.has(Receives) {
 		entry += "  receives: int\n"
 	}
+	if b.has(Fuel) {
+		entry += "  preempt: " + b.preempt() + "\n"
+	}
 	return indent(entry, 2)
 }
+
+func (b *builder) preempt() string { return pick(b, "loops", "calls") }
 
 // entry writes f as an item of a YAML list.
 func (f function) entry() string {

@@ -1406,6 +1406,7 @@ func link_describe(table *runtimelib.Table) {
 			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
 			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "ErrBusy", Err: ErrBusy},
+			{Name: "ErrEnded", Err: ErrEnded},
 		}
 	})
 }
@@ -1545,7 +1546,7 @@ unwind:
 	goto exit
 leaveCount:
 	// the end
-//line far_duff.go:1549
+//line far_duff.go:1550
 	return 0, g.end(nil)
 }
 
@@ -1809,6 +1810,7 @@ func count_describe(table *runtimelib.Table) {
 	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
 		return []runtimelib.Sentinel{
 			{Name: "ErrBusy", Err: ErrBusy},
+			{Name: "ErrEnded", Err: ErrEnded},
 		}
 	})
 }
@@ -1876,7 +1878,7 @@ func (g *Fail) Next() (int, error) {
 //line far.duff.yaml:52
 		returned = err
 		// the end
-//line far_duff.go:1880
+//line far_duff.go:1882
 		return 0, g.end(returned)
 	})
 }
@@ -1914,7 +1916,7 @@ afterFail1:
 //line far.duff.yaml:52
 	returned = err
 	// the end
-//line far_duff.go:1918
+//line far_duff.go:1920
 	return filled, g.end(returned)
 }
 
@@ -1950,7 +1952,7 @@ func FailSeq(err error) iter.Seq2[int, error] {
 //line far.duff.yaml:52
 		returned = err
 		// the end
-//line far_duff.go:1954
+//line far_duff.go:1956
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
@@ -2135,6 +2137,7 @@ func fail_describe(table *runtimelib.Table) {
 			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
 			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "ErrBusy", Err: ErrBusy},
+			{Name: "ErrEnded", Err: ErrEnded},
 		}
 	})
 }
@@ -2261,7 +2264,7 @@ unwind:
 	goto exit
 leaveCall:
 	// the end
-//line far_duff.go:2265
+//line far_duff.go:2268
 	return 0, g.end(nil)
 }
 
@@ -2523,6 +2526,7 @@ func call_describe(table *runtimelib.Table) {
 	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
 		return []runtimelib.Sentinel{
 			{Name: "ErrBusy", Err: ErrBusy},
+			{Name: "ErrEnded", Err: ErrEnded},
 		}
 	})
 }

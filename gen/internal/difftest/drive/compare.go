@@ -14,8 +14,9 @@ type comparison struct {
 	machine Machine
 	// announce says what comes next, so that a crash or a hang can be placed.
 	announce func(doing string)
-	// snapshots are those of the uninterrupted run.
+	// snapshots are those of the uninterrupted run, and then of the runs on fuel.
 	snapshots [][]byte
+	fuelLeft  []int
 }
 
 func (c *comparison) nativeRun(in interruption) []step {
@@ -33,6 +34,9 @@ func (c *comparison) run() error {
 	c.announce("native run")
 	want := c.nativeRun(interruption{})
 	if err := c.compareSteps(interruption{}, want); err != nil {
+		return err
+	}
+	if err := c.compareOnFuel(want); err != nil {
 		return err
 	}
 	want = want[:suspensions(want)+1]

@@ -25,6 +25,8 @@ type Report struct {
 	Difference string
 	// Snapshots holds one snapshot per suspension.
 	Snapshots [][]byte
+	// FuelLeft holds the fuel after each step of the runs on fuel.
+	FuelLeft []int
 	// Native is the transcript of the uninterrupted native run.
 	Native []string
 }
@@ -55,7 +57,7 @@ func Compare(native Native, machine Machine, announce func(doing string)) Report
 	if err := c.run(); err != nil {
 		report.Difference = err.Error()
 	}
-	report.Snapshots = c.snapshots
+	report.Snapshots, report.FuelLeft = c.snapshots, c.fuelLeft
 	return report
 }
 

@@ -13,8 +13,8 @@ import (
 
 // A Native is the uncompiled side of a case.
 type Native struct {
-	// Func is a Go iterator or a function that returns one. New, in its place,
-	// is a constructor that returns an oracle.Coroutine.
+	// Func is a Go iterator, a function that returns one, or a plain function.
+	// New, in its place, is a constructor that returns an oracle.Coroutine.
 	Func, New any
 	Args      func() []any
 	// Receives says that the generator has Send.
@@ -42,6 +42,9 @@ var (
 func (n Native) open() reflect.Value {
 	if n.New != nil {
 		return call(reflect.ValueOf(n.New), n.Args()...)[0]
+	}
+	if f := reflect.ValueOf(n.Func); f.Type().NumOut() == 1 && f.Type().Out(0).Kind() != reflect.Func {
+		return reflect.ValueOf(oracle.NewPlain(func() any { return call(f, n.Args()...)[0].Interface() }))
 	}
 	return reflect.ValueOf(oracle.NewPull(func() reflect.Value {
 		f, args := reflect.ValueOf(n.Func), n.Args()

@@ -83,6 +83,9 @@ type session struct {
 	native Native
 	// carry, if set, replaces g by a copy at each suspension.
 	carry func(*session) error
+	// fuel, if set, is given to each call, and its pauses are left out of the transcript.
+	fuel     int
+	fuelLeft []int
 
 	steps     []step
 	snapshots [][]byte
@@ -96,11 +99,18 @@ func (s *session) invoke(method string, args ...any) step {
 		name = fmt.Sprintf("%s(%v)", method, args[0])
 	}
 	st := observe(name, func() (any, error) {
-		out := call(s.g.MethodByName(method), args...)
-		return out[0].Interface(), errorOf(out[len(out)-1])
+		if s.fuel > 0 {
+			return s.callOnFuel(method, args...)
+		}
+		return s.call(method, args...)
 	})
 	s.steps = append(s.steps, st)
 	return st
+}
+
+func (s *session) call(method string, args ...any) (any, error) {
+	out := call(s.g.MethodByName(method), args...)
+	return out[0].Interface(), errorOf(out[len(out)-1])
 }
 
 func (s *session) has(method string) bool { return s.g.MethodByName(method).IsValid() }

@@ -65,3 +65,21 @@ func (p *Pull) Close() error {
 	}
 	return nil
 }
+
+// A Plain runs a function that yields nothing, on the first Next.
+type Plain struct {
+	*Pull
+	result any
+}
+
+// NewPlain returns the generator that calls f.
+func NewPlain(f func() any) *Plain {
+	p := new(Plain)
+	p.Pull = NewPull(func() reflect.Value {
+		return reflect.ValueOf(func(func(struct{}) bool) { p.result = f() })
+	})
+	return p
+}
+
+// Result is what the function returned.
+func (p *Plain) Result() any { return p.result }
