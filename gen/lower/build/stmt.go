@@ -90,12 +90,15 @@ func (s *scope) after(init ast.Stmt, build func() *ir.Stmt) []*ir.Stmt {
 }
 
 func (s *scope) decl(decl *ast.GenDecl) (out []*ir.Stmt) {
-	for _, spec := range decl.Specs {
+	for i, spec := range decl.Specs {
 		value, ok := spec.(*ast.ValueSpec)
 		switch {
 		case !ok:
 		case decl.Tok == token.CONST:
-			s.constSpec(value)
+			// Where the next line repeats an expression, go/types keeps only its meaning there.
+			if i+1 == len(decl.Specs) || len(decl.Specs[i+1].(*ast.ValueSpec).Values) > 0 {
+				s.constSpec(value)
+			}
 		case len(value.Values) > 0:
 			var names []ast.Expr
 			for _, name := range value.Names {
