@@ -39,6 +39,9 @@ func (m Machine) Nested() (all []Machine) {
 	return all
 }
 
+// TypeAt returns a nil pointer to the type at an index of m's table.
+func (m Machine) TypeAt(index int) any { return catalogOf(m).tables[rootScope].types[index].id }
+
 // Registered returns the generators that an interface value may hold.
 func Registered() (all []Machine) {
 	for r := registrations; r != nil; r = r.next {

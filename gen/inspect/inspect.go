@@ -31,9 +31,13 @@ func JSON(snapshot []byte, locks []*lock.File) ([]byte, error) {
 	var library graph.Library
 	for _, file := range locks {
 		for _, g := range file.Generators {
+			var versions []*format.Schema
 			for _, v := range slices.Backward(g.Versions) {
-				library.Add(v.Schema)
+				versions = append(versions, v.Schema)
 				p.frozen[v.ID()] = append(p.frozen[v.ID()], v.Names()...)
+			}
+			if len(versions) > 0 {
+				library.Add(versions...)
 			}
 		}
 	}

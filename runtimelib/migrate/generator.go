@@ -32,11 +32,11 @@ func (p *pass) fillGenerator(to, from *graph.Value, at origin) {
 	if old.Failure != nil {
 		g.Failure = p.forward(old.Failure, old.Failure.Type, at)
 	}
-	p.moveFields(to, from, l)
 	g.Frames = make([]graph.Frame, len(old.Frames))
 	for i, frame := range old.Frames {
 		g.Frames[i] = p.moveFrame(frame, old.Table, table, l)
 	}
+	p.moveFields(to, from, l)
 	if l != nil {
 		l.checkCalls(g.Frames)
 		p.moved[l] = append(p.moved[l], move{from, to})
@@ -47,7 +47,7 @@ func (p *pass) fillGenerator(to, from *graph.Value, at origin) {
 // nil for a generator that keeps its version.
 func (p *pass) moveFields(to, from *graph.Value, l *link) {
 	was, now := from.Gen.Table, to.Gen.Table
-	to.Parts = make([]*graph.Value, len(now.Schema.State)+len(now.Schema.Env))
+	to.Reserve(len(now.Schema.State) + len(now.Schema.Env))
 	for i, field := range now.Schema.State {
 		source := i
 		if l != nil {
@@ -68,15 +68,14 @@ func (p *pass) moveFields(to, from *graph.Value, l *link) {
 }
 
 func (p *pass) moveFrame(old graph.Frame, was, now *graph.Table, l *link) graph.Frame {
-	frame := graph.Frame{Site: old.Site}
+	site := old.Site
 	if l != nil {
-		if frame.Site = l.Sites[old.Site].To; frame.Site < 0 {
+		if site = l.Sites[old.Site].To; site < 0 {
 			l.refusePoint(l.from.Sites[old.Site].Name, "which the next version does not take")
 		}
 	}
-	vars := now.Vars(frame.Site)
-	frame.Vars = make([]*graph.Value, len(vars))
-	for i, variable := range vars {
+	frame := now.NewFrame(site)
+	for i, variable := range now.Vars(site) {
 		source := i
 		if l != nil {
 			source = l.Sites[old.Site].Vars[i]
@@ -117,7 +116,9 @@ func box(pointer *graph.Type, cell *graph.Value) *graph.Value {
 	if cell == nil {
 		cell = graph.New(pointer.Elem)
 	}
-	return &graph.Value{Type: pointer, Count: 1, Bits: 1, To: cell}
+	v := graph.New(pointer)
+	v.Bits, v.To = 1, cell
+	return v
 }
 
 func zeroVar(table *graph.Table, v format.Var) *graph.Value {

@@ -51,7 +51,8 @@
 //	}
 //
 // Old, New, OldState and NewState take a variable's name in the schema; a boxed
-// one is bound as the variable, not as its pointer. f.Point() is the old point.
+// one is bound as the variable, not as its pointer. A body with In uses
+// SharedState in place of NewState. f.Point() is the old point.
 //
 // The views are Bool[T](), Int[T](), Uint[T](), Float[T](), Complex[T](),
 // String[T](), Slice[S](elem), Pointer[P](elem), Map[M](key, elem),

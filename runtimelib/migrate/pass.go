@@ -141,8 +141,13 @@ func (p *pass) copy(old *graph.Value, t *graph.Type, at origin) *graph.Value {
 	if old.Type.Table == nil {
 		return graph.New(old.Type) // an env field
 	}
-	v := &graph.Value{Type: t.Leaf(), Count: old.Count}
-	p.work = append(p.work, task{v, old, at})
+	v := graph.Make(t.Leaf(), old.Count)
+	v.Referenced = old.Referenced
+	if isNumber := old.Type.Kind.Width() > 0; isNumber && old.Count > 0 {
+		p.fill(task{v, old, at}) // it leads nowhere, so it need not wait
+		return v
+	}
+	p.work = graph.Push(p.work, task{v, old, at})
 	return v
 }
 
@@ -182,21 +187,23 @@ func (p *pass) fill(t task) {
 	to, from := t.to, t.from
 	switch {
 	case from.Count == 0:
-		to.Parts = make([]*graph.Value, len(from.Parts))
+		to.Reserve(len(from.Parts))
 		for i := 0; i < len(from.Parts); i += 2 {
 			to.Parts[i] = p.carry(from.Parts[i], from.Type.Key, to.Type.Key, t.origin)
 			to.Parts[i+1] = p.carry(from.Parts[i+1], from.Type.Elem, to.Type.Elem, t.origin)
 		}
 	case from.Packed() && from.Type.Kind == to.Type.Kind:
+		p.Spend(len(from.Raw), 1)
 		to.Raw = slices.Clone(from.Raw)
 	case from.Packed():
-		for i := range from.Stored() {
-			leaf := graph.New(to.Type)
-			convertNumber(leaf, from.Leaf(i), t.origin)
-			to.SetLeaf(i, leaf)
+		var was, leaf graph.Value
+		for i := from.Stored() - 1; i >= 0; i-- { // the last first, so that the run grows once
+			leaf = graph.Value{Type: to.Type, Count: 1}
+			convertNumber(&leaf, from.Peek(i, &was), t.origin)
+			to.SetLeaf(i, &leaf)
 		}
 	case from.Count > 1:
-		to.Parts = make([]*graph.Value, len(from.Parts))
+		to.Reserve(len(from.Parts))
 		for i, leaf := range from.Parts {
 			to.Parts[i] = p.forward(leaf, to.Type, t.origin)
 		}
@@ -208,7 +215,7 @@ func (p *pass) fill(t task) {
 func (p *pass) fillLeaf(to, from *graph.Value, at origin) {
 	switch t := to.Type; t.Kind {
 	case format.Struct, format.Time, format.Buffer:
-		to.Parts = make([]*graph.Value, len(t.Fields))
+		to.Reserve(len(t.Fields))
 		for i, f := range t.Fields {
 			if j := from.Type.FieldIndex(f.Name); j >= 0 && j < len(from.Parts) {
 				to.Parts[i] = p.carry(from.Parts[j], from.Type.Fields[j].Type, f.Type, origin{at.variable, f.Name, p.fields[f.Name]})

@@ -19,39 +19,45 @@ func (at place) element(elem *graph.Type, i int) place {
 	return place{at.run, at.start + i*elem.Leaves(), elem, at.old}
 }
 
-// A cellKey names the Go memory that stands for a place.
-type cellKey struct {
-	run    *graph.Value
-	start  int
-	goType any // a nil pointer to it
-}
-
-func keyOf[T any](at place) cellKey { return cellKey{at.run, at.start, (*T)(nil)} }
+// What a session charges the budget for each run that it loads or each
+// reference, and for each frame.
+const (
+	loadCost  = 192
+	frameCost = 512
+)
 
 // A session is the Go values that one body works on, and where they came from.
 // Storing compares them all with the graph before it changes any of it, so that
 // a value that the body left alone never overwrites one that it set.
 type session struct {
 	*pass
-	// cells has a pointer to the Go value of each place, and the slice for each run.
-	cells map[cellKey]any
-	// places has where each Go pointer was loaded from, or has been stored.
+	// cells has the memory of each run that is referred to, and maps that of each map.
+	cells map[*graph.Value]cell
+	maps  map[*graph.Value]any
+	// spans has all that was loaded, by Go type; once sorted, by address.
+	spans map[any][]span
+	// places has where each map was loaded from, and each new value is stored.
 	places map[any]place
+	made   []extent
+	// views and fields are worked out once for each Go type.
+	views  map[any]any
+	fields map[any][]Field
 	// adopted are the old objects that the body has put among the new values.
 	adopted map[any]bool
 
-	// Loads and stores wait in lists, so that the depth of a graph costs no stack.
-	// Pointers wait longest, so as to find what they point into.
-	loads, pointers, fills, stores, writes []func()
+	// The work waits in lists, so that the depth of a graph costs no stack.
+	loads, references, fills, bodies, stores, writes []func()
 
-	point *string
 	zones graph.Zones
 	// scratch holds a scalar until it proves to have changed.
-	scratch graph.Value
+	scratch, peeked graph.Value
 }
 
 func newSession(p *pass) *session {
-	return &session{pass: p, cells: map[cellKey]any{}, places: map[any]place{}, adopted: map[any]bool{}, zones: graph.Zones{}}
+	return &session{
+		pass: p, cells: map[*graph.Value]cell{}, maps: map[*graph.Value]any{}, spans: map[any][]span{}, places: map[any]place{},
+		views: map[any]any{}, fields: map[any][]Field{}, adopted: map[any]bool{}, zones: graph.Zones{},
+	}
 }
 
 func pop(list *[]func()) func() {
@@ -60,13 +66,19 @@ func pop(list *[]func()) func() {
 	return last
 }
 
+// finishLoading follows each reference twice: to load what it leads to, and
+// then to find that inside whatever has been loaded around it since.
 func (s *session) finishLoading() {
-	for len(s.loads)+len(s.pointers) > 0 {
+	for followed := 0; len(s.loads) > 0 || followed < len(s.references); {
 		if len(s.loads) > 0 {
 			pop(&s.loads)()
 		} else {
-			pop(&s.pointers)()
+			s.references[followed]()
+			followed++
 		}
+	}
+	for len(s.references) > 0 {
+		pop(&s.references)()
 	}
 	for len(s.fills) > 0 {
 		pop(&s.fills)()
@@ -74,9 +86,11 @@ func (s *session) finishLoading() {
 }
 
 func (s *session) flush() {
+	s.sortSpans()
 	for len(s.stores) > 0 {
 		pop(&s.stores)()
 	}
+	s.checkMade()
 	for _, write := range s.writes {
 		write()
 	}
@@ -84,17 +98,13 @@ func (s *session) flush() {
 
 // set replaces a leaf, once everything has been compared.
 func (s *session) set(at place, v *graph.Value) {
-	s.writes = append(s.writes, func() { at.run.SetLeaf(at.start, v) })
+	s.writes = graph.Push(s.writes, func() { at.run.SetLeaf(at.start, v) })
 }
 
 func storeLater[T any](s *session, at place, p *T, view View[T]) {
-	s.stores = append(s.stores, func() { view.store(s, at, p) })
+	s.stores = graph.Push(s.stores, func() { view.store(s, at, p) })
 }
 
-// loadAt loads a value, and makes p the memory that pointers to it lead to.
-func (view View[T]) loadAt(s *session, at place, p *T) {
-	if !at.t.Empty() {
-		s.cells[keyOf[T](at)], s.places[p] = p, at
-		view.load(s, at, p)
-	}
+func storeRunLater[E any](s *session, first place, values []E, elem View[E]) {
+	s.stores = graph.Push(s.stores, func() { storeRun(s, first, values, elem) })
 }

@@ -22,6 +22,7 @@ type build struct {
 	library  graph.Library
 	links    map[*format.Schema]*link
 	machines map[string]runtimelib.Machine // by current version
+	schemas  map[string]*format.Schema     // likewise
 	nested   map[string]bool
 }
 
@@ -32,7 +33,10 @@ func buildOf(m runtimelib.Machine) *build {
 	if known, ok := builds.Load(m.Generator()); ok {
 		return known.(*build)
 	}
-	b := &build{links: map[*format.Schema]*link{}, machines: map[string]runtimelib.Machine{}, nested: map[string]bool{}}
+	b := &build{
+		links: map[*format.Schema]*link{}, machines: map[string]runtimelib.Machine{},
+		schemas: map[string]*format.Schema{}, nested: map[string]bool{},
+	}
 	b.root = b.add(m)
 	for _, nested := range m.Nested() {
 		b.nested[b.add(nested).Version] = true
@@ -43,8 +47,27 @@ func buildOf(m runtimelib.Machine) *build {
 			b.add(nested)
 		}
 	}
+	for version, parent := range b.machines {
+		b.nest(b.schemas[version], parent)
+	}
 	builds.Store(m.Generator(), b)
 	return b
+}
+
+// nest tells the library which generators the types of m are, as names may repeat.
+func (b *build) nest(s *format.Schema, m runtimelib.Machine) {
+	for i, entry := range s.Types {
+		if entry.Kind != format.Generator {
+			continue
+		}
+		if child := b.schemas[schemaOf(m.TypeAt(i)).Version]; child != nil {
+			b.library.Nest(s, entry.Name, child)
+		}
+	}
+}
+
+func schemaOf(generator any) *format.Schema {
+	return parse(generator.(interface{ DuffSchema() string }).DuffSchema())
 }
 
 func parse(text string) *format.Schema {
@@ -55,12 +78,13 @@ func parse(text string) *format.Schema {
 
 // add makes the versions of m known, and returns the current one.
 func (b *build) add(m runtimelib.Machine) *format.Schema {
-	current := parse(m.Generator().(interface{ DuffSchema() string }).DuffSchema())
+	current := schemaOf(m.Generator())
 	if _, known := b.machines[current.Version]; known {
 		return current
 	}
-	b.machines[current.Version] = m
-	b.library.Add(current)
+	b.machines[current.Version], b.schemas[current.Version] = m, current
+	versions := []*format.Schema{current}
+	defer func() { b.library.Add(versions...) }()
 	history, ok := m.Generator().(interface{ DuffHistory() []Step })
 	if !ok {
 		return current
@@ -71,7 +95,7 @@ func (b *build) add(m runtimelib.Machine) *format.Schema {
 		from := parse(steps[i].Schema)
 		if byID[from.Version] == nil {
 			byID[from.Version], b.links[from] = from, &link{&steps[i], from, following}
-			b.library.Add(from)
+			versions = append(versions, from)
 		}
 		following = byID[from.Version]
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/big"
 	"time"
+	"unsafe"
 
 	"github.com/duffgen/duffgen/runtimelib"
 	"github.com/duffgen/duffgen/runtimelib/migrate/graph"
@@ -13,14 +14,20 @@ import (
 // the saved type. Views hold no state, and may be shared.
 type View[T any] struct {
 	load, store func(s *session, at place, p *T)
+	// elements gives the view of an array's elements, and otherwise nil.
+	elements func(s *session) innermost
 }
 
 // scalar is the view of a type whose leaf holds only Bits and Raw.
 func scalar[T any](get func(*graph.Value, *T), put func(*graph.Value, *T)) View[T] {
 	return View[T]{
-		load: func(_ *session, at place, p *T) { get(at.leaf(), p) },
+		load: func(s *session, at place, p *T) {
+			v := at.run.Peek(at.start, &s.peeked)
+			s.Spend(len(v.Raw), 2) // one copy to load, and one to compare
+			get(v, p)
+		},
 		store: func(s *session, at place, p *T) {
-			v, was := &s.scratch, at.leaf()
+			v, was := &s.scratch, at.run.Peek(at.start, &s.peeked)
 			*v = graph.Value{Type: at.t, Count: 1}
 			if put(v, p); v.Bits != was.Bits || !bytes.Equal(v.Raw, was.Raw) {
 				s.set(at, v.Copy())
@@ -148,23 +155,31 @@ func (s *session) valueOf(from place, t *graph.Type) (v *graph.Value) {
 
 // Lazy is the view that a function returns, which may use Lazy of itself.
 func Lazy[T any](view func() View[T]) View[T] {
+	get := func(s *session) *View[T] {
+		if s.views[typeKey[T]()] == nil {
+			made := view()
+			s.views[typeKey[T]()] = &made
+		}
+		return s.views[typeKey[T]()].(*View[T])
+	}
 	return View[T]{
-		load:  func(s *session, at place, p *T) { view().load(s, at, p) },
-		store: func(s *session, at place, p *T) { view().store(s, at, p) },
+		load:  func(s *session, at place, p *T) { get(s).load(s, at, p) },
+		store: func(s *session, at place, p *T) { get(s).store(s, at, p) },
+		elements: func(s *session) innermost {
+			if elements := get(s).elements; elements != nil {
+				return elements(s)
+			}
+			return nil
+		},
 	}
 }
 
 // Array is the view of an array, whose elements all returns.
 func Array[A, E any](all func(*A) []E, elem View[E]) View[A] {
 	return View[A]{
-		load:  func(s *session, at place, p *A) { loadRun(s, at.element(at.t.Elem, 0), all(p), elem) },
-		store: func(s *session, at place, p *A) { storeRun(s, at.element(at.t.Elem, 0), all(p), elem) },
-	}
-}
-
-func loadRun[E any](s *session, first place, values []E, elem View[E]) {
-	for i := range values {
-		elem.loadAt(s, first.element(first.t, i), &values[i])
+		elements: func(*session) innermost { return &elem },
+		load:     func(s *session, at place, p *A) { loadRun(s, at.element(at.t.Elem, 0), all(p), elem) },
+		store:    func(s *session, at place, p *A) { storeRun(s, at.element(at.t.Elem, 0), all(p), elem) },
 	}
 }
 
@@ -174,30 +189,50 @@ func storeRun[E any](s *session, first place, values []E, elem View[E]) {
 	}
 }
 
-// A Field is a field of one struct value.
+// A Field is a field of a struct.
 type Field struct {
-	name        string
-	load, store func(s *session, at place)
+	name string
+	// offset is the field's address, until Struct has subtracted the struct's.
+	offset      uintptr
+	load, store func(s *session, at place, p unsafe.Pointer)
 }
 
 // FieldOf describes the field at p.
 func FieldOf[T any](name string, p *T, view View[T]) Field {
 	return Field{
-		name:  name,
-		load:  func(s *session, at place) { view.loadAt(s, at, p) },
-		store: func(s *session, at place) { view.store(s, at, p) },
+		name: name, offset: uintptr(unsafe.Pointer(p)),
+		load:  func(s *session, at place, p unsafe.Pointer) { view.loadAt(s, at, (*T)(p)) },
+		store: func(s *session, at place, p unsafe.Pointer) { view.store(s, at, (*T)(p)) },
 	}
+}
+
+// fieldsOf lists the fields of S, once in a session.
+func fieldsOf[S any](s *session, list func(*S) []Field) []Field {
+	fields, ok := s.fields[typeKey[S]()]
+	if !ok {
+		sample := new(S) // on the heap, where it does not move, as list is unknown
+		fields = list(sample)
+		for i := range fields {
+			fields[i].offset -= uintptr(unsafe.Pointer(sample))
+		}
+		s.fields[typeKey[S]()] = fields
+	}
+	return fields
 }
 
 // Struct is the view of a struct. fields lists all that are saved: one that was
 // left out would not follow a value that the body moves.
 func Struct[S any](fields func(*S) []Field) View[S] {
-	each := func(at place, p *S, do func(Field, place)) {
+	each := func(s *session, at place, p *S, storing bool) {
 		found := 0
-		for _, f := range fields(p) {
-			if i := at.t.FieldIndex(f.name); i >= 0 {
+		for _, f := range fieldsOf(s, fields) {
+			i, do := at.t.FieldIndex(f.name), f.load
+			if storing {
+				do = f.store
+			}
+			if i >= 0 {
 				found++
-				do(f, at.field(i))
+				do(s, at.field(i), unsafe.Add(unsafe.Pointer(p), f.offset))
 			}
 		}
 		if found != len(at.t.Fields) {
@@ -205,7 +240,7 @@ func Struct[S any](fields func(*S) []Field) View[S] {
 		}
 	}
 	return View[S]{
-		load:  func(s *session, at place, p *S) { each(at, p, func(f Field, at place) { f.load(s, at) }) },
-		store: func(s *session, at place, p *S) { each(at, p, func(f Field, at place) { f.store(s, at) }) },
+		load:  func(s *session, at place, p *S) { each(s, at, p, false) },
+		store: func(s *session, at place, p *S) { each(s, at, p, true) },
 	}
 }

@@ -18,13 +18,13 @@ func Pointer[P ~*E, E any](elem View[E]) View[P] {
 		load: func(s *session, at place, p *P) {
 			switch to := at.target(); {
 			case to.run != nil:
-				s.pointers = append(s.pointers, func() { *p = cellAt(s, to, elem) })
+				s.follow(func() { *p = &valuesAt(s, to, 1, elem)[0] })
 			case at.leaf().Bits != 0:
-				*p = new(E)
+				*p = &allocate[E](s, 1)[0]
 			}
 		},
 		store: func(s *session, at place, p *P) {
-			v := graph.New(at.t)
+			v := s.blank(at.t)
 			if cell := (*E)(*p); cell != nil {
 				refer(s, v, unsafe.Slice(cell, 1), elem)
 			}
@@ -33,38 +33,9 @@ func Pointer[P ~*E, E any](elem View[E]) View[P] {
 	}
 }
 
-func cellAt[E any](s *session, at place, elem View[E]) *E {
-	if cell, ok := s.cells[keyOf[E](at)].(*E); ok {
-		return cell
-	}
-	if int(at.run.Count) > at.t.Leaves() {
-		return &runFrom(s, at, elem)[0]
-	}
-	cell := new(E)
-	if elem.loadAt(s, at, cell); !at.old {
-		storeLater(s, at, cell, elem)
-	}
-	return cell
-}
-
-// runOf keeps the cell of a run apart from that of a slice in its first leaf.
-type runOf[E any] []E
-
-// runFrom returns the Go values from a place to the end of its run. The whole
-// run is loaded, so that slices of it overlap in the body as they did before.
-func runFrom[E any](s *session, at place, elem View[E]) []E {
-	leaves := at.t.Leaves()
-	first := place{at.run, at.start % leaves, at.t, at.old}
-	all, ok := s.cells[keyOf[runOf[E]](first)].([]E)
-	if !ok {
-		all = make([]E, (int(at.run.Count)-first.start)/leaves)
-		s.cells[keyOf[runOf[E]](first)] = all
-		s.loads = append(s.loads, func() { loadRun(s, first, all, elem) })
-		if !at.old {
-			s.stores = append(s.stores, func() { storeRun(s, first, all, elem) })
-		}
-	}
-	return all[at.start/leaves:]
+func (s *session) follow(reference func()) {
+	s.Spend(1, loadCost)
+	s.references = graph.Push(s.references, reference)
 }
 
 // Slice is the view of a slice, with its spare capacity.
@@ -72,13 +43,13 @@ func Slice[S ~[]E, E any](elem View[E]) View[S] {
 	return View[S]{
 		load: func(s *session, at place, p *S) {
 			if v := at.leaf(); v.To != nil {
-				*p = runFrom(s, at.target(), elem)[:v.Len:v.Cap]
+				s.follow(func() { *p = valuesAt(s, at.target(), v.Cap, elem)[:v.Len] })
 			} else if v.Bits != 0 {
-				*p = make(S, v.Len, v.Cap)
+				*p = allocate[E](s, v.Cap)[:v.Len]
 			}
 		},
 		store: func(s *session, at place, p *S) {
-			v := graph.New(at.t)
+			v := s.blank(at.t)
 			if *p != nil {
 				v.Len, v.Cap = len(*p), cap(*p)
 				refer(s, v, (*p)[:cap(*p)], elem)
@@ -95,20 +66,34 @@ func refer[E any](s *session, v *graph.Value, values []E, elem View[E]) {
 	if v.Bits = 1; len(values) == 0 || t.Empty() {
 		return
 	}
-	at, known := s.places[&values[0]]
+	first, last := &values[0], &values[len(values)-1]
+	at, known := elem.find(s, unsafe.Pointer(first), t)
+	if !known {
+		at, known = s.places[first]
+	}
+	at.t = t
+	store := !known || at.old && !s.adopted[last]
 	if known && at.old {
 		at = s.adopt(at, t)
 	} else if !known || at.start+len(values)*t.Leaves() > int(at.run.Count) {
-		at, known = place{run: graph.NewRun(t, len(values)), t: t}, false
+		at, store = place{run: graph.NewRun(t, len(values)), t: t}, true
+		s.Spend(len(values), loadCost)
 		for i := range values {
 			s.places[&values[i]] = at.element(t, i)
 		}
+		s.made = append(s.made, extent{uintptr(unsafe.Pointer(first)), uintptr(unsafe.Pointer(last)) + unsafe.Sizeof(*last)})
 	}
-	if !known || s.places[&values[0]].old && !s.adopted[&values[len(values)-1]] {
-		s.adopted[&values[len(values)-1]] = true
-		s.stores = append(s.stores, func() { storeRun(s, at, values, elem) })
+	if store {
+		s.adopted[last] = true
+		storeRunLater(s, at, values, elem)
 	}
-	v.To, v.Start = at.run, int32(at.start)
+	v.To, v.Start, at.run.Referenced = at.run, int32(at.start), true
+}
+
+// blank returns a zero reference, which lasts until the next value is stored.
+func (s *session) blank(t *graph.Type) *graph.Value {
+	s.scratch = graph.Value{Type: t, Count: 1}
+	return &s.scratch
 }
 
 // adopt returns where an old object is in the new graph, as a t.
@@ -120,7 +105,7 @@ func (s *session) adopt(old place, t *graph.Type) place {
 
 func (s *session) setReference(at place, v *graph.Value) {
 	if was := at.leaf(); v.To != was.To || v.Start != was.Start || v.Len != was.Len || v.Cap != was.Cap || v.Bits != was.Bits {
-		s.set(at, v)
+		s.set(at, v.Copy())
 	}
 }
 
@@ -145,10 +130,14 @@ func Map[M ~map[K]V, K comparable, V any](key View[K], elem View[V]) View[M] {
 	return View[M]{
 		load: func(s *session, at place, p *M) {
 			entries := place{run: at.leaf().To, t: at.t, old: at.old}
-			m, ok := s.cells[keyOf[map[K]V](entries)].(map[K]V)
+			m, ok := s.maps[entries.run].(map[K]V)
 			if !ok && entries.run != nil {
+				if s.maps[entries.run] != nil {
+					refuseSharing(at.t)
+				}
+				s.Spend(1+len(entries.run.Parts), 2*loadCost)
 				m = map[K]V{}
-				s.cells[keyOf[map[K]V](entries)], s.places[mapIdentity(m)] = m, entries
+				s.maps[entries.run], s.places[mapIdentity(m)] = m, entries
 				s.loads = append(s.loads, func() { loadEntries(s, entries, m, key, elem) })
 				if !at.old {
 					s.stores = append(s.stores, func() { storeEntries(s, entries.run, m) })
@@ -157,13 +146,13 @@ func Map[M ~map[K]V, K comparable, V any](key View[K], elem View[V]) View[M] {
 			*p = m
 		},
 		store: func(s *session, at place, p *M) {
-			v, m := graph.New(at.t), map[K]V(*p)
+			v, m := s.blank(at.t), map[K]V(*p)
 			entries, known := s.places[mapIdentity(m)]
 			if m != nil && (!known || entries.old) {
 				if known {
 					entries = s.adopt(entries, at.t)
 				} else {
-					entries.run = &graph.Value{Type: at.t}
+					entries.run = graph.Make(at.t, 0)
 				}
 				s.places[mapIdentity(m)] = entries
 				s.stores = append(s.stores, func() { storeEntries(s, entries.run, m) })
@@ -183,7 +172,7 @@ func loadEntries[K comparable, V any](s *session, entries place, m map[K]V, key 
 		}
 		return place{run: parts[i], t: t, old: entries.old}
 	}
-	keys, values := make([]K, len(parts)/2), make([]V, len(parts)/2)
+	keys, values := allocate[K](s, len(parts)/2), allocate[V](s, len(parts)/2)
 	for i := range keys {
 		key.load(s, part(2*i, entries.t.Key), &keys[i])
 		elem.load(s, part(2*i+1, entries.t.Elem), &values[i])

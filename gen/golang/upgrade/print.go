@@ -76,6 +76,9 @@ func (m *migration) print(b *body) Body {
 				before[b.before[obj]] = true
 			case b.after[obj] != nil:
 				text, after[b.after[obj]] = out.New+"."+text, true
+				if b.in != "" && b.after[obj].state { // a pointer, as all the frames share it
+					text = "(*" + text + ")"
+				}
 			case !selected[node]:
 				text = m.spell(b, obj)
 			}

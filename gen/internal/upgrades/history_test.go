@@ -107,13 +107,12 @@ func (g *Dig) DuffHistory() []migrate.Step {
 	return byName((*before.Dig)(nil), g, migrate.Body{In: "down", Run: func(f *migrate.Frame) {
 		var old int32
 		var n int64
-		var list *line
 		migrate.Old(f, "n", &old, migrate.Int[int32]())
 		migrate.New(f, "n", &n, migrate.Int[int64]())
-		migrate.NewState(f, "list", &list, migrate.Pointer[*line](viewLine()))
+		list := migrate.SharedState(f, "list", migrate.Pointer[*line](viewLine()))
 		f.Run(func() {
 			n = 2 * int64(old)
-			list.count++
+			(*list).count++
 		})
 	}})
 }

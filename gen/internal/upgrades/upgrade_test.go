@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/duffgen/duffgen/gen/internal/upgrades/before"
 	"github.com/duffgen/duffgen/runtimelib"
+	"github.com/duffgen/duffgen/runtimelib/migrate/graph"
 )
 
 func savedAfter[T any](steps int, g interface {
@@ -135,10 +137,38 @@ func TestDepthCostsNoStack(t *testing.T) {
 	}
 }
 
+func TestAMigrationStaysWithinItsBudget(t *testing.T) {
+	const limit = 1 << 20
+	defer runtimelib.SetSnapshotLimit(0)
+	runtimelib.SetSnapshotLimit(limit)
+	refused := 0
+	for depth := 250; depth <= 4000; depth += 250 {
+		data := savedAfter(1, before.NewDig(depth))
+		var start, end runtime.MemStats
+		runtime.ReadMemStats(&start)
+		_, err := RestoreDig(data)
+		runtime.ReadMemStats(&end)
+		if errors.Is(err, runtimelib.ErrTooLarge) {
+			refused++
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		// The budget, its base, and the restore that follows.
+		if took := end.TotalAlloc - start.TotalAlloc; took > (graph.BudgetFactor+2)*limit {
+			t.Errorf("%d frames took %d bytes", depth, took)
+		}
+	}
+	if refused == 0 || refused == 16 {
+		t.Errorf("%d of 16 were refused", refused)
+	}
+}
+
 func BenchmarkFramesAndNodes(b *testing.B) {
 	for _, depth := range []int{100_000, 1_000_000} {
 		b.Run(fmt.Sprint(depth), func(b *testing.B) {
 			data := savedAfter(1, before.NewDig(depth))
+			runtimelib.SetSnapshotLimit(1 << 30)
+			defer runtimelib.SetSnapshotLimit(0)
 			b.ReportAllocs()
 			for b.Loop() {
 				must(RestoreDig(data))

@@ -2,9 +2,9 @@
 // writes one back. Both take linear time, and no stack for the graph's depth.
 //
 // Reading charges the snapshot limit with the least that a restore could
-// allocate, so whatever was saved can be read. The graph itself takes a Value
-// for each value that has bytes in the snapshot, and at most a word for each
-// that is left out as zero; runs of numbers stay packed.
+// allocate. The graph itself is larger: it takes a Value for each value that has
+// bytes in the snapshot, and a word for each that is left out as zero; runs of
+// numbers stay packed. It has a budget of its own, which BudgetFactor gives.
 package graph
 
 import "github.com/duffgen/duffgen/runtimelib"

@@ -51,7 +51,7 @@ type cursor struct {
 }
 
 func (c *cursor) add(v *Value, boxed *Type) {
-	c.objects = append(c.objects, object{v, c.ancestor, boxed})
+	c.objects = Push(c.objects, object{v, c.ancestor, boxed})
 }
 
 func (c *cursor) enter(g *Generator) (outer *ancestor) {
@@ -80,12 +80,12 @@ func (c *cursor) box(v *Value, value func(*Type, *Value)) {
 type reader struct {
 	cursor
 	*Graph
-	data    []byte // what is left
-	budget  int64
-	nesting int
-	scopes  []*Table
-	seen    map[string]*format.Schema
-	paths   []unresolved
+	data          []byte // what is left
+	restoreBudget int64
+	nesting       int
+	scopes        []*Table
+	seen          map[*format.Schema]*format.Schema
+	paths         []unresolved
 }
 
 func headerSum(header []byte) uint32 {
@@ -104,7 +104,7 @@ func Read(data []byte, library *Library) (*Graph, error) {
 	}
 	r := &reader{
 		Graph: &Graph{Universe: newUniverse(library)}, data: payload,
-		budget: int64(runtimelib.SnapshotLimit()), seen: map[string]*format.Schema{},
+		restoreBudget: int64(runtimelib.SnapshotLimit()), seen: map[*format.Schema]*format.Schema{},
 	}
 	if err := Catch(func() { r.all(r.schema(version, "its version is ")) }); err != nil {
 		return nil, err
@@ -178,7 +178,7 @@ func (r *reader) below(limit int) int {
 }
 
 func (r *reader) charge(n int, size int64) {
-	if r.budget -= objectCost + int64(min(n, math.MaxInt32))*size; r.budget < 0 {
+	if r.restoreBudget -= objectCost + int64(min(n, math.MaxInt32))*size; r.restoreBudget < 0 {
 		Check(runtimelib.ErrTooLarge)
 	}
 }
@@ -315,7 +315,7 @@ func (r *reader) schema(version uint64, subject string) *format.Schema {
 	if s == nil {
 		Fail(runtimelib.ErrVersion, subject+hex.EncodeToString(binary.BigEndian.AppendUint64(nil, version)))
 	}
-	if r.seen[s.Name] = s; !slices.Contains(r.Schemas, s) {
+	if r.seen[r.library.current[s.Version]] = s; !slices.Contains(r.Schemas, s) {
 		r.Schemas = append(r.Schemas, s)
 	}
 	return s

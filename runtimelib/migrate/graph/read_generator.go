@@ -59,11 +59,11 @@ func (r *reader) stack(g *Generator, site int) {
 	require(s.Sites[site].Kind != "call", "it stands at a call")
 	for {
 		vars := g.Table.Vars(site)
-		frame := Frame{site, make([]*Value, len(vars))}
+		frame := g.Table.NewFrame(site)
 		for i, variable := range vars {
 			frame.Vars[i] = r.new(g.Table.Type(variable.Type))
 		}
-		g.Frames = append(g.Frames, frame)
+		g.Frames = Push(g.Frames, frame)
 		callee := s.Sites[site].Func
 		if callee == 0 {
 			break

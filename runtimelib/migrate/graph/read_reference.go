@@ -63,7 +63,7 @@ func (r *reader) reference(v *Value, tag int, elem *Type, n int) {
 		v.To = r.known(tag)
 		require(v.To.Count > 0, "a pointer leads to a map's entries")
 	}
-	r.paths = append(r.paths, unresolved{v, r.data, elem.Leaf(), n})
+	r.paths = Push(r.paths, unresolved{v, r.data, elem.Leaf(), n})
 	for field := 1; field != 0; field = r.count() {
 		r.count()
 	}
@@ -72,6 +72,7 @@ func (r *reader) reference(v *Value, tag int, elem *Type, n int) {
 func (r *reader) newObject(t *Type, n int) *Value {
 	r.charge(n, max(t.settle().size, 1))
 	v := NewRun(t, n)
+	v.Referenced = true
 	r.add(v, nil)
 	return v
 }
@@ -89,7 +90,7 @@ func (r *reader) resolve(p unresolved) {
 		if field == 0 {
 			isEnv := to.Type.Table == nil
 			require(isEnv || p.leaves <= int(to.Count)-index && r.Same(to.Type, p.leaf), "a reference leads to another type")
-			p.from.To, p.from.Start = to, int32(index)
+			p.from.To, p.from.Start, to.Referenced = to, int32(index), true
 			return
 		}
 		leaf, fields := to.Leaf(index), 0
@@ -108,7 +109,8 @@ func (r *reader) mapReference(v *Value, t *Type) {
 	switch tag := r.count(); tag {
 	case refNil:
 	case refExact:
-		v.To = &Value{Type: t, Len: r.count()}
+		v.To = Make(t, 0)
+		v.To.Len = r.count()
 		require(v.To.Len <= 1 || t.Key.settle().size > 0, "a map has one key twice")
 		r.charge(v.To.Len, 1)
 		r.add(v.To, nil)

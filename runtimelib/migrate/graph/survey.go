@@ -8,7 +8,7 @@ func (g *Graph) Survey(visit func(*Value)) {
 	var work []*Value
 	reach := func(v *Value) {
 		if v != nil && !v.surveyed {
-			v.surveyed, work = true, append(work, v)
+			v.surveyed, work = true, Push(work, v)
 		}
 	}
 	for reach(g.Root); len(work) > 0; {

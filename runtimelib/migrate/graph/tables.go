@@ -4,31 +4,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/duffgen/duffgen/runtimelib"
 	"github.com/duffgen/duffgen/runtimelib/migrate/format"
 )
-
-// A Library is the schemas that snapshots may be of. Once filled, it may be shared.
-type Library struct {
-	byVersion map[uint64]*format.Schema
-	byName    map[string]*format.Schema
-}
-
-// Add makes s known. The first of a name stands for that generator where a
-// snapshot does not give the version.
-func (l *Library) Add(s *format.Schema) {
-	if l.byVersion == nil {
-		l.byVersion, l.byName = map[uint64]*format.Schema{}, map[string]*format.Schema{}
-	}
-	if l.byVersion[versionOf(s)] == nil {
-		l.byVersion[versionOf(s)] = s
-	}
-	if l.byName[s.Name] == nil {
-		l.byName[s.Name] = s
-	}
-}
-
-// Schema returns that of a version, or nil.
-func (l *Library) Schema(version uint64) *format.Schema { return l.byVersion[version] }
 
 func versionOf(s *format.Schema) uint64 {
 	id, _ := strconv.ParseUint(s.Version, 16, 64) // no snapshot has a malformed id
@@ -42,10 +20,12 @@ type Universe struct {
 	Builtin *Table
 	plain   map[*format.Schema]*Table
 	same    map[[2]*Type]bool
+	budget  int64
 }
 
 func newUniverse(library *Library) *Universe {
 	u := &Universe{library: library, plain: map[*format.Schema]*Table{}, same: map[[2]*Type]bool{}}
+	u.budget = BudgetFactor*int64(runtimelib.SnapshotLimit()) + budgetBase
 	u.Builtin = u.Table(builtinSchema())
 	return u
 }
@@ -76,6 +56,7 @@ func paramCount(s *format.Schema) (n int) {
 func (u *Universe) Table(s *format.Schema) *Table {
 	t := u.plain[s]
 	if t == nil {
+		u.Spend(len(s.Types), valueCost)
 		t = &Table{Schema: s, universe: u, version: versionOf(s), types: make([]*Type, len(s.Types))}
 		if paramCount(s) == 0 {
 			u.plain[s] = t
@@ -162,13 +143,13 @@ func (t *Table) equal(other *Table) bool {
 	})
 }
 
-// maxTables ends a walk through generators that are mistaken for others of their name.
+// maxTables ends a walk through type arguments that grow.
 const maxTables = 1024
 
 // instances returns the tables of the generic s that t leads to, in the order
 // in which snapshots number them. A schema has only the names of the generators
-// that it nests, so known gives the versions of those on the way.
-func (t *Table) instances(s *format.Schema, known map[string]*format.Schema) []*Table {
+// that it nests, so known gives, for the current version of each, the one meant.
+func (t *Table) instances(s *format.Schema, known map[*format.Schema]*format.Schema) []*Table {
 	var all []*Table
 	var open func(*Table)
 	open = func(table *Table) {
@@ -184,9 +165,10 @@ func (t *Table) instances(s *format.Schema, known map[string]*format.Schema) []*
 			if !nested.IsGenerator() {
 				continue
 			}
-			name := generatorName(nested.Name)
-			for _, version := range []*format.Schema{s, known[name], t.universe.library.byName[name]} {
-				if version != nil && nested.TableOf(version) != nil {
+			library := t.universe.library
+			current := library.generatorOf(nested)
+			for _, version := range []*format.Schema{s, known[current], current} {
+				if version != nil && library.current[version.Version] == current && nested.TableOf(version) != nil {
 					open(nested.TableOf(version))
 					break
 				}

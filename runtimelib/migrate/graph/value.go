@@ -47,6 +47,9 @@ type Value struct {
 	owner         *Value
 	place, number int32
 	surveyed      bool
+
+	// Referenced is set if a pointer or a slice may lead here.
+	Referenced bool
 }
 
 // Held says what an interface or a func that is not nil holds.
@@ -94,7 +97,7 @@ func New(t *Type) *Value { return NewRun(t, 1) }
 
 // NewRun returns n zero values of t, as one run.
 func NewRun(t *Type, n int) *Value {
-	v := &Value{Type: t.Leaf(), Count: 1}
+	v := Make(t.Leaf(), 1)
 	if !t.Empty() {
 		v.Count = int32(max(n*t.Leaves(), 1))
 	}
@@ -123,7 +126,7 @@ func grown[T any](s []T, n int) []T { return append(s, make([]T, max(n-len(s), 0
 
 // Field returns a field of a struct or a generator.
 func (v *Value) Field(i int) *Value {
-	if v.Parts = grown(v.Parts, max(i+1, len(v.Type.Fields))); v.Parts[i] != nil {
+	if v.Reserve(max(i+1, len(v.Type.Fields))); v.Parts[i] != nil {
 		return v.Parts[i]
 	}
 	switch {
@@ -137,19 +140,27 @@ func (v *Value) Field(i int) *Value {
 	return v.Parts[i]
 }
 
+// Peek is Leaf, with the memory for a copy given.
+func (v *Value) Peek(i int, scratch *Value) *Value {
+	if !v.Packed() {
+		return v.Leaf(i)
+	}
+	*scratch = Value{Type: v.Type, Count: 1}
+	if width := v.Type.Kind.Width(); i < v.Stored() {
+		scratch.unpack(v.Raw[i*width:][:width])
+	}
+	return scratch
+}
+
 // Leaf returns a leaf of v: a copy, if v is Packed.
 func (v *Value) Leaf(i int) *Value {
 	if v.Count == 1 {
 		return v
 	}
 	if v.Packed() {
-		leaf, width := New(v.Type), v.Type.Kind.Width()
-		if i < v.Stored() {
-			leaf.unpack(v.Raw[i*width:][:width])
-		}
-		return leaf
+		return v.Peek(i, new(Value))
 	}
-	if v.Parts = grown(v.Parts, i+1); v.Parts[i] == nil {
+	if v.Reserve(i + 1); v.Parts[i] == nil {
 		v.Parts[i] = New(v.Type)
 	}
 	return v.Parts[i]
@@ -177,6 +188,7 @@ func (v *Value) Leaves(start, n int) *Value {
 func (v *Value) SetLeaf(i int, from *Value) {
 	if v.Packed() {
 		width := v.Type.Kind.Width()
+		v.Type.spend(max(i+1-v.Stored(), 0), 2*uintptr(width))
 		v.Raw = grown(v.Raw, (i+1)*width)
 		from.pack(v.Raw[i*width:][:0])
 		return
@@ -189,9 +201,9 @@ func (v *Value) SetLeaf(i int, from *Value) {
 		}
 	}
 	if len(leaf.Type.Fields) == 0 {
-		t := leaf.Type
+		t, referenced := leaf.Type, leaf.Referenced
 		*leaf = *from
-		leaf.Type = t
+		leaf.Type, leaf.Referenced = t, referenced
 	}
 }
 
@@ -200,10 +212,12 @@ func (v *Value) Copy() *Value {
 	if v == nil {
 		return nil
 	}
+	v.Type.spend(1, valueCost+uintptr(len(v.Raw)+len(v.Parts)*partCost))
 	copied := *v
 	copied.Raw, copied.Parts, copied.Next = slices.Clone(v.Raw), copies(v.Parts), nil
 	if v.Gen != nil {
 		g := *v.Gen
+		v.Type.spend(len(g.Frames)+1, frameCost)
 		copied.Gen, g.Frames, g.Next = &g, slices.Clone(g.Frames), nil
 		for i := range g.Frames {
 			g.Frames[i].Vars = copies(g.Frames[i].Vars)
