@@ -178,3 +178,71 @@ generators:
     body: |
       held := NewReadBytes(path)
       return yieldFrom(held)
+
+  - name: Unsuspended
+    doc: Unsuspended sets hooks in functions that never suspend.
+    params: (log *far.Log)
+    env: [log]
+    yields: int
+    preempt: loops
+    callees: {plainInner: opaque}
+    fragments:
+      - name: quiet
+        body: |
+          onSuspend(func() { log.Add("onSuspend") })
+          onResume(func() { log.Add("onResume") })
+          onRestore(func() error { log.Add("onRestore"); return nil })
+          onClose(func() { log.Add("onClose") })
+          onExit(func() { log.Add("onExit") })
+          onReturn(func() {
+              for range 2 {
+                  log.Add("onReturn")
+              }
+          })
+    body: |
+      quiet()
+      func() { onExit(func() { log.Add("closure") }); log.Add("in") }()
+      _ = plainInner(log, "return")
+      yield(1)
+
+  - name: Zigzag
+    doc: Zigzag has hooks in two fragments that call each other, and in one below them.
+    params: (log *far.Log)
+    env: [log]
+    yields: int
+    fragments:
+      - name: zig
+        params: (n int)
+        body: |
+          onSuspend(func() { log.Add("zig " + strconv.Itoa(n)); n += 10 })
+          zag(n + 1)
+          yield(n)
+      - name: zag
+        params: (n int)
+        body: |
+          onSuspend(func() { log.Add("zag " + strconv.Itoa(n)) })
+          if n < 3 {
+              zig(n + 1)
+          } else {
+              leaf()
+          }
+      - name: leaf
+        body: |
+          note := func() { log.Add("leaf") }
+          onSuspend(note)
+          note = nil
+          yield(-1)
+    body: zig(0)
+
+  - name: Fragile
+    doc: Fragile calls hook as it suspends and resumes.
+    params: (log *far.Log, hook func())
+    env: [log, hook]
+    yields: int
+    receives: int
+    body: |
+      onExit(func() { log.Add("onExit") })
+      onSuspend(hook)
+      onResume(hook)
+      reply := yield(1)
+      yield(reply)

@@ -8527,3 +8527,1853 @@ func readHeld_describe(table *runtimelib.Table) {
 		}
 	})
 }
+
+// Unsuspended sets hooks in functions that never suspend.
+//
+// It is not safe for concurrent use.
+type Unsuspended struct {
+	log                    *far.Log
+	pending                runtimelib.Unwind
+	pending2               runtimelib.Unwind
+	origin                 runtimelib.Origin
+	err                    error
+	fuel                   int
+	unwinding              runtimelib.Unwind
+	quietCaller            uint8
+	armed                  bool
+	armed2                 bool
+	armed3                 bool
+	armed4                 bool
+	armed5                 bool
+	armed6                 bool
+	unsuspendedFunc1Caller uint8
+	armed7                 bool
+	fuelSet                bool
+	point                  uint8
+}
+
+// The places where Unsuspended can be.
+const (
+	unsuspended_start = iota
+	unsuspended_finished
+	unsuspended_atUnsuspended1
+	unsuspended_atUnsuspended2
+	unsuspended_atUnsuspended3
+	unsuspended_failed
+	unsuspended_closed
+	unsuspended_running
+	unsuspended_runningUnsuspended
+	unsuspended_runningQuiet
+	unsuspended_runningUnsuspendedFunc1
+)
+
+var unsuspended_pointNames = [...]string{
+	unsuspended_start:                   "(start)",
+	unsuspended_finished:                "(finished)",
+	unsuspended_atUnsuspended1:          "Unsuspended#1",
+	unsuspended_atUnsuspended2:          "Unsuspended#2",
+	unsuspended_atUnsuspended3:          "Unsuspended#3",
+	unsuspended_failed:                  "(failed)",
+	unsuspended_closed:                  "(closed)",
+	unsuspended_running:                 "(running)",
+	unsuspended_runningUnsuspended:      "(running)",
+	unsuspended_runningQuiet:            "(running)",
+	unsuspended_runningUnsuspendedFunc1: "(running)",
+}
+
+// NewUnsuspended returns a new Unsuspended, and runs none of its body.
+func NewUnsuspended(log *far.Log) *Unsuspended {
+	g := new(Unsuspended)
+	g.log = log
+	return g
+}
+
+// SetEnv replaces the params that are not saved.
+func (g *Unsuspended) SetEnv(log *far.Log) {
+	g.log = log
+	g.origin.Detach()
+}
+
+// Next runs to the next yield. At the end, and ever after, it reports
+// ErrStopIteration, or else the generator's failure.
+func (g *Unsuspended) Next() (int, error) {
+	return g.guard()
+}
+
+func (g *Unsuspended) run() (int, error) {
+	if !g.fuelSet {
+		g.SetFuel(runtimelib.MaxFuel)
+	}
+	switch g.point {
+	case unsuspended_start:
+	case unsuspended_atUnsuspended3:
+		goto afterUnsuspended3
+	case unsuspended_runningUnsuspended:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return 0, runtimelib.ErrRunning
+	case unsuspended_runningQuiet:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return 0, runtimelib.ErrRunning
+	case unsuspended_runningUnsuspendedFunc1:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return 0, runtimelib.ErrRunning
+	default:
+		return 0, g.status()
+	}
+	g.point = unsuspended_runningUnsuspended
+//line hooks.duff.yaml:203
+	// call quiet
+//line hooks.duff.yaml:203
+	g.quietCaller = unsuspended_atUnsuspended1
+	goto quiet
+afterUnsuspended1:
+	g.point = unsuspended_runningUnsuspended
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.duff.yaml:204
+	// call unsuspendedFunc1
+//line hooks.duff.yaml:204
+	g.unsuspendedFunc1Caller = unsuspended_atUnsuspended2
+	goto unsuspendedFunc1
+afterUnsuspended2:
+	g.point = unsuspended_runningUnsuspended
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.duff.yaml:205
+	_ = plainInner(g.log, "return")
+	g.onSuspend()
+//line hooks.duff.yaml:206
+	// Unsuspended#3
+	g.point = unsuspended_atUnsuspended3
+	return 1, nil
+afterUnsuspended3:
+	g.point = unsuspended_runningUnsuspended
+	{
+		unwinding := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		goto leaveUnsuspended
+	}
+unwind:
+leaveUnsuspended:
+	// the end
+//line hooks_duff.go:8673
+	return 0, g.end(nil)
+quiet:
+	g.point = unsuspended_runningQuiet
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
+	g.armed6 = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+	g.armed2 = true
+	g.armed3 = true
+	g.armed4 = true
+	g.armed5 = true
+	g.armed6 = true
+exit:
+	if g.armed6 {
+		g.armed6 = false
+		if g.pending.Kind == 0 {
+//line hooks.duff.yaml:197
+			g.quietFunc6()
+		}
+	}
+	if g.armed5 {
+		g.armed5 = false
+//line hooks.duff.yaml:196
+		g.quietFunc5()
+	}
+	if g.armed4 {
+		g.armed4 = false
+		if g.pending.Kind&runtimelib.Closing != 0 {
+//line hooks.duff.yaml:195
+			g.quietFunc4()
+		}
+	}
+	if g.armed3 {
+		g.armed3 = false
+	}
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.armed {
+		g.armed = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveQuiet
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveQuiet:
+	// return to the caller
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
+	g.armed6 = false
+	goto afterUnsuspended1
+unsuspendedFunc1:
+	g.point = unsuspended_runningUnsuspendedFunc1
+	g.armed7 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.armed7 = true
+//line hooks.duff.yaml:204
+	g.log.Add("in")
+exit2:
+	if g.armed7 {
+		g.armed7 = false
+//line hooks.duff.yaml:204
+		g.unsuspendedFunc1Func1()
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	goto leaveUnsuspendedFunc1
+unwind3:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveUnsuspendedFunc1:
+	// return to the caller
+	g.pending2 = runtimelib.Unwind{}
+	g.armed7 = false
+	goto afterUnsuspended2
+}
+
+//line hooks_duff.go:8767
+
+// guard gives a panic to the body's defers.
+func (g *Unsuspended) guard() (item int, err error) {
+	returned := false
+	defer func() {
+		if !returned && !g.unwinding.Escaping() {
+			item, err = runtimelib.Rescue(&g.unwinding, recover(), func() (int, error) {
+				return g.run()
+			})
+		}
+	}()
+	item, err = g.run()
+	returned = true
+	return item, err
+}
+
+// Fill stores the next items in dst and returns how many, with the error that
+// cut it short, if any. It never runs past the last item that it stores.
+func (g *Unsuspended) Fill(dst []int) (int, error) {
+	for filled := range dst {
+		item, err := g.Next()
+		if err != nil {
+			return filled, err
+		}
+		dst[filled] = item
+	}
+	return len(dst), nil
+}
+
+// All ranges over the items that are left. A break leaves the generator
+// suspended. A pause or a failure comes as an error.
+func (g *Unsuspended) All() iter.Seq2[int, error] {
+	return func(yield func(int, error) bool) {
+		for {
+			item, err := g.Next()
+			if err != nil && runtimelib.StatusOf(err) == runtimelib.ErrStopIteration {
+				return
+			}
+			if !yield(item, err) || err != nil && runtimelib.StatusOf(err) != runtimelib.ErrPaused {
+				return
+			}
+		}
+	}
+}
+
+// UnsuspendedSeq ranges over a new Unsuspended each time, and closes it on a break.
+func UnsuspendedSeq(log *far.Log) iter.Seq2[int, error] {
+	return func(yield func(int, error) bool) {
+		g := NewUnsuspended(log)
+		defer g.Close()
+		g.All()(yield)
+	}
+}
+
+// SetFuel sets how much work the generator may do before Next reports
+// ErrPaused. Any positive amount makes progress. Fuel is not saved.
+func (g *Unsuspended) SetFuel(amount int) {
+	g.fuel, g.fuelSet = runtimelib.Spend(amount, 0), true
+}
+
+// Fuel returns what is left, which is MaxFuel to begin with.
+func (g *Unsuspended) Fuel() int {
+	if !g.fuelSet {
+		return runtimelib.MaxFuel
+	}
+	return g.fuel
+}
+
+// Throw resumes the generator with an error. Unless the body catches it, the
+// defers run and the generator fails with it.
+func (g *Unsuspended) Throw(err error) (int, error) {
+	switch {
+	case g.status() != nil:
+		return 0, g.status()
+	case err == nil:
+		return 0, runtimelib.ErrNilThrow
+	case g.point != unsuspended_start:
+		g.unwinding = runtimelib.Throwing(err)
+		return g.guard()
+	}
+	return 0, g.end(err)
+}
+
+// Close abandons the work, and runs the pending defers, innermost first. It
+// does nothing to a generator that has ended.
+func (g *Unsuspended) Close() error {
+	if g.point >= unsuspended_running {
+		return runtimelib.ErrRunning
+	}
+	if g.point == unsuspended_start || g.status() != nil {
+		g.Release()
+		return nil
+	}
+	yielded := false
+	for ; ; yielded = true {
+		g.SetFuel(runtimelib.MaxFuel)
+		g.unwinding.Kind = runtimelib.Closing
+		if _, _ = g.guard(); g.status() != nil {
+			break
+		}
+	}
+	err := runtimelib.CloseError(yielded, g.err)
+	g.point, g.err = unsuspended_closed, nil
+	return err
+}
+
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
+func (g *Unsuspended) Release() {
+	if g.status() == nil {
+		g.point = unsuspended_closed
+		g.onRelease()
+		g.drop()
+	}
+}
+
+// status returns why the generator cannot be resumed, or nil.
+func (g *Unsuspended) status() error {
+	switch {
+	case g.point == unsuspended_finished, g.point == unsuspended_closed:
+		return runtimelib.ErrStopIteration
+	case g.point == unsuspended_failed:
+		return g.err
+	case g.point >= unsuspended_running:
+		return runtimelib.ErrRunning
+	}
+	return nil
+}
+
+// end finishes the generator, or fails it, and returns its status.
+func (g *Unsuspended) end(err error) error {
+	g.drop()
+	g.point = unsuspended_running
+	if err = g.unwinding.End(err); g.unwinding.Escaping() {
+		return err
+	}
+	if err != nil {
+		g.point, g.err = unsuspended_failed, runtimelib.Failure(err)
+		return g.err
+	}
+	g.point = unsuspended_finished
+	return runtimelib.ErrStopIteration
+}
+
+// DuffRestored runs the onRestore hooks of a generator that has been loaded.
+func (g *Unsuspended) DuffRestored() error {
+	point := g.point
+	g.point = unsuspended_running
+	err := g.onRestore()
+	g.point = point
+	return err
+}
+
+// drop lets go of what the body was using.
+func (g *Unsuspended) drop() {
+	g.pending = runtimelib.Unwind{}
+	g.pending2 = runtimelib.Unwind{}
+}
+
+// Point names the place where the generator is suspended.
+func (g *Unsuspended) Point() string {
+	return unsuspended_pointNames[g.point]
+}
+
+// Outcome returns what yieldFrom gives: the results, with the error if the spec
+// declares one.
+func (g *Unsuspended) Outcome() {}
+
+func (g *Unsuspended) quietFunc1() {
+//line hooks.duff.yaml:192
+	g.log.Add("onSuspend")
+}
+
+//line hooks_duff.go:8941
+
+func (g *Unsuspended) quietFunc2() {
+//line hooks.duff.yaml:193
+	g.log.Add("onResume")
+}
+
+//line hooks_duff.go:8948
+
+func (g *Unsuspended) quietFunc3() error {
+//line hooks.duff.yaml:194
+	g.log.Add("onRestore")
+//line hooks.duff.yaml:194
+	return nil
+}
+
+//line hooks_duff.go:8957
+
+func (g *Unsuspended) quietFunc4() {
+//line hooks.duff.yaml:195
+	g.log.Add("onClose")
+}
+
+//line hooks_duff.go:8964
+
+func (g *Unsuspended) quietFunc5() {
+//line hooks.duff.yaml:196
+	g.log.Add("onExit")
+}
+
+//line hooks_duff.go:8971
+
+func (g *Unsuspended) quietFunc6() {
+//line hooks.duff.yaml:198
+	for range 2 {
+//line hooks.duff.yaml:199
+		g.log.Add("onReturn")
+	}
+}
+
+//line hooks_duff.go:8981
+
+func (g *Unsuspended) unsuspendedFunc1Func1() {
+//line hooks.duff.yaml:204
+	g.log.Add("closure")
+}
+
+//line hooks_duff.go:8988
+
+func (g *Unsuspended) onSuspend() {
+	if g.armed {
+//line hooks.duff.yaml:192
+		g.quietFunc1()
+	}
+}
+
+//line hooks_duff.go:8997
+
+func (g *Unsuspended) onResume() {
+	if g.armed2 {
+//line hooks.duff.yaml:193
+		g.quietFunc2()
+	}
+}
+
+//line hooks_duff.go:9006
+
+func (g *Unsuspended) onRestore() error {
+	if g.armed3 {
+//line hooks.duff.yaml:194
+		err := g.quietFunc3()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+//line hooks_duff.go:9019
+
+func (g *Unsuspended) onRelease() {
+	if g.armed5 {
+//line hooks.duff.yaml:196
+		g.quietFunc5()
+	}
+	if g.armed7 {
+//line hooks.duff.yaml:204
+		g.unsuspendedFunc1Func1()
+	}
+}
+
+//line hooks_duff.go:9032
+
+// unsuspended_version identifies the code and the types that snapshots of Unsuspended depend on.
+const unsuspended_version = 0x49bfc6a8087fcd3a
+
+// unsuspended_headerSum is the checksum of the header that they all begin with.
+const unsuspended_headerSum = 0xe34cd1d1
+
+// RestoreUnsuspended returns the generator that a snapshot holds.
+func RestoreUnsuspended(log *far.Log, data []byte) (*Unsuspended, error) {
+	g := &Unsuspended{log: log}
+	if err := g.UnmarshalBinary(data); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// MarshalBinary returns a snapshot of the generator, without its env.
+func (g *Unsuspended) MarshalBinary() ([]byte, error) {
+	return g.AppendBinary(make([]byte, 0, 64))
+}
+
+// AppendBinary appends a snapshot. A generator that is failed, closed or
+// running reports ErrNotSuspended.
+func (g *Unsuspended) AppendBinary(buf []byte) ([]byte, error) {
+	if g.point >= unsuspended_failed {
+		return buf, runtimelib.ErrNotSuspended
+	}
+	var codec runtimelib.Codec
+	codec.StartSave(buf, unsuspended_version)
+	unsuspended_code(&codec, g)
+	return codec.FinishSave(unsuspended_headerSum)
+}
+
+// UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
+// On failure the generator is as it was.
+func (g *Unsuspended) UnmarshalBinary(data []byte) error {
+	if g.point > unsuspended_closed {
+		return runtimelib.ErrRunning
+	}
+	old := *g
+	*g = Unsuspended{log: g.log, origin: g.origin}
+	var codec runtimelib.Codec
+	err := codec.StartRestore(data, unsuspended_version, unsuspended_headerSum)
+	if err == nil {
+		unsuspended_code(&codec, g)
+		err = codec.FinishRestore()
+	}
+	if err != nil {
+		*g = old
+	} else if err = g.DuffRestored(); err != nil {
+		*g = old
+	}
+	return err
+}
+
+// Clone returns a deep copy that shares only env, as saving and restoring would.
+func (g *Unsuspended) Clone() (*Unsuspended, error) {
+	data, err := g.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	value, err := RestoreUnsuspended(g.log, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Unsuspended) DuffSchema() string {
+	return `{"name":"Unsuspended","version":"49bfc6a8087fcd3a","types":[{"name":"Unsuspended","kind":"self"},{"name":"*Unsuspended","kind":"pointer"}],"env":["log"],"funcs":[{"name":"Unsuspended"},{"name":"quiet"},{"name":"Unsuspended.func1"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Unsuspended#1","kind":"call","liveSet":0,"callees":[1]},{"name":"Unsuspended#2","kind":"call","liveSet":0,"callees":[2]},{"name":"Unsuspended#3","kind":"yield","liveSet":0}],"liveSets":[[]]}`
+}
+
+// DuffCodec lets another generator save this one inside its own snapshot.
+func (g *Unsuspended) DuffCodec() runtimelib.Machine {
+	return runtimelib.MachineOf(g, unsuspended_version, unsuspended_headerSum, unsuspended_describe)
+}
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Unsuspended) DuffOrigin() *runtimelib.Origin { return &g.origin }
+
+var unsuspended_registration runtimelib.Registration
+
+func init() { runtimelib.Register(&unsuspended_registration, (*Unsuspended)(nil)) }
+
+// unsuspended_code saves or restores the point, the state and the live variables.
+func unsuspended_code(codec *runtimelib.Codec, g *Unsuspended) {
+	site := runtimelib.CodePoint(codec, &g.point, unsuspended_failed)
+	if site >= unsuspended_failed {
+		return
+	}
+	for callee := -1; site >= 0; {
+		switch site {
+		case 0, 1, 4:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			site = -1
+		case 2:
+			if !codec.Require(callee == 1) {
+				return
+			}
+			site = -1
+		case 3:
+			if !codec.Require(callee == 2) {
+				return
+			}
+			site = -1
+		default:
+			codec.Require(false)
+			return
+		}
+	}
+}
+
+// unsuspended_describe lists the types, funcs and errors that snapshots of Unsuspended can hold.
+func unsuspended_describe(table *runtimelib.Table) {
+	runtimelib.DescribeMachine(table, unsuspended_code, func(g *Unsuspended) *error {
+		if g.point == unsuspended_failed {
+			return &g.err
+		}
+		return nil
+	}, func(value *Unsuspended) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.EnvFieldAt(table, "log", &value.log),
+		}
+	})
+}
+
+// Zigzag has hooks in two fragments that call each other, and in one below them.
+//
+// It is not safe for concurrent use.
+type Zigzag struct {
+	onSuspendHooks []func()
+
+	log        *far.Log
+	n          *int
+	pending    runtimelib.Unwind
+	zigStack   []zigzag_zigFrame
+	pending2   runtimelib.Unwind
+	zagStack   []zigzag_zagFrame
+	note       func()
+	pending3   runtimelib.Unwind
+	origin     runtimelib.Origin
+	err        error
+	unwinding  runtimelib.Unwind
+	zigCaller  uint8
+	armed      bool
+	zagCaller  uint8
+	armed2     bool
+	leafCaller uint8
+	armed3     bool
+	point      uint8
+}
+
+// The places where Zigzag can be.
+const (
+	zigzag_start = iota
+	zigzag_finished
+	zigzag_atZigzag1
+	zigzag_atZig1
+	zigzag_atZig2
+	zigzag_atZag1
+	zigzag_atZag2
+	zigzag_atLeaf1
+	zigzag_failed
+	zigzag_closed
+	zigzag_running
+	zigzag_runningZigzag
+	zigzag_runningZig
+	zigzag_runningZag
+	zigzag_runningLeaf
+)
+
+var zigzag_pointNames = [...]string{
+	zigzag_start:         "(start)",
+	zigzag_finished:      "(finished)",
+	zigzag_atZigzag1:     "Zigzag#1",
+	zigzag_atZig1:        "zig#1",
+	zigzag_atZig2:        "zig#2",
+	zigzag_atZag1:        "zag#1",
+	zigzag_atZag2:        "zag#2",
+	zigzag_atLeaf1:       "leaf#1",
+	zigzag_failed:        "(failed)",
+	zigzag_closed:        "(closed)",
+	zigzag_running:       "(running)",
+	zigzag_runningZigzag: "(running)",
+	zigzag_runningZig:    "(running)",
+	zigzag_runningZag:    "(running)",
+	zigzag_runningLeaf:   "(running)",
+}
+
+// NewZigzag returns a new Zigzag, and runs none of its body.
+func NewZigzag(log *far.Log) *Zigzag {
+	g := new(Zigzag)
+	g.log = log
+	return g
+}
+
+// SetEnv replaces the params that are not saved.
+func (g *Zigzag) SetEnv(log *far.Log) {
+	g.log = log
+	g.origin.Detach()
+}
+
+// Next runs to the next yield. At the end, and ever after, it reports
+// ErrStopIteration, or else the generator's failure.
+func (g *Zigzag) Next() (int, error) {
+	return g.guard()
+}
+
+func (g *Zigzag) run() (int, error) {
+	var (
+		n2 int
+		n  *int
+		n4 int
+	)
+	switch g.point {
+	case zigzag_start:
+	case zigzag_atZig2:
+		goto afterZig2
+	case zigzag_atLeaf1:
+		goto afterLeaf1
+	case zigzag_runningZigzag:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return 0, runtimelib.ErrRunning
+	case zigzag_runningZig:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return 0, runtimelib.ErrRunning
+	case zigzag_runningZag:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return 0, runtimelib.ErrRunning
+	case zigzag_runningLeaf:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return 0, runtimelib.ErrRunning
+	default:
+		return 0, g.status()
+	}
+	g.point = zigzag_runningZigzag
+//line hooks.duff.yaml:235
+	// call zig
+//line hooks.duff.yaml:235
+	n2, g.zigCaller = 0, zigzag_atZigzag1
+	goto zig
+afterZigzag1:
+	g.point = zigzag_runningZigzag
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto leaveZigzag
+unwind:
+leaveZigzag:
+	// the end
+//line hooks_duff.go:9294
+	return 0, g.end(nil)
+zig:
+	g.point = zigzag_runningZig
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	n = runtimelib.Box[int](n2)
+	{
+//line hooks.duff.yaml:217
+		zigFunc1 := (&zigzag_zigFunc1{&g.log, n}).value()
+		g.armed = true
+		g.onSuspendHooks = runtimelib.Push[func()](g.onSuspendHooks, (func())(zigFunc1))
+//line hooks.duff.yaml:218
+		n3 := *n + 1
+//line hooks.duff.yaml:218
+		// call zag
+		if len(g.zigStack) == cap(g.zigStack) && !runtimelib.Grow(&g.zigStack, 4194304) {
+			g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
+			goto unwind2
+		}
+		g.zigStack = g.zigStack[:len(g.zigStack)+1]
+		g.zigStack[len(g.zigStack)-1] = zigzag_zigFrame{zigCaller: g.zigCaller, n: n, armed: g.armed}
+//line hooks.duff.yaml:218
+		n4, g.zagCaller = n3, zigzag_atZig1
+		goto zag
+	}
+afterZig1:
+	{
+		top := &g.zigStack[len(g.zigStack)-1]
+		g.zigCaller = top.zigCaller
+		n = top.n
+		g.armed = top.armed
+		top.n = nil
+		g.zigStack = g.zigStack[:len(g.zigStack)-1]
+	}
+	g.point = zigzag_runningZig
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	{
+//line hooks.duff.yaml:219
+		n5 := *n
+		g.onSuspend()
+//line hooks.duff.yaml:219
+		// zig#2
+		g.point = zigzag_atZig2
+		return n5, nil
+	}
+afterZig2:
+	g.point = zigzag_runningZig
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+exit:
+	if g.armed {
+		g.armed = false
+		var hook func()
+		_ = hook
+		g.onSuspendHooks, hook = runtimelib.Pop[func()](g.onSuspendHooks)
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveZig
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveZig:
+	// return to the caller
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	switch g.zigCaller {
+	case zigzag_atZigzag1:
+		goto afterZigzag1
+	}
+	goto afterZag1
+zag:
+	g.point = zigzag_runningZag
+	g.armed2 = false
+	g.pending2 = runtimelib.Unwind{}
+	{
+		n6 := runtimelib.Box[int](n4)
+//line hooks.duff.yaml:223
+		zagFunc1 := (&zigzag_zagFunc1{&g.log, n6}).value()
+		g.armed2 = true
+		g.onSuspendHooks = runtimelib.Push[func()](g.onSuspendHooks, (func())(zagFunc1))
+//line hooks.duff.yaml:224
+		if *n6 >= 3 {
+			goto otherwise
+		}
+//line hooks.duff.yaml:225
+		n7 := *n6 + 1
+//line hooks.duff.yaml:225
+		// call zig
+		if len(g.zagStack) == cap(g.zagStack) && !runtimelib.Grow(&g.zagStack, 4194304) {
+			g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
+			goto unwind3
+		}
+		g.zagStack = g.zagStack[:len(g.zagStack)+1]
+		g.zagStack[len(g.zagStack)-1] = zigzag_zagFrame{zagCaller: g.zagCaller, armed2: g.armed2}
+//line hooks.duff.yaml:225
+		n2, g.zigCaller = n7, zigzag_atZag1
+		goto zig
+	}
+afterZag1:
+	{
+		top := &g.zagStack[len(g.zagStack)-1]
+		g.zagCaller = top.zagCaller
+		g.armed2 = top.armed2
+		g.zagStack = g.zagStack[:len(g.zagStack)-1]
+	}
+	g.point = zigzag_runningZag
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	goto endIf
+otherwise:
+//line hooks.duff.yaml:227
+	// call leaf
+//line hooks.duff.yaml:227
+	g.leafCaller = zigzag_atZag2
+	goto leaf
+afterZag2:
+	g.point = zigzag_runningZag
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+endIf:
+exit2:
+	if g.armed2 {
+		g.armed2 = false
+		var hook2 func()
+		_ = hook2
+		g.onSuspendHooks, hook2 = runtimelib.Pop[func()](g.onSuspendHooks)
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	goto leaveZag
+unwind3:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveZag:
+	// return to the caller
+	g.pending2 = runtimelib.Unwind{}
+	g.armed2 = false
+	goto afterZig1
+leaf:
+	g.point = zigzag_runningLeaf
+	g.armed3 = false
+	g.pending3 = runtimelib.Unwind{}
+	{
+//line hooks.duff.yaml:231
+		note := (&zigzag_note{&g.log}).value()
+//line hooks.duff.yaml:232
+		g.note = note
+		g.armed3 = true
+//line hooks.duff.yaml:233
+		note = nil
+		g.onSuspend()
+//line hooks.duff.yaml:234
+		// leaf#1
+		g.note = nil
+		g.point = zigzag_atLeaf1
+		return -1, nil
+	}
+afterLeaf1:
+	g.point = zigzag_runningLeaf
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+exit3:
+	if g.armed3 {
+		g.armed3 = false
+	}
+	if g.pending3.Kind != 0 {
+		g.unwinding = g.pending3
+		g.pending3 = runtimelib.Unwind{}
+	}
+	goto leaveLeaf
+unwind4:
+	g.pending3 = runtimelib.Merge(g.pending3, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit3
+leaveLeaf:
+	// return to the caller
+	g.note = nil
+	g.pending3 = runtimelib.Unwind{}
+	g.armed3 = false
+	goto afterZag2
+}
+
+//line hooks_duff.go:9490
+
+// guard gives a panic to the body's defers.
+func (g *Zigzag) guard() (item int, err error) {
+	returned := false
+	defer func() {
+		if !returned && !g.unwinding.Escaping() {
+			item, err = runtimelib.Rescue(&g.unwinding, recover(), func() (int, error) {
+				return g.run()
+			})
+		}
+	}()
+	item, err = g.run()
+	returned = true
+	return item, err
+}
+
+// Fill stores the next items in dst and returns how many, with the error that
+// cut it short, if any. It never runs past the last item that it stores.
+func (g *Zigzag) Fill(dst []int) (int, error) {
+	for filled := range dst {
+		item, err := g.Next()
+		if err != nil {
+			return filled, err
+		}
+		dst[filled] = item
+	}
+	return len(dst), nil
+}
+
+// All ranges over the items that are left. A break leaves the generator
+// suspended. It panics if Throw has failed the generator.
+func (g *Zigzag) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for {
+			item, err := g.Next()
+			if err != nil {
+				runtimelib.MustEnd(err)
+				return
+			}
+			if !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// ZigzagSeq ranges over a new Zigzag each time, and closes it on a break.
+func ZigzagSeq(log *far.Log) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		g := NewZigzag(log)
+		defer g.Close()
+		g.All()(yield)
+	}
+}
+
+// Throw resumes the generator with an error. Unless the body catches it, the
+// defers run and the generator fails with it.
+func (g *Zigzag) Throw(err error) (int, error) {
+	switch {
+	case g.status() != nil:
+		return 0, g.status()
+	case err == nil:
+		return 0, runtimelib.ErrNilThrow
+	case g.point != zigzag_start:
+		g.unwinding = runtimelib.Throwing(err)
+		return g.guard()
+	}
+	return 0, g.end(err)
+}
+
+// Close abandons the work, and runs the pending defers, innermost first. It
+// does nothing to a generator that has ended.
+func (g *Zigzag) Close() error {
+	if g.point >= zigzag_running {
+		return runtimelib.ErrRunning
+	}
+	if g.point == zigzag_start || g.status() != nil {
+		g.Release()
+		return nil
+	}
+	yielded := false
+	for ; ; yielded = true {
+		g.unwinding.Kind = runtimelib.Closing
+		if _, _ = g.guard(); g.status() != nil {
+			break
+		}
+	}
+	err := runtimelib.CloseError(yielded, g.err)
+	g.point, g.err = zigzag_closed, nil
+	return err
+}
+
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
+func (g *Zigzag) Release() {
+	if g.status() == nil {
+		g.point = zigzag_closed
+		g.drop()
+	}
+}
+
+// status returns why the generator cannot be resumed, or nil.
+func (g *Zigzag) status() error {
+	switch {
+	case g.point == zigzag_finished, g.point == zigzag_closed:
+		return runtimelib.ErrStopIteration
+	case g.point == zigzag_failed:
+		return g.err
+	case g.point >= zigzag_running:
+		return runtimelib.ErrRunning
+	}
+	return nil
+}
+
+// end finishes the generator, or fails it, and returns its status.
+func (g *Zigzag) end(err error) error {
+	g.drop()
+	g.point = zigzag_running
+	if err = g.unwinding.End(err); g.unwinding.Escaping() {
+		return err
+	}
+	if err != nil {
+		g.point, g.err = zigzag_failed, runtimelib.Failure(err)
+		return g.err
+	}
+	g.point = zigzag_finished
+	return runtimelib.ErrStopIteration
+}
+
+// drop lets go of what the body was using.
+func (g *Zigzag) drop() {
+	g.n = nil
+	g.pending = runtimelib.Unwind{}
+	g.zigStack = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.zagStack = nil
+	g.note = nil
+	g.pending3 = runtimelib.Unwind{}
+}
+
+// Point names the place where the generator is suspended.
+func (g *Zigzag) Point() string {
+	var path []string
+	zigStackDepth := len(g.zigStack)
+	zagStackDepth := len(g.zagStack)
+	for point := g.point; ; {
+		path = append(path, zigzag_pointNames[point])
+		switch point {
+		case zigzag_atZig1:
+			zigStackDepth--
+			point = g.zigStack[zigStackDepth].zigCaller
+		case zigzag_atZig2:
+			point = g.zigCaller
+		case zigzag_atZag1:
+			zagStackDepth--
+			point = g.zagStack[zagStackDepth].zagCaller
+		case zigzag_atZag2:
+			point = g.zagCaller
+		case zigzag_atLeaf1:
+			point = g.leafCaller
+		default:
+			return runtimelib.Path(path)
+		}
+	}
+}
+
+// Outcome returns what yieldFrom gives: the results, with the error if the spec
+// declares one.
+func (g *Zigzag) Outcome() {}
+
+type zigzag_zigFrame struct {
+	n         *int
+	zigCaller uint8
+	armed     bool
+}
+
+type zigzag_zagFrame struct {
+	zagCaller uint8
+	armed2    bool
+}
+
+type zigzag_zigFunc1 struct {
+	log **far.Log
+	n   *int
+}
+
+type zigzag_zagFunc1 struct {
+	log **far.Log
+	n   *int
+}
+
+type zigzag_note struct{ log **far.Log }
+
+func (g *Zigzag) onSuspend() {
+	if g.armed3 {
+//line hooks.duff.yaml:232
+		g.note()
+	}
+	for i := range g.onSuspendHooks {
+		g.onSuspendHooks[len(g.onSuspendHooks)-1-i]()
+	}
+}
+
+//line hooks_duff.go:9694
+
+func (closure *zigzag_zigFunc1) call() {
+//line hooks.duff.yaml:217
+	(*closure.log).Add("zig " + strconv.Itoa(*closure.n))
+//line hooks.duff.yaml:217
+	*closure.n += 10
+}
+
+//line hooks_duff.go:9703
+
+func (closure *zigzag_zigFunc1) value() func() { return closure.call }
+
+func zigzag_asZigFunc1(item func()) *zigzag_zigFunc1 {
+	closure := new(zigzag_zigFunc1)
+	return runtimelib.RecordOf(item, closure.value(), closure)
+}
+
+func (closure *zigzag_zagFunc1) call() {
+//line hooks.duff.yaml:223
+	(*closure.log).Add("zag " + strconv.Itoa(*closure.n))
+}
+
+//line hooks_duff.go:9717
+
+func (closure *zigzag_zagFunc1) value() func() { return closure.call }
+
+func zigzag_asZagFunc1(item func()) *zigzag_zagFunc1 {
+	closure := new(zigzag_zagFunc1)
+	return runtimelib.RecordOf(item, closure.value(), closure)
+}
+
+func (closure *zigzag_note) call() {
+//line hooks.duff.yaml:231
+	(*closure.log).Add("leaf")
+}
+
+//line hooks_duff.go:9731
+
+func (closure *zigzag_note) value() func() { return closure.call }
+
+func zigzag_asNote(item func()) *zigzag_note {
+	closure := new(zigzag_note)
+	return runtimelib.RecordOf(item, closure.value(), closure)
+}
+
+// zigzag_version identifies the code and the types that snapshots of Zigzag depend on.
+const zigzag_version = 0xaec324f684b74ccd
+
+// zigzag_headerSum is the checksum of the header that they all begin with.
+const zigzag_headerSum = 0xcf79aaeb
+
+// RestoreZigzag returns the generator that a snapshot holds.
+func RestoreZigzag(log *far.Log, data []byte) (*Zigzag, error) {
+	g := &Zigzag{log: log}
+	if err := g.UnmarshalBinary(data); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// MarshalBinary returns a snapshot of the generator, without its env.
+func (g *Zigzag) MarshalBinary() ([]byte, error) {
+	return g.AppendBinary(make([]byte, 0, 64))
+}
+
+// AppendBinary appends a snapshot. A generator that is failed, closed or
+// running reports ErrNotSuspended.
+func (g *Zigzag) AppendBinary(buf []byte) ([]byte, error) {
+	if g.point >= zigzag_failed {
+		return buf, runtimelib.ErrNotSuspended
+	}
+	return runtimelib.Save(buf, g.DuffCodec())
+}
+
+// UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
+// On failure the generator is as it was.
+func (g *Zigzag) UnmarshalBinary(data []byte) error {
+	if g.point > zigzag_closed {
+		return runtimelib.ErrRunning
+	}
+	old := *g
+	*g = Zigzag{log: g.log, origin: g.origin}
+	err := runtimelib.Restore(data, g.DuffCodec())
+	if err != nil {
+		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*Zigzag)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
+	}
+	return err
+}
+
+// Clone returns a deep copy that shares only env, as saving and restoring would.
+func (g *Zigzag) Clone() (*Zigzag, error) {
+	data, err := g.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	value, err := RestoreZigzag(g.log, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Zigzag) DuffSchema() string {
+	return `{"name":"Zigzag","version":"aec324f684b74ccd","types":[{"name":"Zigzag","kind":"self"},{"name":"*Zigzag","kind":"pointer"},{"name":"[]func()","kind":"slice","elem":3},{"name":"func()","kind":"func"},{"name":"*int","kind":"pointer","elem":5},{"name":"int","kind":"int"},{"name":"bool","kind":"bool"},{"name":"*far.Log","kind":"unsaved"},{"name":"zigzag_zigFunc1","kind":"struct","fields":[{"name":"log","type":9,"mayBeEnv":true},{"name":"n","type":4}]},{"name":"**far.Log","kind":"pointer","elem":7},{"name":"zigzag_zagFunc1","kind":"struct","fields":[{"name":"log","type":9,"mayBeEnv":true},{"name":"n","type":4}]},{"name":"zigzag_note","kind":"struct","fields":[{"name":"log","type":9,"mayBeEnv":true}]}],"state":[{"name":".onSuspend hooks","type":2}],"env":["log"],"funcs":[{"name":"Zigzag"},{"name":"zig","hasStack":true},{"name":"zag","hasStack":true},{"name":"leaf"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Zigzag#1","kind":"call","liveSet":0,"callees":[1]},{"name":"zig#1","kind":"call","func":1,"liveSet":1,"callees":[2],"stacked":true},{"name":"zig#2","kind":"yield","func":1,"liveSet":2},{"name":"zag#1","kind":"call","func":2,"liveSet":3,"callees":[1],"stacked":true},{"name":"zag#2","kind":"call","func":2,"liveSet":3,"callees":[3]},{"name":"leaf#1","kind":"yield","func":3,"liveSet":4}],"liveSets":[[],[{"name":"n","type":4,"boxed":true},{"name":".armed","type":6}],[{"name":".armed","type":6}],[{"name":".armed","type":6}],[{"name":".armed","type":6}]],"funcValues":[{"name":"zig.func1","record":8},{"name":"zag.func1","record":10},{"name":"note","record":11}]}`
+}
+
+// DuffCodec lets another generator save this one inside its own snapshot.
+func (g *Zigzag) DuffCodec() runtimelib.Machine {
+	return runtimelib.MachineOf(g, zigzag_version, zigzag_headerSum, zigzag_describe)
+}
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Zigzag) DuffOrigin() *runtimelib.Origin { return &g.origin }
+
+var zigzag_registration runtimelib.Registration
+
+func init() { runtimelib.Register(&zigzag_registration, (*Zigzag)(nil)) }
+
+// zigzag_code saves or restores the point, the state and the live variables.
+func zigzag_code(codec *runtimelib.Codec, g *Zigzag) {
+	site := runtimelib.CodePoint(codec, &g.point, zigzag_failed)
+	runtimelib.CodeValue(codec, 2, ".onSuspend hooks", &g.onSuspendHooks)
+	if site >= zigzag_failed {
+		return
+	}
+	var left1, left2 int
+	if site > 1 {
+		left1 = runtimelib.CodeStack(codec, &g.zigStack, 4194304)
+		left2 = runtimelib.CodeStack(codec, &g.zagStack, 4194304)
+	}
+	for callee := -1; site >= 0; {
+		switch site {
+		case 0, 1:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			site = -1
+		case 2:
+			if !codec.Require(callee == 1) {
+				return
+			}
+			site = -1
+		case 3:
+			frame := runtimelib.PopFrame(codec, g.zigStack, &left1)
+			if !codec.Require(callee == 2) || frame == nil {
+				return
+			}
+			runtimelib.CodeValue(codec, 4, "n", &frame.n)
+			runtimelib.CodeValue(codec, 6, ".armed", &frame.armed)
+			site, callee = runtimelib.CodeSite(codec, &frame.zigCaller, zigzag_failed), 1
+		case 4:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			runtimelib.CodeValue(codec, 6, ".armed", &g.armed)
+			site, callee = runtimelib.CodeSite(codec, &g.zigCaller, zigzag_failed), 1
+		case 5:
+			frame := runtimelib.PopFrame(codec, g.zagStack, &left2)
+			if !codec.Require(callee == 1) || frame == nil {
+				return
+			}
+			runtimelib.CodeValue(codec, 6, ".armed", &frame.armed2)
+			site, callee = runtimelib.CodeSite(codec, &frame.zagCaller, zigzag_failed), 2
+		case 6:
+			if !codec.Require(callee == 3) {
+				return
+			}
+			runtimelib.CodeValue(codec, 6, ".armed", &g.armed2)
+			site, callee = runtimelib.CodeSite(codec, &g.zagCaller, zigzag_failed), 2
+		case 7:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			runtimelib.CodeValue(codec, 6, ".armed", &g.armed3)
+			site, callee = runtimelib.CodeSite(codec, &g.leafCaller, zigzag_failed), 3
+		default:
+			codec.Require(false)
+			return
+		}
+	}
+	codec.Require(left1 == 0)
+	codec.Require(left2 == 0)
+}
+
+// zigzag_describe lists the types, funcs and errors that snapshots of Zigzag can hold.
+func zigzag_describe(table *runtimelib.Table) {
+	runtimelib.DescribeMachine(table, zigzag_code, func(g *Zigzag) *error {
+		if g.point == zigzag_failed {
+			return &g.err
+		}
+		return nil
+	}, func(value *Zigzag) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.FieldAt(table, ".onSuspend hooks", &value.onSuspendHooks),
+			runtimelib.EnvFieldAt(table, "log", &value.log),
+		}
+	})
+	runtimelib.DescribeSlice[[]func()](table)                  // 2
+	runtimelib.DescribeFunc[func(), func()](table)             // 3
+	runtimelib.DescribePointer[*int](table)                    // 4
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)   // 5
+	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool) // 6
+	runtimelib.DescribeUnsaved[*far.Log](table)                // 7
+	runtimelib.DescribeStruct(table, func(value *zigzag_zigFunc1) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.EnvFieldAt(table, "log", &value.log),
+			runtimelib.FieldAt(table, "n", &value.n),
+		}
+	}) // 8
+	runtimelib.DescribePointer[**far.Log](table) // 9
+	runtimelib.DescribeStruct(table, func(value *zigzag_zagFunc1) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.EnvFieldAt(table, "log", &value.log),
+			runtimelib.FieldAt(table, "n", &value.n),
+		}
+	}) // 10
+	runtimelib.DescribeStruct(table, func(value *zigzag_note) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.EnvFieldAt(table, "log", &value.log),
+		}
+	}) // 11
+	runtimelib.ListClosure[func()](table, zigzag_asZigFunc1, (*zigzag_zigFunc1).value)
+	runtimelib.ListClosure[func()](table, zigzag_asZagFunc1, (*zigzag_zagFunc1).value)
+	runtimelib.ListClosure[func()](table, zigzag_asNote, (*zigzag_note).value)
+}
+
+// Fragile calls hook as it suspends and resumes.
+//
+// It is not safe for concurrent use.
+type Fragile struct {
+	log       *far.Log
+	hook      func()
+	pending   runtimelib.Unwind
+	asked     int
+	origin    runtimelib.Origin
+	err       error
+	unwinding runtimelib.Unwind
+	armed     bool
+	armed2    bool
+	armed3    bool
+	point     uint8
+}
+
+// The places where Fragile can be.
+const (
+	fragile_start = iota
+	fragile_finished
+	fragile_atFragile1
+	fragile_atFragile2
+	fragile_failed
+	fragile_closed
+	fragile_running
+	fragile_runningFragile
+)
+
+var fragile_pointNames = [...]string{
+	fragile_start:          "(start)",
+	fragile_finished:       "(finished)",
+	fragile_atFragile1:     "Fragile#1",
+	fragile_atFragile2:     "Fragile#2",
+	fragile_failed:         "(failed)",
+	fragile_closed:         "(closed)",
+	fragile_running:        "(running)",
+	fragile_runningFragile: "(running)",
+}
+
+// NewFragile returns a new Fragile, and runs none of its body.
+func NewFragile(log *far.Log, hook func()) *Fragile {
+	g := new(Fragile)
+	g.log = log
+	g.hook = hook
+	return g
+}
+
+// SetEnv replaces the params that are not saved.
+func (g *Fragile) SetEnv(log *far.Log, hook func()) {
+	g.log = log
+	g.hook = hook
+	g.origin.Detach()
+}
+
+// Next runs to the next yield. At the end, and ever after, it reports
+// ErrStopIteration, or else the generator's failure.
+func (g *Fragile) Next() (int, error) {
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	return g.guard(0)
+}
+
+func (g *Fragile) run(reply int) (int, error) {
+	var (
+		reply2 int
+	)
+	switch g.point {
+	case fragile_start:
+	case fragile_atFragile1:
+		goto afterFragile1
+	case fragile_atFragile2:
+		goto afterFragile2
+	case fragile_runningFragile:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return 0, runtimelib.ErrRunning
+	default:
+		return 0, g.status()
+	}
+	g.point = fragile_runningFragile
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+	g.armed2 = true
+	g.armed3 = true
+	g.onSuspend()
+//line hooks.duff.yaml:247
+	// Fragile#1
+	g.asked = 1
+	g.point = fragile_atFragile1
+	return 1, nil
+afterFragile1:
+	g.point = fragile_runningFragile
+	reply2 = reply
+	{
+		unwinding := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+//line hooks.duff.yaml:248
+		reply3 := reply2
+		g.onSuspend()
+//line hooks.duff.yaml:248
+		// Fragile#2
+		g.point = fragile_atFragile2
+		return reply3, nil
+	}
+afterFragile2:
+	g.point = fragile_runningFragile
+	{
+		unwinding2 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding2
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+	}
+exit:
+	if g.armed {
+		g.armed = false
+//line hooks.duff.yaml:244
+		g.fragileFunc1()
+	}
+	if g.armed3 {
+		g.armed3 = false
+	}
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveFragile
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveFragile:
+	// the end
+//line hooks_duff.go:10074
+	return 0, g.end(nil)
+}
+
+// guard gives a panic to the body's defers.
+func (g *Fragile) guard(reply int) (item int, err error) {
+	returned := false
+	defer func() {
+		if !returned && !g.unwinding.Escaping() {
+			item, err = runtimelib.Rescue(&g.unwinding, recover(), func() (int, error) {
+				return g.run(reply)
+			})
+		}
+	}()
+	item, err = g.run(reply)
+	returned = true
+	return item, err
+}
+
+func (g *Fragile) waiting() bool {
+	switch g.point {
+	case fragile_atFragile1:
+		return true
+	}
+	return false
+}
+
+// Send resumes the generator with the reply that it waits for. If it waits for
+// none, Send reports ErrNotWaiting and changes nothing.
+func (g *Fragile) Send(reply int) (int, error) {
+	if g.waiting() {
+		return g.guard(reply)
+	}
+	if err := g.status(); err != nil {
+		return 0, err
+	}
+	return 0, runtimelib.ErrNotWaiting
+}
+
+// Pending returns the item that awaits its reply, if there is one.
+func (g *Fragile) Pending() (int, bool) {
+	switch g.point {
+	case fragile_atFragile1:
+		return g.asked, true
+	}
+	return 0, false
+}
+
+// Throw resumes the generator with an error. Unless the body catches it, the
+// defers run and the generator fails with it.
+func (g *Fragile) Throw(err error) (int, error) {
+	switch {
+	case g.status() != nil:
+		return 0, g.status()
+	case err == nil:
+		return 0, runtimelib.ErrNilThrow
+	case g.point != fragile_start:
+		g.unwinding = runtimelib.Throwing(err)
+		return g.guard(0)
+	}
+	return 0, g.end(err)
+}
+
+// Close abandons the work, and runs the pending defers, innermost first. It
+// does nothing to a generator that has ended.
+func (g *Fragile) Close() error {
+	if g.point >= fragile_running {
+		return runtimelib.ErrRunning
+	}
+	if g.point == fragile_start || g.status() != nil {
+		g.Release()
+		return nil
+	}
+	yielded := false
+	for ; ; yielded = true {
+		g.unwinding.Kind = runtimelib.Closing
+		if _, _ = g.guard(0); g.status() != nil {
+			break
+		}
+	}
+	err := runtimelib.CloseError(yielded, g.err)
+	g.point, g.err = fragile_closed, nil
+	return err
+}
+
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
+func (g *Fragile) Release() {
+	if g.status() == nil {
+		g.point = fragile_closed
+		g.onRelease()
+		g.drop()
+	}
+}
+
+// status returns why the generator cannot be resumed, or nil.
+func (g *Fragile) status() error {
+	switch {
+	case g.point == fragile_finished, g.point == fragile_closed:
+		return runtimelib.ErrStopIteration
+	case g.point == fragile_failed:
+		return g.err
+	case g.point >= fragile_running:
+		return runtimelib.ErrRunning
+	}
+	return nil
+}
+
+// end finishes the generator, or fails it, and returns its status.
+func (g *Fragile) end(err error) error {
+	g.drop()
+	g.point = fragile_running
+	if err = g.unwinding.End(err); g.unwinding.Escaping() {
+		return err
+	}
+	if err != nil {
+		g.point, g.err = fragile_failed, runtimelib.Failure(err)
+		return g.err
+	}
+	g.point = fragile_finished
+	return runtimelib.ErrStopIteration
+}
+
+// drop lets go of what the body was using.
+func (g *Fragile) drop() {
+	g.pending = runtimelib.Unwind{}
+}
+
+// Point names the place where the generator is suspended.
+func (g *Fragile) Point() string {
+	return fragile_pointNames[g.point]
+}
+
+// Outcome returns what yieldFrom gives: the results, with the error if the spec
+// declares one.
+func (g *Fragile) Outcome() {}
+
+func (g *Fragile) fragileFunc1() {
+//line hooks.duff.yaml:244
+	g.log.Add("onExit")
+}
+
+//line hooks_duff.go:10216
+
+func (g *Fragile) onSuspend() {
+	if g.armed2 {
+//line hooks.duff.yaml:245
+		g.hook()
+	}
+}
+
+//line hooks_duff.go:10225
+
+func (g *Fragile) onResume() {
+	if g.armed3 {
+//line hooks.duff.yaml:246
+		g.hook()
+	}
+}
+
+//line hooks_duff.go:10234
+
+func (g *Fragile) onRelease() {
+	if g.armed {
+//line hooks.duff.yaml:244
+		g.fragileFunc1()
+	}
+}
+
+//line hooks_duff.go:10243
+
+// fragile_version identifies the code and the types that snapshots of Fragile depend on.
+const fragile_version = 0x46c0b678c6cf544d
+
+// fragile_headerSum is the checksum of the header that they all begin with.
+const fragile_headerSum = 0x7058360d
+
+// RestoreFragile returns the generator that a snapshot holds.
+func RestoreFragile(log *far.Log, hook func(), data []byte) (*Fragile, error) {
+	g := &Fragile{log: log, hook: hook}
+	if err := g.UnmarshalBinary(data); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// MarshalBinary returns a snapshot of the generator, without its env.
+func (g *Fragile) MarshalBinary() ([]byte, error) {
+	return g.AppendBinary(make([]byte, 0, 64))
+}
+
+// AppendBinary appends a snapshot. A generator that is failed, closed or
+// running reports ErrNotSuspended.
+func (g *Fragile) AppendBinary(buf []byte) ([]byte, error) {
+	if g.point >= fragile_failed {
+		return buf, runtimelib.ErrNotSuspended
+	}
+	start := len(buf)
+	buf = runtimelib.AppendHeader(buf, fragile_version)
+	buf = runtimelib.AppendUint(buf, g.point)
+	switch g.point {
+	case 2:
+		buf = runtimelib.AppendBool(buf, g.armed)
+		buf = runtimelib.AppendBool(buf, g.armed2)
+		buf = runtimelib.AppendBool(buf, g.armed3)
+		buf = runtimelib.AppendInt(buf, g.asked)
+	case 3:
+		buf = runtimelib.AppendBool(buf, g.armed)
+		buf = runtimelib.AppendBool(buf, g.armed2)
+		buf = runtimelib.AppendBool(buf, g.armed3)
+	}
+	return runtimelib.Seal(buf, start, fragile_headerSum)
+}
+
+// UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
+// On failure the generator is as it was.
+func (g *Fragile) UnmarshalBinary(data []byte) error {
+	if g.point > fragile_closed {
+		return runtimelib.ErrRunning
+	}
+	old := *g
+	*g = Fragile{log: g.log, hook: g.hook, origin: g.origin}
+	payload, err := runtimelib.Unseal(data, fragile_version, fragile_headerSum)
+	if err == nil {
+		site, pos := runtimelib.ReadVarint(payload, 0)
+		pos = runtimelib.SetSite(&g.point, fragile_failed, site, pos)
+		switch g.point {
+		case 2:
+			g.armed, pos = runtimelib.AsBool[bool](runtimelib.ReadOctet(payload, pos))
+			g.armed2, pos = runtimelib.AsBool[bool](runtimelib.ReadOctet(payload, pos))
+			g.armed3, pos = runtimelib.AsBool[bool](runtimelib.ReadOctet(payload, pos))
+			g.asked, pos = runtimelib.AsInt[int](runtimelib.ReadVarint(payload, pos))
+		case 3:
+			g.armed, pos = runtimelib.AsBool[bool](runtimelib.ReadOctet(payload, pos))
+			g.armed2, pos = runtimelib.AsBool[bool](runtimelib.ReadOctet(payload, pos))
+			g.armed3, pos = runtimelib.AsBool[bool](runtimelib.ReadOctet(payload, pos))
+		}
+		err = runtimelib.EndOfPayload(payload, pos)
+	}
+	if err != nil {
+		*g = old
+	}
+	return err
+}
+
+// Clone returns a deep copy that shares only env, as saving and restoring would.
+func (g *Fragile) Clone() (*Fragile, error) {
+	data, err := g.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	value, err := RestoreFragile(g.log, g.hook, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Fragile) DuffSchema() string {
+	return `{"name":"Fragile","version":"46c0b678c6cf544d","types":[{"name":"Fragile","kind":"self"},{"name":"*Fragile","kind":"pointer"},{"name":"bool","kind":"bool"},{"name":"int","kind":"int"}],"env":["log","hook"],"funcs":[{"name":"Fragile"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Fragile#1","kind":"wait","liveSet":1},{"name":"Fragile#2","kind":"yield","liveSet":2}],"liveSets":[[],[{"name":".armed","type":2},{"name":".armed#2","type":2},{"name":".armed#3","type":2},{"name":".pending item","type":3}],[{"name":".armed","type":2},{"name":".armed#2","type":2},{"name":".armed#3","type":2}]]}`
+}
+
+// DuffCodec lets another generator save this one inside its own snapshot.
+func (g *Fragile) DuffCodec() runtimelib.Machine {
+	return runtimelib.MachineOf(g, fragile_version, fragile_headerSum, fragile_describe)
+}
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Fragile) DuffOrigin() *runtimelib.Origin { return &g.origin }
+
+var fragile_registration runtimelib.Registration
+
+func init() { runtimelib.Register(&fragile_registration, (*Fragile)(nil)) }
+
+// fragile_code saves or restores the point, the state and the live variables.
+func fragile_code(codec *runtimelib.Codec, g *Fragile) {
+	site := runtimelib.CodePoint(codec, &g.point, fragile_failed)
+	switch site {
+	case 2:
+		runtimelib.CodeBool(codec, &g.armed)
+		runtimelib.CodeBool(codec, &g.armed2)
+		runtimelib.CodeBool(codec, &g.armed3)
+		runtimelib.CodeInt(codec, &g.asked)
+	case 3:
+		runtimelib.CodeBool(codec, &g.armed)
+		runtimelib.CodeBool(codec, &g.armed2)
+		runtimelib.CodeBool(codec, &g.armed3)
+	}
+}
+
+// fragile_describe lists the types, funcs and errors that snapshots of Fragile can hold.
+func fragile_describe(table *runtimelib.Table) {
+	runtimelib.DescribeMachine(table, fragile_code, func(g *Fragile) *error {
+		if g.point == fragile_failed {
+			return &g.err
+		}
+		return nil
+	}, func(value *Fragile) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.EnvFieldAt(table, "log", &value.log),
+			runtimelib.EnvFieldAt(table, "hook", &value.hook),
+		}
+	})
+	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool) // 2
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)   // 3
+}

@@ -182,6 +182,13 @@ func TestHooksRunForEachItem(t *testing.T) {
 			more, _ := g.Fill(dst[n:])
 			return dst[:n+more]
 		},
+		"clones": func(g *Ticks) (items []int) {
+			for item, err := g.Next(); err == nil; item, err = g.Next() {
+				items = append(items, item)
+				g, _ = g.Clone()
+			}
+			return items
+		},
 		"broken loops": func(g *Ticks) (items []int) {
 			for range 5 {
 				for v := range g.All() {
@@ -247,5 +254,63 @@ func TestOnRestoreReopensAFile(t *testing.T) {
 				t.Errorf("without the file: got %v, or the receiver changed", err)
 			}
 		})
+	}
+}
+
+func TestHooksOfFunctionsThatNeverSuspend(t *testing.T) {
+	var log far.Log
+	g := NewUnsuspended(&log)
+	step(t, g, 1, nil, 1)
+	_, err := g.Clone()
+	must(t, errors.Join(err, g.Close()))
+	wantLines(t, log.Lines, "onReturn", "onReturn", "onExit", "in", "closure", "inner onReturn", "inner defer", "inner onExit")
+}
+
+func TestHooksOfMutualRecursion(t *testing.T) {
+	var log far.Log
+	var items []int
+	g := NewZigzag(&log)
+	for item, err := g.Next(); err == nil; item, err = g.Next() {
+		items = append(items, item)
+		g, err = RestoreZigzag(&log, save(t, g))
+		must(t, err)
+	}
+	if want := []int{-1, 12, 20}; !slices.Equal(items, want) {
+		t.Errorf("got %v, want %v", items, want)
+	}
+	wantLines(t, log.Lines, "leaf", "zag 3", "zig 2", "zag 1", "zig 0", "zig 12", "zag 1", "zig 10", "zig 20")
+}
+
+func TestAHookRunsInsideItsGenerator(t *testing.T) {
+	var log far.Log
+	var g *Fragile
+	calls := 0
+	g = NewFragile(&log, func() {
+		calls++
+		_, saveErr := g.MarshalBinary()
+		if _, err := g.Next(); !errors.Is(err, runtimelib.ErrRunning) || !errors.Is(saveErr, runtimelib.ErrNotSuspended) {
+			t.Errorf("in a hook: Next gave %v, and saving %v", err, saveErr)
+		}
+	})
+	_, _ = g.Next()
+	_, _ = g.Next() // it wants a reply, and stays put
+	if item, err := g.Send(7); item != 7 || err != nil || calls != 3 {
+		t.Errorf("got %d, %v after %d calls of the hook", item, err, calls)
+	}
+}
+
+func TestPanicInAHookUnwinds(t *testing.T) {
+	for _, fatal := range []int{1, 2} {
+		var log far.Log
+		calls := 0
+		g := NewFragile(&log, func() {
+			if calls++; calls == fatal {
+				panic("hook")
+			}
+		})
+		if value := catch(func() { _, _ = g.Next(); _ = g.Close() }); value != "hook" {
+			t.Errorf("call %d: recovered %v", fatal, value)
+		}
+		wantLines(t, log.Lines, "onExit")
 	}
 }
