@@ -30,6 +30,7 @@ func TestRandomOnFuel(t *testing.T) { compareRandom(t, "Preemptible") }
 
 func compareRandom(t *testing.T, defaultFeatures string) {
 	t.Helper()
+	test := t.Name()
 	first, count := numberFromEnv(t, "RANDPROG_SEED", 1), numberFromEnv(t, "RANDPROG_COUNT", 12)
 	featureList := cmp.Or(os.Getenv("RANDPROG_FEATURES"), defaultFeatures)
 	features, err := randprog.ParseFeatures(featureList)
@@ -47,7 +48,7 @@ func compareRandom(t *testing.T, defaultFeatures string) {
 			t.Cleanup(func() {
 				if t.Failed() {
 					showSources(t, sources)
-					t.Logf("to run seedN alone: RANDPROG_SEED=N RANDPROG_COUNT=1 RANDPROG_FEATURES=%s go test ./gen -run TestRandomPrograms", featureList)
+					t.Logf("to run seedN alone: RANDPROG_SEED=N RANDPROG_COUNT=1 RANDPROG_FEATURES=%s go test ./gen -run %s", featureList, test)
 				}
 			})
 			difftest.Run(t, sources...)

@@ -229,3 +229,27 @@ func CaseLoopAfterAFailure() iter.Seq2[int, error] {
 		}
 	}
 }
+
+func subtree(depth, n int) func(func(int) bool) {
+	return func(emit func(int) bool) {
+		if depth == 0 {
+			return
+		}
+		for v := range subtree(depth-1, 2*n) {
+			if !emit(v) {
+				return
+			}
+		}
+		if emit(n) {
+			subtree(depth-1, 2*n+1)(emit)
+		}
+	}
+}
+
+// difftest:preempt calls
+func CaseRangeOverARecursiveIterator() (sum int) {
+	for v := range subtree(3, 1) {
+		sum = sum*2 + v
+	}
+	return sum
+}

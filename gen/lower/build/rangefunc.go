@@ -50,6 +50,10 @@ func (s *scope) rangeFunc(loop *ast.RangeStmt, label string) []*ir.Stmt {
 	}
 	if s.Needed != nil && !s.Needed[origin] {
 		x, mode := s.expr(loop.X), s.mode
+		if x.Op == ir.OpCall {
+			// A pause here would have to save an iterator that is not compiled.
+			x.Call.Charged = false
+		}
 		if s.Unfuelled[origin] {
 			s.mode = spec.Opaque
 		}
