@@ -19,10 +19,11 @@ type printer struct {
 	// mentions counts the references to each object, and into it.
 	mentions map[*graph.Value]int
 	// listed are the objects that are shown by id, the generator first.
-	listed []*graph.Value
-	ids    map[*graph.Value]int
-	depth  int // of objects that are shown in place
-	zones  graph.Zones
+	listed   []*graph.Value
+	ids      map[*graph.Value]int
+	depth    int // of objects that are shown in place
+	zones    graph.Zones
+	universe *graph.Universe
 }
 
 // JSON returns the snapshot as an indented document. Its errors are those of a restore.
@@ -45,6 +46,7 @@ func JSON(snapshot []byte, locks []*lock.File) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.universe = g.Universe
 	p.countMentions(g)
 	if err := graph.Catch(func() { p.document(g.Root) }); err != nil {
 		return nil, err
@@ -128,6 +130,7 @@ func (p *printer) plain(v any) {
 }
 
 func (p *printer) separate() {
+	p.universe.Spend(1, itemCost)
 	if last := p.out[len(p.out)-1]; last != '{' && last != '[' {
 		p.out = append(p.out, ',')
 	}

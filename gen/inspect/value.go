@@ -17,6 +17,13 @@ import (
 // maxDepth is how many objects are shown one inside another, before the next is listed by id.
 const maxDepth = 16
 
+// What the text is charged to the graph's budget, as a few bytes of a snapshot
+// can stand for millions of zeros.
+const (
+	byteCost = 8
+	itemCost = 128
+)
+
 func (p *printer) value(t *graph.Type, v *graph.Value) { p.valueAt(t, v, 0) }
 
 // valueAt writes the value of type t that begins at a leaf of run.
@@ -114,9 +121,10 @@ func (p *printer) elements(elem *graph.Type, run *graph.Value, start, n int) {
 		p.array(n, func(i int) { p.valueAt(elem, run, start+i*elem.Leaves()) })
 		return
 	}
-	b := make([]byte, n)
+	p.universe.Spend(n, byteCost)
+	b, scratch := make([]byte, n), new(graph.Value)
 	for i := 0; i < n && start+i < run.Stored(); i++ {
-		b[i] = byte(run.Leaf(start + i).Bits)
+		b[i] = byte(run.Peek(start+i, scratch).Bits)
 	}
 	p.bytes(b)
 }

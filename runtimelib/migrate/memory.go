@@ -29,6 +29,17 @@ type span struct {
 // An extent is the addresses of an object that the body has made.
 type extent struct{ from, to uintptr }
 
+func extentOf[E any](values []E) extent {
+	from := uintptr(unsafe.Pointer(&values[0]))
+	return extent{from, from + uintptr(len(values))*unsafe.Sizeof(values[0])}
+}
+
+// A waiting reference leads to memory that the body has made.
+type waiting struct {
+	extent
+	store func()
+}
+
 func typeKey[T any]() any { return (*T)(nil) }
 
 func refuseSharing(t *graph.Type) {
@@ -66,6 +77,15 @@ func cellOf[E any](c cell, at place) *E {
 }
 
 func (view View[T]) loadAt(s *session, at place, p *T) { loadRun(s, at, unsafe.Slice(p, 1), view) }
+
+// storeAt stores a value and, if it may be in a new object, notes where.
+func (view View[T]) storeAt(s *session, at place, p *T) {
+	if len(s.made) > 0 && !at.t.Empty() {
+		s.Spend(1, loadCost)
+		s.places[p] = at
+	}
+	view.store(s, at, p)
+}
 
 // An innermost is the view of what an array is made of, or of any other type.
 type innermost interface {
@@ -134,6 +154,20 @@ func (s *session) sortSpans() {
 	for _, spans := range s.spans {
 		slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(uintptr(a.first), uintptr(b.first)) })
 	}
+}
+
+// storeMade stores the new objects, each before those that it may contain.
+func (s *session) storeMade() {
+	for len(s.waiting) > 0 {
+		round := s.waiting
+		s.waiting = nil
+		slices.SortFunc(round, func(a, b waiting) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.to, a.to)) })
+		for _, reference := range round {
+			reference.store()
+			s.finishStoring()
+		}
+	}
+	s.checkMade()
 }
 
 // checkMade refuses new objects that were stored apart, although they overlap.

@@ -37,8 +37,9 @@ type session struct {
 	// spans has all that was loaded, by Go type; once sorted, by address.
 	spans map[any][]span
 	// places has where each map was loaded from, and each new value is stored.
-	places map[any]place
-	made   []extent
+	places  map[any]place
+	made    []extent
+	waiting []waiting
 	// views and fields are worked out once for each Go type.
 	views  map[any]any
 	fields map[any][]Field
@@ -85,12 +86,16 @@ func (s *session) finishLoading() {
 	}
 }
 
-func (s *session) flush() {
-	s.sortSpans()
+func (s *session) finishStoring() {
 	for len(s.stores) > 0 {
 		pop(&s.stores)()
 	}
-	s.checkMade()
+}
+
+func (s *session) flush() {
+	s.sortSpans()
+	s.finishStoring()
+	s.storeMade()
 	for _, write := range s.writes {
 		write()
 	}

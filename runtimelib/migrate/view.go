@@ -185,7 +185,7 @@ func Array[A, E any](all func(*A) []E, elem View[E]) View[A] {
 
 func storeRun[E any](s *session, first place, values []E, elem View[E]) {
 	for i := 0; i < len(values) && !first.t.Empty(); i++ {
-		elem.store(s, first.element(first.t, i), &values[i])
+		elem.storeAt(s, first.element(first.t, i), &values[i])
 	}
 }
 
@@ -202,7 +202,7 @@ func FieldOf[T any](name string, p *T, view View[T]) Field {
 	return Field{
 		name: name, offset: uintptr(unsafe.Pointer(p)),
 		load:  func(s *session, at place, p unsafe.Pointer) { view.loadAt(s, at, (*T)(p)) },
-		store: func(s *session, at place, p unsafe.Pointer) { view.store(s, at, (*T)(p)) },
+		store: func(s *session, at place, p unsafe.Pointer) { view.storeAt(s, at, (*T)(p)) },
 	}
 }
 

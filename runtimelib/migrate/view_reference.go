@@ -3,6 +3,7 @@ package migrate
 import (
 	"unsafe"
 
+	"github.com/duffgen/duffgen/runtimelib/migrate/format"
 	"github.com/duffgen/duffgen/runtimelib/migrate/graph"
 )
 
@@ -24,11 +25,11 @@ func Pointer[P ~*E, E any](elem View[E]) View[P] {
 			}
 		},
 		store: func(s *session, at place, p *P) {
-			v := s.blank(at.t)
 			if cell := (*E)(*p); cell != nil {
-				refer(s, v, unsafe.Slice(cell, 1), elem)
+				storeReference(s, at, unsafe.Slice(cell, 1), elem)
+			} else {
+				storeReference(s, at, nil, elem)
 			}
-			s.setReference(at, v)
 		},
 	}
 }
@@ -48,46 +49,64 @@ func Slice[S ~[]E, E any](elem View[E]) View[S] {
 				*p = allocate[E](s, v.Cap)[:v.Len]
 			}
 		},
-		store: func(s *session, at place, p *S) {
-			v := s.blank(at.t)
-			if *p != nil {
-				v.Len, v.Cap = len(*p), cap(*p)
-				refer(s, v, (*p)[:cap(*p)], elem)
-			}
-			s.setReference(at, v)
-		},
+		store: func(s *session, at place, p *S) { storeReference(s, at, *p, elem) },
 	}
 }
 
-// refer makes v lead to the place of the Go memory in values: where it was
-// loaded from, what that has become if it was old, or else a new object.
-func refer[E any](s *session, v *graph.Value, values []E, elem View[E]) {
-	t := v.Type.Elem
-	if v.Bits = 1; len(values) == 0 || t.Empty() {
-		return
+// storeReference stores a slice, or a pointer as a slice of one. If it leads to
+// new memory it waits, as that may prove to be a part of a larger object.
+func storeReference[E any](s *session, at place, values []E, elem View[E]) {
+	if all := values[:cap(values)]; len(all) > 0 && !at.t.Elem.Empty() {
+		if _, known := placeOf(s, all, at.t.Elem, elem); !known {
+			s.Spend(1, loadCost)
+			s.waiting = graph.Push(s.waiting, waiting{extentOf(all), func() { storeKnown(s, at, values, elem) }})
+			return
+		}
 	}
-	first, last := &values[0], &values[len(values)-1]
-	at, known := elem.find(s, unsafe.Pointer(first), t)
+	storeKnown(s, at, values, elem)
+}
+
+func storeKnown[E any](s *session, at place, values []E, elem View[E]) {
+	var to place
+	if cap(values) > 0 && !at.t.Elem.Empty() {
+		to = refer(s, values[:cap(values)], at.t.Elem, elem)
+		to.run.Referenced = true
+	}
+	v := s.blank(at.t)
+	if v.To, v.Start = to.run, int32(to.start); values != nil {
+		v.Bits = 1
+	}
+	if at.t.Kind == format.Slice {
+		v.Len, v.Cap = len(values), cap(values)
+	}
+	s.setReference(at, v)
+}
+
+// placeOf returns where values were loaded from, or have been stored.
+func placeOf[E any](s *session, values []E, t *graph.Type, elem View[E]) (place, bool) {
+	at, known := elem.find(s, unsafe.Pointer(&values[0]), t)
 	if !known {
-		at, known = s.places[first]
+		at, known = s.places[&values[0]]
 	}
 	at.t = t
-	store := !known || at.old && !s.adopted[last]
-	if known && at.old {
-		at = s.adopt(at, t)
-	} else if !known || at.start+len(values)*t.Leaves() > int(at.run.Count) {
-		at, store = place{run: graph.NewRun(t, len(values)), t: t}, true
-		s.Spend(len(values), loadCost)
-		for i := range values {
-			s.places[&values[i]] = at.element(t, i)
-		}
-		s.made = append(s.made, extent{uintptr(unsafe.Pointer(first)), uintptr(unsafe.Pointer(last)) + unsafe.Sizeof(*last)})
-	}
-	if store {
-		s.adopted[last] = true
+	return at, known && at.start+len(values)*t.Leaves() <= int(at.run.Count)
+}
+
+// refer returns the new place of values: where they were loaded from, what that
+// has become if it was old, or else a new object.
+func refer[E any](s *session, values []E, t *graph.Type, elem View[E]) place {
+	at, known := placeOf(s, values, t, elem)
+	switch last := &values[len(values)-1]; {
+	case !known:
+		at, s.made = place{run: graph.NewRun(t, len(values)), t: t}, graph.Push(s.made, extentOf(values))
 		storeRunLater(s, at, values, elem)
+	case at.old:
+		if at = s.adopt(at, t); !s.adopted[last] {
+			s.adopted[last] = true
+			storeRunLater(s, at, values, elem)
+		}
 	}
-	v.To, v.Start, at.run.Referenced = at.run, int32(at.start), true
+	return at
 }
 
 // blank returns a zero reference, which lasts until the next value is stored.

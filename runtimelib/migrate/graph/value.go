@@ -175,6 +175,7 @@ func (v *Value) Leaves(start, n int) *Value {
 		return v
 	}
 	part, from, to := NewRun(v.Type, n), min(start, v.Stored()), min(start+n, v.Stored())
+	v.Type.spend(to-from, partCost)
 	if width := v.Type.Kind.Width(); width > 0 {
 		part.Raw = slices.Clone(v.Raw[from*width : to*width])
 	} else {
