@@ -51,6 +51,13 @@ func NewOutput(pkg *load.Package, s *load.Spec, templates *template.Template) *O
 			o.file.Reserve(param.Obj().Name())
 		}
 	}
+	for _, other := range pkg.Specs {
+		for _, gen := range other.Generators {
+			for _, kept := range pkg.KeptTypes(gen) {
+				o.file.Reserve(kept.Name())
+			}
+		}
+	}
 	if text := s.Declarations.Text; text.IsSet() {
 		o.bodies = append(o.bodies, o.render("declarations", withLineDirectives(text)))
 	}

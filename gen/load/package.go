@@ -34,6 +34,7 @@ type Package struct {
 	sources    sources
 	prelude    *ast.File
 	mentioners map[*types.Func][]*types.Func
+	showing    map[*types.Func]bool
 	bodyErrors map[*ast.FuncDecl]diag.List
 	generators map[*types.TypeName]*Generator
 }

@@ -213,5 +213,5 @@ func (l *lowering) isOpaque(fn *types.Func) bool {
 			return !callee.Preempt.Fuelled()
 		}
 	}
-	return false
+	return l.pkg.ShowsLocalTypes(fn.Origin())
 }

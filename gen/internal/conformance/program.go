@@ -50,7 +50,7 @@ var importsApart = map[string]string{
 // plainRuntime is what a program may use of package runtime: none of it shows
 // frames, allocations or when an object is collected.
 var plainRuntime = []string{
-	"Compiler", "Error", "GC", "GOARCH", "GOMAXPROCS", "GOOS", "Goexit", "Gosched", "KeepAlive", "PanicNilError", "TypeAssertionError",
+	"Breakpoint", "Compiler", "Error", "GC", "GOARCH", "GOMAXPROCS", "GOOS", "Goexit", "Gosched", "KeepAlive", "PanicNilError", "TypeAssertionError",
 }
 
 var typeOfMain = regexp.MustCompile(`(["*\s\[\](,])main\.(\w)`)

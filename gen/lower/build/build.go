@@ -39,6 +39,7 @@ type Builder struct {
 	gen            *load.Generator
 	newName        func(hint string) string
 	typeNames      map[ir.Origin]string
+	keptTypes      []*types.TypeName
 	concrete       []types.Type
 	intrinsicUsers map[*types.Func]bool
 }
@@ -47,7 +48,7 @@ type Builder struct {
 func New(pkg *load.Package, gen *load.Generator, newName func(hint string) string) *Builder {
 	return &Builder{
 		Unforwarded: map[ir.Origin]bool{}, Pulled: map[ir.Origin]bool{}, Unfuelled: map[ir.Origin]bool{},
-		pkg: pkg, gen: gen, newName: newName, typeNames: map[ir.Origin]string{},
+		pkg: pkg, gen: gen, newName: newName, typeNames: map[ir.Origin]string{}, keptTypes: pkg.KeptTypes(gen),
 	}
 }
 

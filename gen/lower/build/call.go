@@ -29,15 +29,19 @@ func (s *scope) call(e *ast.CallExpr) *ir.Expr {
 	case info.IsType():
 		return s.conversion(e)
 	case info.IsBuiltin():
-		call = &ir.Expr{Op: ir.OpBuiltin, Args: s.exprs(e.Args)}
+		call = &ir.Expr{Op: ir.OpBuiltin}
 		if qualified, ok := fun.(*ast.SelectorExpr); ok {
 			call.Obj = s.pkg.Info.Uses[qualified.Sel]
 		} else if call.Text = fun.(*ast.Ident).Name; s.pkg.Info.Uses[fun.(*ast.Ident)].Pkg() != nil {
 			call.Obj = s.pkg.Info.Uses[fun.(*ast.Ident)]
 		}
 		if call.Obj != nil {
+			if size := s.measure(e, call.Obj); size != nil {
+				return size
+			}
 			call.Text = "unsafe." + call.Obj.Name()
 		}
+		call.Args = s.exprs(e.Args)
 	case intrinsics[intrinsic] != ir.NoIntrinsic:
 		call = &ir.Expr{Op: ir.OpIntrinsic, Intrinsic: intrinsics[intrinsic], Soft: plain, Args: s.exprs(e.Args), Label: s.point}
 		if call.Intrinsic == ir.Pause && !s.gen.Reports() {
@@ -57,7 +61,7 @@ func (s *scope) conversion(e *ast.CallExpr) *ir.Expr {
 	converted := ir.Convert(s.typeOf(e.Fun), s.expr(e.Args[0]))
 	// T(0) - 1 wraps around, but would not compile once T is replaced.
 	if _, generic := types.Unalias(s.pkg.Info.TypeOf(e.Fun)).(*types.TypeParam); generic && converted.Const != nil {
-		return ir.CallOf(s.runtime.Member("Value", converted.Type), converted)
+		return s.variable(converted)
 	}
 	return converted
 }

@@ -38,7 +38,7 @@ func (s *scope) expr(source ast.Expr) *ir.Expr {
 	}
 	// A constant is printed as it was written, so that math.MaxInt is right on
 	// any architecture. But len(array) must not count as a use of the array.
-	if e.Const = info.Value; e.Const != nil && e.Op == ir.OpBuiltin && len(e.Args) == 1 && e.Args[0].Const == nil {
+	if e.Const = info.Value; e.Const != nil && e.Op == ir.OpBuiltin && e.Obj == nil && len(e.Args) == 1 && e.Args[0].Const == nil {
 		e = literal(e.Const, ir.IntType)
 	}
 	e.Pos = source.Pos()

@@ -31,6 +31,9 @@ func (s *scope) modeOf(c callee) spec.Preempt {
 		return spec.Manual
 	case s.pkg.InPrelude(c.fn.Pos()):
 		return min(s.mode, spec.Loops)
+	case c.fn != s.gen.Func && s.pkg.ShowsLocalTypes(c.fn) && !s.usesIntrinsics(c.fn):
+		// A copy would have types of its own, and that would show.
+		return s.modeNamed(load.FuncName(c.fn), spec.Opaque)
 	}
 	return s.modeNamed(load.FuncName(c.fn), s.gen.Source.Preempt)
 }

@@ -56,7 +56,10 @@ func (s *scope) hoist(local *types.Named) types.Type {
 		return hoisted
 	}
 	origin := ir.Origin{Instance: s.key + " " + local.String(), Pos: local.Obj().Pos()}
-	if s.typeNames[origin] == "" {
+	if i := slices.Index(s.keptTypes, local.Obj()); i >= 0 {
+		// A second instance of the function has types of its own.
+		s.typeNames[origin], s.keptTypes = local.Obj().Name(), slices.Delete(s.keptTypes, i, i+1)
+	} else if s.typeNames[origin] == "" {
 		s.typeNames[origin] = s.newName(local.Obj().Name())
 	}
 	hoisted := ir.NewType(s.pkg.Types, s.typeNames[origin], s.gen.TypeParams)
