@@ -83,11 +83,20 @@ func (l *lowering) newDeferred(f *ir.Func) *deferred {
 	return d
 }
 
+// do returns the statement that makes a deferred call. After defer recover(),
+// the function itself recovers when it returns, but not when it panics.
+func (d *deferred) do(call *ir.Expr) *ir.Stmt {
+	if isRecover(call) {
+		return ir.When(ir.Not(isUnwinding(d.pending)), ir.Do(call))
+	}
+	return ir.Do(call)
+}
+
 func (d *deferred) arm(f *ir.Func, s *ir.Stmt) []*ir.Stmt {
 	armed, call := f.Temp("armed", ir.BoolType), s.Args[0]
 	armed.Pos = s.Pos
 	evaluate, _ := keepOperands(f, call, func(*ir.Expr) bool { return false })
-	d.run = slices.Insert(d.run, 0, ir.When(ir.Ref(armed), ir.Set(ir.Ref(armed), ir.Bool(false)), ir.Do(call)))
+	d.run = slices.Insert(d.run, 0, ir.When(ir.Ref(armed), ir.Set(ir.Ref(armed), ir.Bool(false)), d.do(call)))
 	return append(evaluate, ir.Set(ir.Ref(armed), ir.Bool(true)))
 }
 
@@ -106,7 +115,7 @@ func (l *lowering) pushDefer(d *deferred, f *ir.Func, s *ir.Stmt) []*ir.Stmt {
 			}
 		})
 	}
-	return []*ir.Stmt{ir.Group(append(out, l.atExit(d, owner, append(run, ir.Do(call))...)...)...)}
+	return []*ir.Stmt{ir.Group(append(out, l.atExit(d, owner, append(run, d.do(call))...)...)...)}
 }
 
 // atExit has run done in its turn among the defers of f, and returns what the

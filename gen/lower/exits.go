@@ -42,7 +42,7 @@ func (l *lowering) exits() {
 	}
 	known := l.facts()
 	for _, f := range l.machineFuncs() {
-		l.redirectRecover(f)
+		l.redirectRecover(f, defers[f])
 		l.exit(f, defers[f], known)
 	}
 }
@@ -152,9 +152,13 @@ func (l *lowering) deferrer() *ir.Var {
 	return l.Register("deferrer", ir.Addr(ir.Zero(l.runtime.Type("Unwind"))).Type)
 }
 
-func (l *lowering) redirectRecover(f *ir.Func) {
+func (l *lowering) redirectRecover(f *ir.Func, deferred *deferred) {
 	var pending *ir.Var
-	ir.WalkExprs(f.Body, func(e *ir.Expr) {
+	code := f.Body
+	if deferred != nil {
+		code = slices.Concat(code, deferred.run)
+	}
+	ir.WalkExprs(code, func(e *ir.Expr) {
 		if isRecover(e) {
 			if pending == nil {
 				pending = f.Temp("deferrer", l.deferrer().Type)

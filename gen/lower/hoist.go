@@ -262,18 +262,49 @@ func (h *hoister) values(e *ir.Expr) []*ir.Expr {
 		h.suspension(e, ir.Refs(results))
 		return ir.Refs(results)
 	default:
+		if isMapLiteral(e) {
+			h.earlierEntries(e.Args)
+		}
 		e.Args = h.operands(e.Args)
 		delete(h.suspending, e)
 	}
 	return []*ir.Expr{e}
 }
 
-// operands emits all that Go evaluates in list up to its last suspension.
-func (h *hoister) operands(list []*ir.Expr) (left []*ir.Expr) {
+func isMapLiteral(e *ir.Expr) bool {
+	if e.Op != ir.OpComposite {
+		return false
+	}
+	_, isMap := ir.Core(e.Type).(*types.Map)
+	return isMap
+}
+
+// earlierEntries evaluates the entries of a map literal that a suspension
+// follows, since the standard compiler finishes each before it starts the next.
+func (h *hoister) earlierEntries(entries []*ir.Expr) {
+	for _, entry := range entries[:max(h.lastSuspending(entries), 0)] {
+		entry.Args = h.operands(entry.Args)
+		delete(h.suspending, entry)
+		for j, e := range entry.Args {
+			if !isFixed(e) && !e.Elided {
+				entry.Args[j] = h.temps(e)[0]
+			}
+		}
+	}
+}
+
+// lastSuspending returns an index of list, or -1.
+func (h *hoister) lastSuspending(list []*ir.Expr) int {
 	last := len(list) - 1
 	for last >= 0 && !h.suspends(list[last]) {
 		last--
 	}
+	return last
+}
+
+// operands emits all that Go evaluates in list up to its last suspension.
+func (h *hoister) operands(list []*ir.Expr) (left []*ir.Expr) {
+	last := h.lastSuspending(list)
 	for i, e := range list {
 		if i < last {
 			left = append(left, h.settle(e)...)
@@ -314,8 +345,7 @@ func isOrdered(e *ir.Expr) bool {
 	case ir.OpBuiltin:
 		return e.Const == nil
 	case ir.OpComposite:
-		_, isMap := ir.Core(e.Type).(*types.Map)
-		return isMap
+		return isMapLiteral(e)
 	case ir.OpConvert:
 		_, toSlice := ir.Core(e.Type).(*types.Slice)
 		return toSlice && ir.Is(e.Args[0].Type, types.IsString)

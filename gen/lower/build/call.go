@@ -42,6 +42,10 @@ func (s *scope) call(e *ast.CallExpr) *ir.Expr {
 			call.Text = "unsafe." + call.Obj.Name()
 		}
 		call.Args = s.exprs(e.Args)
+		if s.becomesConstant(e, call) {
+			call.Type = ir.IntType
+			return s.variable(call)
+		}
 	case intrinsics[intrinsic] != ir.NoIntrinsic:
 		call = &ir.Expr{Op: ir.OpIntrinsic, Intrinsic: intrinsics[intrinsic], Soft: plain, Args: s.exprs(e.Args), Label: s.point}
 		if call.Intrinsic == ir.Pause && !s.gen.Reports() {
@@ -60,7 +64,7 @@ func (s *scope) call(e *ast.CallExpr) *ir.Expr {
 func (s *scope) conversion(e *ast.CallExpr) *ir.Expr {
 	converted := ir.Convert(s.typeOf(e.Fun), s.expr(e.Args[0]))
 	// T(0) - 1 wraps around, but would not compile once T is replaced.
-	if _, generic := types.Unalias(s.pkg.Info.TypeOf(e.Fun)).(*types.TypeParam); generic && converted.Const != nil {
+	if isTypeParam(s.pkg.Info.TypeOf(e.Fun)) && converted.Const != nil {
 		return s.variable(converted)
 	}
 	return converted

@@ -75,7 +75,11 @@ func (s *scope) operation(source ast.Expr) *ir.Expr {
 		}
 		return &ir.Expr{Op: ir.OpSlice, Args: s.exprs(args)}
 	case *ast.TypeAssertExpr:
-		return &ir.Expr{Op: ir.OpAssert, Args: []*ir.Expr{s.expr(e.X)}, Types: []types.Type{s.typeOf(e.Type)}}
+		x, t := s.expr(e.X), s.typeOf(e.Type)
+		if !canHold(x.Type, t) {
+			x = ir.Convert(types.NewInterfaceType(nil, nil).Complete(), x)
+		}
+		return &ir.Expr{Op: ir.OpAssert, Args: []*ir.Expr{x}, Types: []types.Type{t}}
 	case *ast.CallExpr:
 		return s.call(e)
 	case *ast.StarExpr:

@@ -48,6 +48,24 @@ func (s *scope) measure(e *ast.CallExpr, builtin types.Object) *ir.Expr {
 	return size
 }
 
+// becomesConstant reports whether call is a len or cap whose operand is an
+// array only now that it has its type arguments.
+func (s *scope) becomesConstant(e *ast.CallExpr, call *ir.Expr) bool {
+	if call.Text != "len" && call.Text != "cap" || !isTypeParam(s.pkg.Info.TypeOf(e.Args[0])) {
+		return false
+	}
+	switch call.Args[0].Type.Underlying().(type) {
+	case *types.Array, *types.Pointer:
+		return true
+	}
+	return false
+}
+
+func isTypeParam(t types.Type) bool {
+	_, ok := types.Unalias(t).(*types.TypeParam)
+	return ok
+}
+
 // variable keeps e from being a constant. What depends on a type parameter is
 // none, and may overflow or divide by zero where a constant would not compile.
 func (s *scope) variable(e *ir.Expr) *ir.Expr { return ir.CallOf(s.runtime.Member("Value", e.Type), e) }

@@ -51,8 +51,11 @@ func (s *scope) typeSwitch(n *ast.TypeSwitchStmt, label string) *ir.Stmt {
 	for _, clause := range n.Body.List {
 		clause := clause.(*ast.CaseClause)
 		c := &ir.Case{Pos: clause.Pos()}
-		// Type arguments can make a case a repeat, which Go would not compile.
+		// Type arguments can make a case a repeat, or impossible, which Go would not compile.
 		for _, t := range s.exprs(clause.List) {
+			if t.Op == ir.OpType && !canHold(x.Type, t.Type) {
+				continue
+			}
 			if len(s.typeArgs) == 0 || !slices.ContainsFunc(seen, func(u types.Type) bool { return types.Identical(t.Type, u) }) {
 				c.Args, seen = append(c.Args, t), append(seen, t.Type)
 			}
@@ -71,6 +74,11 @@ func (s *scope) typeSwitch(n *ast.TypeSwitchStmt, label string) *ir.Stmt {
 		stmt.Cases = append(stmt.Cases, c)
 	}
 	return stmt
+}
+
+// canHold reports whether Go compiles an assertion from the interface to t.
+func canHold(iface, t types.Type) bool {
+	return types.AssertableTo(iface.Underlying().(*types.Interface), t)
 }
 
 func (s *scope) selectStmt(n *ast.SelectStmt, label string) *ir.Stmt {
