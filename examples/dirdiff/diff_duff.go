@@ -115,7 +115,7 @@ func (g *Diff) Next() (Change, error) {
 	r, rightErr = next(right)
 loop:
 //line diff.duff.yaml:17
-	if !(leftErr == nil && rightErr == nil && (l != nil || r != nil)) {
+	if leftErr != nil || rightErr != nil || l == nil && r == nil {
 		goto endLoop
 	}
 	{
@@ -262,7 +262,7 @@ func (g *Diff) Fill(dst []Change) (int, error) {
 	r, rightErr = next(right)
 loop:
 //line diff.duff.yaml:17
-	if !(leftErr == nil && rightErr == nil && (l != nil || r != nil)) {
+	if leftErr != nil || rightErr != nil || l == nil && r == nil {
 		goto endLoop
 	}
 	{
@@ -395,7 +395,7 @@ func DiffSeq(before fs.FS, after fs.FS) iter.Seq2[Change, error] {
 		r, rightErr = next(right)
 	loop:
 //line diff.duff.yaml:17
-		if !(leftErr == nil && rightErr == nil && (l != nil || r != nil)) {
+		if leftErr != nil || rightErr != nil || l == nil && r == nil {
 			goto endLoop
 		}
 		{

@@ -98,6 +98,9 @@ func (p *printer) expr(e *ir.Expr) string {
 	case ir.OpType:
 		return p.typ(e.Type)
 	case ir.OpUnary:
+		if inner := args[0]; e.Tok == token.NOT && inner.Op == ir.OpUnary {
+			return p.unaryOperand(inner.Args[0]) // inlining leaves double negations
+		}
 		return e.Tok.String() + p.unaryOperand(args[0])
 	case ir.OpAddr:
 		return "&" + p.unaryOperand(args[0])

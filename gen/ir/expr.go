@@ -229,6 +229,9 @@ func Not(cond *Expr) *Expr {
 		return cond.Args[0]
 	}
 	if cond.Op == OpBinary {
+		if dual, ok := duals[cond.Tok]; ok {
+			return &Expr{Op: OpBinary, Pos: cond.Pos, Type: cond.Type, Tok: dual, Args: []*Expr{Not(cond.Args[0]), Not(cond.Args[1])}}
+		}
 		// NaN is neither less nor greater, so only equality inverts for floats.
 		opposite, ok := opposites[cond.Tok]
 		if ok && (cond.Tok == token.EQL || cond.Tok == token.NEQ || Is(cond.Args[0].Type, types.IsInteger|types.IsString)) {
@@ -237,6 +240,8 @@ func Not(cond *Expr) *Expr {
 	}
 	return &Expr{Op: OpUnary, Pos: cond.Pos, Type: cond.Type, Tok: token.NOT, Args: []*Expr{cond}}
 }
+
+var duals = map[token.Token]token.Token{token.LAND: token.LOR, token.LOR: token.LAND}
 
 var opposites = map[token.Token]token.Token{
 	token.EQL: token.NEQ, token.NEQ: token.EQL,

@@ -606,7 +606,7 @@ afterConverse1:
 	thrown = value
 	goto endIf2
 otherwise:
-	if !(err3 != nil && status != runtimelib.ErrNeedInput) {
+	if err3 == nil || status == runtimelib.ErrNeedInput {
 		goto otherwise2
 	}
 	// call ended
@@ -782,7 +782,7 @@ afterConverse12:
 	thrown2 = value7
 	goto endIf6
 otherwise5:
-	if !(err5 != nil && status2 != runtimelib.ErrNeedInput) {
+	if err5 == nil || status2 == runtimelib.ErrNeedInput {
 		goto otherwise6
 	}
 	// call ended

@@ -6713,7 +6713,7 @@ func (g *Evens) run() (int, error) {
 	i = 1
 loop:
 refuel:
-	if !(g.fuel <= 0 && !g.stopping) {
+	if g.fuel > 0 || g.stopping {
 		goto endRefuel
 	}
 //line fuel.go:64
@@ -6744,7 +6744,7 @@ afterEvens2:
 		goto unwind
 	}
 //line fuel.go:65
-	if !(!g.stopping) {
+	if g.stopping {
 //line fuel.go:66
 		goto endLoop
 	}
@@ -6761,7 +6761,7 @@ loop2:
 		goto endLoop2
 	}
 refuel2:
-	if !(g.fuel <= 0 && !g.stopping) {
+	if g.fuel > 0 || g.stopping {
 		goto endRefuel2
 	}
 //line fuel.go:69

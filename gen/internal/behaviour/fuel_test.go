@@ -167,21 +167,26 @@ func throwOnFuel(t *testing.T, g fuelled[struct{}]) error {
 }
 
 func TestSetEnvBetweenSteps(t *testing.T) {
-	var first, second far.Log
+	var first, second, native far.Log
 	g := NewChain(&first, 1)
 	step(t, g, 3, runtimelib.ErrPaused, 0)
 	g.SetEnv(&second)
 	step(t, g, 5, runtimelib.ErrStopIteration, 0)
-	wantLines(t, first.Lines, "enters 1", "enters 0", "pass 0", "pass 1", "pass 2")
-	wantLines(t, second.Lines, "pass 3", "leaves 0", "leaves 0", "leaves 1", "leaves 1")
+	chain(&native, 1)
+	cut := slices.Index(native.Lines, "pass 3")
+	wantLines(t, first.Lines, native.Lines[:cut]...)
+	wantLines(t, second.Lines, native.Lines[cut:]...)
 }
 
 func TestClosingAnIteratorOnFuel(t *testing.T) {
-	var atYield, atPause far.Log
+	var atYield, atPause, native far.Log
+	for range evens(&native) {
+		break
+	}
 	g := NewEvens(&atYield)
 	step(t, g, 2, nil, 0)
 	must(t, g.Close())
-	wantLines(t, atYield.Lines, "tidies", "tidies", "tidies", "deferred")
+	wantLines(t, atYield.Lines, native.Lines...)
 
 	g = NewEvens(&atPause)
 	step(t, g, 1, runtimelib.ErrPaused, 0)

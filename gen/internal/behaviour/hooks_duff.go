@@ -5991,14 +5991,14 @@ endIf:
 exit:
 	if g.armed6 {
 		g.armed6 = false
-		if !(g.pending.Kind&runtimelib.Closing == 0 && !g.stopping) && g.err == nil {
+		if (g.pending.Kind&runtimelib.Closing != 0 || g.stopping) && g.err == nil {
 //line hooks.go:43
 			g.iteratorOuterFunc5()
 		}
 	}
 	if g.armed5 {
 		g.armed5 = false
-		if g.pending.Kind == 0 && !(!(g.pending.Kind&runtimelib.Closing == 0 && !g.stopping) && g.err == nil) {
+		if g.pending.Kind == 0 && (g.pending.Kind&runtimelib.Closing == 0 && !g.stopping || g.err != nil) {
 //line hooks.go:42
 			g.iteratorOuterFunc4()
 		}
@@ -6095,7 +6095,7 @@ afterIteratorInner1:
 endIf5:
 endIf4:
 //line hooks.go:59
-	if !(!g.stopping) {
+	if g.stopping {
 //line hooks.go:60
 		g.result = nil
 		goto exit2
@@ -6126,14 +6126,14 @@ endIf6:
 exit2:
 	if g.armed13 {
 		g.armed13 = false
-		if !(g.pending2.Kind&runtimelib.Closing == 0 && !g.stopping) && g.err == nil {
+		if (g.pending2.Kind&runtimelib.Closing != 0 || g.stopping) && g.err == nil {
 //line hooks.go:57
 			g.iteratorInnerFunc5()
 		}
 	}
 	if g.armed12 {
 		g.armed12 = false
-		if g.pending2.Kind == 0 && !(!(g.pending2.Kind&runtimelib.Closing == 0 && !g.stopping) && g.err == nil) {
+		if g.pending2.Kind == 0 && (g.pending2.Kind&runtimelib.Closing == 0 && !g.stopping || g.err != nil) {
 //line hooks.go:56
 			g.iteratorInnerFunc4()
 		}

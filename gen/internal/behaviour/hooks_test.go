@@ -168,6 +168,10 @@ func TestUncompiledHooks(t *testing.T) {
 			t.Errorf("%s: recovered %v", end, value)
 		}
 		wantLines(t, log.Lines, want...)
+
+		log.Lines = nil
+		catch(func() { iteratorOuter(&log, end)(func(int, error) bool { return true }) })
+		wantLines(t, log.Lines, want...)
 	}
 }
 

@@ -501,7 +501,7 @@ afterConverse1:
 	thrown = value
 	goto endIf3
 otherwise:
-	if !(err3 != nil && status != runtimelib.ErrNeedInput) {
+	if err3 == nil || status == runtimelib.ErrNeedInput {
 		goto otherwise2
 	}
 	// call ended

@@ -20,6 +20,9 @@ func (*schemas) Zero(*graph.Type) ([]byte, error) { return nil, errors.New("a sa
 // viaSchema restores what the reader and writer that know only schemas make of
 // a snapshot. Its bytes may differ, in which table names a type.
 func viaSchema(s *session) error {
+	if _, ok := s.g.Interface().(runtimelib.Nestable); !ok {
+		return nil // the harness's own tests write machines with no schema
+	}
 	return roundTrip(s, func(data []byte) error {
 		known, err := schemasFor(s.g.Interface().(runtimelib.Nestable).DuffCodec())
 		if err != nil {
