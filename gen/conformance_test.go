@@ -21,7 +21,7 @@ var (
 )
 
 // conformanceSample is quick to build and run, and covers much of the language.
-const conformanceSample = `^(closure2|defer|deferprint|for|method|range3|reorder2|switch|typeswitch|ken/rob2)$`
+const conformanceSample = `^(closure2|const8|deferprint|range3|recover1|reorder2|sizeof|switch|ken/rob2)$`
 
 func TestConformance(t *testing.T) {
 	t.Parallel()

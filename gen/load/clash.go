@@ -14,7 +14,9 @@ import (
 
 // neededBuiltins are the predeclared names that generated code cannot do without.
 var neededBuiltins = []string{
-	"len", "append", "new", "nil", "true", "false", "error", "panic", "recover", "bool", "int", "byte", "string",
+	"len", "cap", "append", "new", "make", "complex", "nil", "true", "false", "iota", "panic", "recover",
+	"error", "bool", "string", "byte", "rune", "int", "int8", "int16", "int32", "int64",
+	"uint", "uint8", "uint16", "uint32", "uint64", "uintptr", "float32", "float64", "complex64", "complex128",
 }
 
 // generatedNames returns the package-level names of a generator's API.

@@ -127,8 +127,9 @@ func (m *Module) execute(ctx context.Context, p *Program, mode string) (b behavi
 	if counted {
 		count, late, _ := strings.Cut(count, "\n")
 		own += late
-		pauses, err = strconv.Atoi(count)
-		return behaviour{own, cmd.ProcessState.ExitCode()}, pauses, err
+		if pauses, err = strconv.Atoi(count); err != nil {
+			return b, 0, err
+		}
 	}
-	return behaviour{own, cmd.ProcessState.ExitCode()}, 0, nil
+	return behaviour{own, cmd.ProcessState.ExitCode()}, pauses, nil
 }

@@ -53,7 +53,8 @@ var plainRuntime = []string{
 	"Breakpoint", "Compiler", "Error", "GC", "GOARCH", "GOMAXPROCS", "GOOS", "Goexit", "Gosched", "KeepAlive", "PanicNilError", "TypeAssertionError",
 }
 
-var typeOfMain = regexp.MustCompile(`(["*\s\[\](,])main\.(\w)`)
+// typeOfMain matches a type of package main as fmt and reflect print it.
+var typeOfMain = regexp.MustCompile(`(^|["*\s\[\](,])main\.(\w)`)
 
 // Find reads the "// run" programs in the given folders of root.
 func Find(root string, folders ...string) ([]*Program, error) {

@@ -37,7 +37,7 @@ func (t *sourceText) add(root ast.Node) {
 		}
 		_, paren := n.(*ast.ParenExpr)
 		if open = append(open, !paren); !paren {
-			fmt.Fprintf(t, "(%s %s", strings.TrimPrefix(fmt.Sprintf("%T", n), "*ast."), t.detail(n))
+			fmt.Fprintf(&t.Builder, "(%s %s", strings.TrimPrefix(fmt.Sprintf("%T", n), "*ast."), t.detail(n))
 		}
 		return true
 	})
