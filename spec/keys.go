@@ -4,7 +4,8 @@ package spec
 // with no value is reserved: it is known, and refused as not supported.
 
 var fileKeys = mapping[File]{
-	noun: "a spec",
+	noun:  "a spec",
+	oneOf: []string{"generators", "lexers"},
 	keys: []key[File]{
 		{name: "package", doc: "The Go package of the generated file. By default, the package in this folder.",
 			value: field(identifier, func(f *File) *Text { return &f.Package })},
@@ -16,9 +17,8 @@ var fileKeys = mapping[File]{
 			value: field(textOf(goLines), func(f *File) *Text { return &f.Declarations })},
 		{name: "fragments", doc: "Named pieces of body that every generator of this spec may call. They may yield.",
 			value: field(listOf(fragmentKeys), func(f *File) *[]*Fragment { return &f.Fragments })},
-		{name: "generators", required: true, doc: "The machines to generate.",
-			value: field(listOf(generatorKeys), func(f *File) *[]*Generator { return &f.Generators })},
-		{name: "lexers"},
+		{name: "generators", doc: "The machines to generate.", value: generatorsOf(generatorKeys)},
+		{name: "lexers", doc: "Generators whose body is a list of token rules.", value: generatorsOf(lexerKeys)},
 		{name: "targets"},
 		{name: "extern"},
 		{name: "register", doc: registerDoc,

@@ -66,6 +66,9 @@ type Generator struct {
 	// Transient names fields and locals, or is Type.field.
 	Transient []Text
 
+	// Lexer is set, in place of Body and Func, for an entry of lexers.
+	Lexer *Lexer
+
 	Preempt Preempt
 	Callees []Callee
 

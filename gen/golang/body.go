@@ -100,6 +100,9 @@ func (m *machinePrinter) waysIn() (labels []*ir.Stmt) {
 
 // dispatch fills in the ways into the code.
 func (m *machinePrinter) dispatch() {
+	for _, mirror := range m.plan.Program.Mirrors {
+		m.body.Loads = append(m.body.Loads, Move{m.target(mirror.Var), m.expr(mirror.From)})
+	}
 	for _, stop := range append([]*layout.Stop{m.plan.Start}, m.suspensions()...) {
 		way := Resume{Point: m.points[stop.ID], Moves: m.loads(stop)}
 		if fuel := m.plan.Program.Fuel; fuel != nil && !m.resident(fuel) {
@@ -157,7 +160,7 @@ func (m *machinePrinter) confine(runs [][]*ir.Stmt) {
 }
 
 func (m *machinePrinter) hoisted(v *ir.Var) bool {
-	return v == m.plan.Program.Fuel || v.Owner != nil && v.Owner.Suspends && !m.confined[v]
+	return v.Role == ir.Register || v.Owner != nil && v.Owner.Suspends && !m.confined[v]
 }
 
 // mention notes that v is about to be printed as a Go variable.

@@ -60,6 +60,8 @@ type Machine struct {
 	Unwinding, Stopping, Pending, Nesting, Fuel, FuelSet string
 	// OnRelease and OnRestore name the methods that run hooks, if there are any.
 	OnRelease, OnRestore string
+	// Input is the field that holds a lexer's Scanner, and Reader is io.Reader.
+	Input, Reader string
 	// MaxNesting bounds the value of Nesting.
 	MaxNesting int
 	// Guarded is set if a panic has defers to run.
@@ -89,9 +91,9 @@ type Names struct {
 	New, Seq, PointNames                     string
 	Start, Finished, Failed, Closed, Running string
 	// Of the machine's fields and methods.
-	Point, Failure, Run, Guard, End, Drop, Status, Waiting string
+	Point, Failure, Run, Guard, End, Drop, Status, Waiting, Fill string
 	// Of locals.
-	G, Item, Err, Reply, Yield, Dst, Count, At, Path, Returned, Closure, Yielded, Amount string
+	G, Item, Err, Reply, Yield, Dst, Count, At, Path, Returned, Closure, Yielded, Amount, Chunk, Reader string
 }
 
 // A Field is a field or a variable.
@@ -143,8 +145,10 @@ type Body struct {
 	// UsesMachine is set if the code mentions a field or method.
 	UsesMachine bool
 	// Locals are declared first; Unread are those that nothing reads.
-	Locals  []Field
-	Unread  []string
+	Locals []Field
+	Unread []string
+	// Loads come before any of Resumes.
+	Loads   []Move
 	Resumes []Resume
 	// Landings are where a panic continues, by the point that was running.
 	Landings []Resume

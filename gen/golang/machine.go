@@ -103,7 +103,7 @@ func (g *generator) nameThings() {
 
 		G: local("g"), Item: local("item"), Err: local("err"), Reply: local("reply"), Yield: local("yield"), Dst: local("dst"),
 		Count: local("filled"), At: local("point"), Path: local("path"), Returned: local("returned"), Closure: local("closure"),
-		Yielded: local("yielded"), Amount: local("amount"),
+		Yielded: local("yielded"), Amount: local("amount"), Chunk: local("chunk"), Reader: local("reader"), Fill: "Fill",
 	}
 }
 
@@ -215,6 +215,9 @@ func (g *generator) listFields() {
 	}
 	if f := program.Hooks[ir.OnRestore]; f != nil {
 		g.OnRestore = g.funcName(f)
+	}
+	if program.Input != nil {
+		g.Input, g.Reader, g.Names.Fill = plan.Homes[program.Input].Field, g.file.Std("io", "io", "Reader"), plan.Members.New("fill")
 	}
 	if program.Nesting != nil {
 		g.Nesting, g.MaxNesting = plan.Homes[program.Nesting].Field, min(plan.MaxDepth, layout.MaxNesting)

@@ -52,6 +52,7 @@ const (
 	TryReceive            // receive()
 	Pause                 // pause(cause...)
 	TryPause              // pause(cause) on behalf of a delegate
+	Starve                // stop with the status Args[0], for want of input
 	Offer                 // the yield of a Go iterator, which returns whether to go on
 	Stopped               // whether the callback Args[0] has returned false
 	Throw                 // start to unwind with the error Args[0]

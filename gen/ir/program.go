@@ -47,11 +47,21 @@ type Program struct {
 	Hooks map[Hook]*Func
 	// Hooked is set if plain Go sets a hook of any kind.
 	Hooked bool
+	// Input is the runtimelib.Scanner of a lexer.
+	Input *Var
+	// Mirrors are registers that are loaded from Input at each resumption.
+	Mirrors []Mirror
 	// Nesting is how many of the package's generators this one is inside. It is
 	// nil unless this one makes some itself.
 	Nesting *Var
 	// Registers are all the variables of role Register.
 	Registers []*Var
+}
+
+// A Mirror is a Go local that starts as a copy of From.
+type Mirror struct {
+	Var  *Var
+	From *Expr
 }
 
 // An Overrun is a call during which a generator cannot pause.

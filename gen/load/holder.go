@@ -33,6 +33,14 @@ type function struct {
 	free []string
 	// given lists the names of its params, results and state.
 	given []string
+	// A lexer has a prologue before its fragments, and parts in place of body.
+	prologue string
+	parts    []bodyPart
+}
+
+type bodyPart struct {
+	filler string
+	body   piece
 }
 
 func (c cutter) function(name piece, params, state []spec.Text, results, body spec.Text) *function {
@@ -81,7 +89,13 @@ func (f *function) open(s *source) {
 	}
 }
 
-func (f *function) close(s *source) { s.write("%s\n}\n", f.body) }
+func (f *function) close(s *source) {
+	for _, part := range f.parts {
+		s.fill("%s", part.filler)
+		s.write("%s", part.body)
+	}
+	s.write("%s\n}\n", f.body)
+}
 
 func (f *function) stateDecls(literal *ast.FuncLit) []*ast.DeclStmt {
 	decls := make([]*ast.DeclStmt, len(f.state))
@@ -115,8 +129,14 @@ func (f *function) reached(fragments []*function) []*function {
 
 // writeHolder writes the holder of a body: generator.
 func (c cutter) writeHolder(s *source, g *spec.Generator, shared []*function) *function {
-	f := c.function(piece{text: g.Name, code: g.Name.Value}, g.Params, g.State, g.Returns, g.Body)
-	fragments := f.reached(c.fragments(shared, g.Fragments))
+	fragments := c.fragments(shared, g.Fragments)
+	var f *function
+	if g.Lexer != nil {
+		f = c.lexer(g, fragments)
+	} else {
+		f = c.function(piece{text: g.Name, code: g.Name.Value}, g.Params, g.State, g.Returns, g.Body)
+	}
+	fragments = f.reached(fragments)
 
 	s.anchor(g.Name)
 	s.fill("func %sholder_%s", reserved, g.Name.Value)
@@ -127,6 +147,7 @@ func (c cutter) writeHolder(s *source, g *spec.Generator, shared []*function) *f
 	writeIntrinsics(s, c.typ(g.Yields), c.typ(g.Receives), g.Preempt)
 	s.fill("_ = ")
 	f.open(s)
+	s.fill("%s", f.prologue)
 	for _, fragment := range fragments {
 		s.write("var %s ", fragment.name)
 		fragment.signature(s)

@@ -32,6 +32,7 @@ const (
 	// These are for the prelude alone.
 	OnRelease
 	TryPause
+	Starve
 	Throw
 )
 

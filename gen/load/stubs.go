@@ -151,9 +151,18 @@ func (w *stubWriter) generator(s *source, g *Generator) {
 		method("Send", w.typ(g.Receives), item+", error")
 		method("Pending", "", item+", bool")
 	} else {
-		function(SeqName(name), params, seq)
+		if g.Source.Lexer == nil {
+			function(SeqName(name), params, seq)
+		}
 		method("Fill", "[]"+item, "int, error")
 		method("All", "", seq)
+	}
+	if g.Source.Lexer != nil {
+		method("Feed", "[]byte", "")
+		method("FeedEnd", "", "")
+		method("From", "interface{ Read([]byte) (int, error) }", "")
+		method("Offset", "", "int64")
+		method("DuffKeep", "", "")
 	}
 	if g.Source.Preempt.Fuelled() {
 		method("SetFuel", "int", "")

@@ -64,7 +64,7 @@ func Lower(pkg *load.Package, gen *load.Generator, newName func(hint string) str
 	}{
 		{"refuse", l.refuse}, {"inline", l.inlineIntrinsics}, {"cycles", l.findCycles}, {"hooks", l.checkHooks},
 		{"overruns", l.noteOverruns}, {"env", l.bindEnv},
-		{"nest", l.nest},
+		{"nest", l.nest}, {"keep", l.keepInput},
 		{"lift", l.lift}, {"exits", l.exits}, {"ranges", l.ranges}, {"strips", l.strips},
 		{"hoist", l.hoist}, {"calls", l.finishCalls},
 		{"sources", l.noteSources}, {"box", l.box}, {"prune", l.prune},

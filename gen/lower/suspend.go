@@ -45,13 +45,15 @@ func (h *hoister) suspension(e *ir.Expr, into []*ir.Expr) {
 func (h *hoister) suspend(e *ir.Expr, into []*ir.Expr) {
 	s := &ir.Stmt{Kind: ir.Suspend, Pos: e.Pos, Name: e.Label, Args: e.Args}
 	var thrown *ir.Expr
-	if e.Intrinsic != ir.Yield && e.Intrinsic != ir.Pause {
+	if e.Intrinsic != ir.Yield && e.Intrinsic != ir.Pause && e.Intrinsic != ir.Starve {
 		into, thrown = into[:len(into)-1], into[len(into)-1]
 	}
 	if len(into) > 0 && into[0].Op != ir.OpBlank {
 		s.Mode, s.Lhs = ir.Asking, into
 	}
 	switch e.Intrinsic {
+	case ir.Starve:
+		s.Mode = ir.Pausing
 	case ir.TryReceive:
 		s.Mode = ir.Waiting
 	case ir.Pause, ir.TryPause:

@@ -16,7 +16,9 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 
+	"github.com/duffgen/duffgen/gen/dfa"
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/load"
 	"github.com/duffgen/duffgen/spec"
@@ -147,7 +149,12 @@ func (s *scope) declare(obj types.Object) *ir.Var {
 	if v := s.vars[obj]; v != nil {
 		return v
 	}
-	v := &ir.Var{Name: obj.Name(), Type: s.subst(obj.Type()), Pos: obj.Pos(), Owner: s.fn}
+	v := &ir.Var{Type: s.subst(obj.Type()), Pos: obj.Pos(), Owner: s.fn}
+	v.Name, v.Hidden = strings.CutPrefix(obj.Name(), preludePrefix)
+	if field := dfa.Mirrors[obj.Name()]; field != "" {
+		v.Role, v.Owner = ir.Register, nil
+		s.prog.Mirrors = append(s.prog.Mirrors, ir.Mirror{Var: v, From: ir.FieldNamed(ir.Ref(s.prog.Input), field)})
+	}
 	s.vars[obj] = v
 	return v
 }

@@ -15,6 +15,7 @@ var preludeIntrinsics = map[string]load.Intrinsic{
 	preludePrefix + "ask":       load.TryYield,
 	preludePrefix + "receive":   load.Receive,
 	preludePrefix + "tryPause":  load.TryPause,
+	preludePrefix + "starve":    load.Starve,
 	preludePrefix + "throw":     load.Throw,
 	preludePrefix + "onRelease": load.OnRelease,
 }

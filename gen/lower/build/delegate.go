@@ -65,7 +65,8 @@ func (s *scope) delegation(e *ast.CallExpr) *ir.Expr {
 	}
 	outcome := methodOf(s.typeOf(operand), "Outcome")
 	delegate := s.method(s.expr(operand), outcome).recv
-	item, fallible := itemType(delegate.Type), ir.Bool(isFallible(s.typeOf(e)))
+	// The error of a lexer's reader does not end it, so it is in no Outcome.
+	item, fallible := itemType(delegate.Type), ir.Bool(isFallible(s.typeOf(e)) && !load.IsLexer(delegate.Type))
 	if !types.AssignableTo(item, s.gen.Yields) {
 		s.errorf(e.Pos(), "cannot yield from a generator of %s in one that yields %s", s.typeName(item), s.typeName(s.gen.Yields)).
 			Notef("range over it, and convert each item")
@@ -94,7 +95,7 @@ func (s *scope) inlined(c callee, construct *ast.CallExpr) *ir.Expr {
 		return nil
 	}
 	child := s.pkg.GeneratorOf(named.Origin())
-	if child == nil || child.Form != load.Body || child.Source.MaxDepth != s.gen.Source.MaxDepth {
+	if child == nil || child.Form != load.Body || child.Source.Lexer != nil || child.Source.MaxDepth != s.gen.Source.MaxDepth {
 		return nil
 	}
 	if child.Source.Preempt != s.gen.Source.Preempt || child != s.gen && len(child.Source.Callees)+len(s.gen.Source.Callees) > 0 {

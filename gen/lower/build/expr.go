@@ -101,6 +101,7 @@ func (s *scope) operation(source ast.Expr) *ir.Expr {
 var intrinsics = map[load.Intrinsic]ir.Intrinsic{
 	load.Yield: ir.Yield, load.TryYield: ir.TryYield, load.Receive: ir.TryReceive, load.Pause: ir.Pause,
 	load.Consume: ir.Consume, load.Fuel: ir.FuelLeft, load.SetFuel: ir.SetFuel, load.TryPause: ir.TryPause, load.Throw: ir.Throw,
+	load.Starve: ir.Starve,
 }
 
 func (s *scope) ident(id *ast.Ident) *ir.Expr {

@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/duffgen/duffgen/gen/dfa"
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/load"
 	"github.com/duffgen/duffgen/spec"
@@ -46,11 +47,15 @@ func (r *round) bodyRoot(init *scope) {
 	s := r.newScope("root", nil, nil)
 	s.enter(r.prog.Root, r.gen.Source.Preempt)
 	for _, field := range r.gen.State {
-		v := &ir.Var{Name: field.Name(), Type: field.Type(), Pos: field.Pos(), Role: ir.State}
-		s.vars[field], init.vars[field] = v, v
+		v := s.declare(field)
+		if v.Role, v.Owner = ir.State, nil; field.Name() == dfa.InputField {
+			r.prog.Input = v
+		}
+		init.vars[field] = v
 		r.prog.State = append(r.prog.State, v)
 	}
 	literal := r.gen.Literal
+	r.source.addRules(r.gen.Source.Lexer)
 	r.source.add(literal)
 	s.signature(r.pkg.Info.TypeOf(literal).(*types.Signature))
 	s.fn.Body = s.stmts(literal.Body.List[len(r.gen.StateDecls):])

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/spec"
 )
 
 // sourceText collects the compiled source in a form that comments, layout and
@@ -16,6 +17,8 @@ type sourceText struct {
 	strings.Builder
 	pkg   *load.Package
 	roots []ast.Node
+	// userOnly leaves out the nodes that the compiler wrote: a lexer's states.
+	userOnly bool
 }
 
 func (t *sourceText) add(root ast.Node) {
@@ -36,11 +39,28 @@ func (t *sourceText) add(root ast.Node) {
 			return false
 		}
 		_, paren := n.(*ast.ParenExpr)
-		if open = append(open, !paren); !paren {
+		counts := !paren && (!t.userOnly || t.pkg.Position(n.Pos()).Line > 0)
+		if open = append(open, counts); counts {
 			fmt.Fprintf(&t.Builder, "(%s %s", strings.TrimPrefix(fmt.Sprintf("%T", n), "*ast."), t.detail(n))
 		}
 		return true
 	})
+}
+
+func (t *sourceText) addRules(lexer *spec.Lexer) {
+	if t.userOnly = lexer != nil; lexer == nil {
+		return
+	}
+	for _, d := range lexer.Define {
+		fmt.Fprintf(&t.Builder, "(define %s %q)", d.Name.Value, d.Pattern.Value)
+	}
+	for _, rule := range lexer.Rules {
+		fmt.Fprintf(&t.Builder, "(rule %q %q %t %t", rule.Match.Value, rule.Literal.Value, rule.End, rule.Body.IsSet())
+		for _, mode := range rule.In {
+			t.WriteString(" " + mode.Value)
+		}
+		t.WriteByte(')')
+	}
 }
 
 // detail returns what the children of n do not show.

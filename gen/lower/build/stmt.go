@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/duffgen/duffgen/gen/ir"
 )
@@ -31,7 +32,7 @@ func (s *scope) labeledStmt(stmt ast.Stmt, label string) []*ir.Stmt {
 		return s.decl(n.Decl.(*ast.GenDecl))
 	case *ast.LabeledStmt:
 		outer := s.point
-		s.point = n.Label.Name
+		s.point = strings.TrimPrefix(n.Label.Name, preludePrefix)
 		defer func() { s.point = outer }()
 		return append(one(s.label(n.Label.Name)), s.labeledStmt(n.Stmt, n.Label.Name)...)
 	case *ast.ExprStmt:
@@ -201,7 +202,7 @@ func (s *scope) label(name string) *ir.Stmt {
 		return ir.NewLabel(name)
 	}
 	if s.labels[name] == nil {
-		s.labels[name] = ir.NewLabel(name)
+		s.labels[name] = ir.NewLabel(strings.TrimPrefix(name, preludePrefix))
 	}
 	return s.labels[name]
 }

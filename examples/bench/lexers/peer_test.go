@@ -1,0 +1,29 @@
+//go:build re2go
+
+package lexers
+
+//go:generate re2go --no-version --no-generation-date -i -o peer_re2go.go peer.re
+
+func init() {
+	ways = append(ways, way{"Re2go", func(in input) (sum digest) {
+		padded := in.text[:len(in.text)+1]
+		switch in.lexer {
+		case "JSON":
+			l := peerJSON{in: padded}
+			for token, ok := l.next(); ok; token, ok = l.next() {
+				sum.add(token)
+			}
+		case "GoSource":
+			l := peerGoSource{in: padded}
+			for token, ok := l.next(); ok; token, ok = l.next() {
+				sum.add(token)
+			}
+		default:
+			l := peerLog{in: padded}
+			for token, ok := l.next(); ok; token, ok = l.next() {
+				sum.add(token)
+			}
+		}
+		return sum
+	}})
+}

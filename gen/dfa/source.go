@@ -1,0 +1,212 @@
+package dfa
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// The source has two paths. The states, as labels and gotos, find a token that
+// lies within the input at hand and needs no backtracking. Anything else goes
+// to runtimelib.Scanner, which starts the token again from tables:
+//
+//	token:
+//		start = pos
+//	state1:
+//		if pos >= len(in) { goto slow }
+//		switch in[pos] { case '"': pos++; goto state2 ... }
+//	slow:
+//		rule, start, pos = input.Scan(tables, mode, start)
+//		switch rule { case 0: goto rule0 ... }
+//		input: wait for more
+//	rule0:
+//		BODY
+//
+// So no state of the automaton is ever saved: only the token's bytes are.
+
+// Names that start with duffgen_ are the compiler's own, and lose the prefix in
+// the output. $ stands for it below.
+const prefix = "duffgen_"
+
+// InputField is the state field that holds the runtimelib.Scanner.
+const InputField = prefix + "input"
+
+// Mirrors has the variables that are copies of a field of the Scanner. They are
+// loaded whenever the machine resumes, and so are never saved.
+var Mirrors = map[string]string{prefix + "in": "Window", prefix + "pos": "Pos"}
+
+// A Part is Go of the compiler's, followed by the body of a rule if Rule is not
+// negative.
+type Part struct {
+	Code string
+	Rule int
+}
+
+// A Source is the Go that stands for a lexer's rules.
+type Source struct {
+	// State declares fields. Prologue comes before the fragments, and Body after.
+	State, Prologue string
+	Body            []Part
+}
+
+type writer struct {
+	*Automaton
+	strings.Builder
+	parts []Part
+	// wanted holds the labels that something jumps to.
+	wanted map[string]bool
+	queue  []int
+}
+
+func (w *writer) line(format string, args ...any) {
+	fmt.Fprintf(w, strings.ReplaceAll(format, "$", prefix)+"\n", args...)
+}
+
+func (w *writer) take() string {
+	defer w.Reset()
+	return w.String()
+}
+
+// modeID is saved in snapshots, so it does not depend on the order of the rules.
+func modeID(mode *Mode) uint32 {
+	return crc32.ChecksumIEEE([]byte(mode.Name)) ^ crc32.ChecksumIEEE([]byte(InitialMode))
+}
+
+// Source returns the lexer as Go. mentions reports whether the body of a rule
+// uses a name.
+func (a *Automaton) Source(mentions func(rule int, name string) bool) Source {
+	w := &writer{Automaton: a, wanted: map[string]bool{}}
+	var source Source
+	w.line("$input runtimelib.Scanner\n$mode uint32")
+	source.State = w.take()
+	w.prologue()
+	source.Prologue = w.take()
+
+	w.line("var $in []byte\nvar $start, $pos, $rule int\nvar $cut bool\nvar $c byte\n_ = $c")
+	w.line("$token:\n$start = $pos")
+	w.byMode(func(mode *Mode) string { return w.enter(mode.entry) })
+	for i := 0; i < len(w.queue); i++ {
+		w.state(w.queue[i])
+	}
+	w.slowPath()
+	for i := range a.lexer.Rules {
+		w.rule(i, mentions)
+	}
+	source.Body = append(w.parts, Part{w.take(), noRule})
+	return source
+}
+
+func (w *writer) prologue() {
+	w.line("type $Mode uint32")
+	for _, mode := range w.Modes {
+		w.line("const %s $Mode = %#x", mode.Name, modeID(mode))
+	}
+	w.line("begin := func(to $Mode) { $mode = uint32(to) }\n_ = begin")
+	w.line("$tables := func() runtimelib.Automaton {\nreturn runtimelib.Automaton{%s}\n}", w.tables())
+	w.line("$scan := func(entry, start int, cut bool) (rule, from, to int) {\ntables := $tables()\nreturn $input.Scan(&tables, entry, start, cut)\n}")
+	w.line("$wide := func(state int, rest []byte) (next, size int) {\ntables := $tables()\nreturn tables.Step(state, rest)\n}\n_ = $wide")
+}
+
+// tables returns the fields of a runtimelib.Automaton.
+func (w *writer) tables() string {
+	var ascii, wide, next, accepts []byte
+	for r := range rune(utf8.RuneSelf) {
+		ascii = append(ascii, byte(w.alphabet.classOf(r)))
+	}
+	last := -1
+	for i, start := range w.alphabet.starts {
+		if class := w.alphabet.classes[i]; start >= utf8.RuneSelf && class != last {
+			wide, last = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint32(wide, uint32(start)), uint16(class)), class
+		}
+	}
+	for state, row := range w.next {
+		for _, to := range row {
+			next = binary.LittleEndian.AppendUint16(next, uint16(to))
+		}
+		outcome := uint16(w.accepts[state]+1) << 1
+		if w.isFinal(state) {
+			outcome |= 1
+		}
+		accepts = binary.LittleEndian.AppendUint16(accepts, outcome)
+	}
+	return fmt.Sprintf("Classes: %d, MaxToken: %d, ASCII: %+q, Wide: %+q, Next: %+q, Outcomes: %+q",
+		w.alphabet.size, cmp.Or(w.lexer.MaxToken, DefaultMaxToken), ascii, wide, next, accepts)
+}
+
+// isFinal reports whether a token cannot grow past state.
+func (a *Automaton) isFinal(state int) bool {
+	return !slices.ContainsFunc(a.next[state], func(to int) bool { return to != dead })
+}
+
+// byMode writes what action returns for the current mode, which must jump.
+func (w *writer) byMode(action func(*Mode) string) {
+	if len(w.Modes) == 1 {
+		w.line("%s", action(w.Modes[0]))
+		return
+	}
+	w.line("switch $mode {")
+	for _, mode := range w.Modes {
+		w.line("case %#x:\n%s", modeID(mode), action(mode))
+	}
+	w.line("}\nreturn runtimelib.ErrVersion")
+}
+
+func (w *writer) jump(label string) string {
+	w.wanted[label] = true
+	return "goto " + prefix + label
+}
+
+func (w *writer) toRule(rule int) string {
+	if r := w.lexer.Rules[rule]; !r.Body.IsSet() && !r.End {
+		return w.jump("token")
+	}
+	return w.jump(fmt.Sprint("rule", rule+1))
+}
+
+func (w *writer) slowPath() {
+	if w.wanted["short"] {
+		w.line("$short:\n$cut = true\ngoto $tabled")
+	}
+	w.line("$slow:\n$cut = false\n$tabled:")
+	w.byMode(func(mode *Mode) string {
+		return strings.ReplaceAll(fmt.Sprintf("$rule, $start, $pos = $scan(%d, $start, $cut)\ngoto $scanned", mode.entry), "$", prefix)
+	})
+	w.line("$scanned:\n$in = $input.Window\nswitch $rule {\ncase runtimelib.ScanAgain:\ngoto $token")
+	for i, rule := range w.lexer.Rules {
+		if !rule.End {
+			w.line("case %d:\n%s", i, w.toRule(i))
+		}
+	}
+	w.line("case runtimelib.ScanFailed:\nreturn $input.Failure()\ncase runtimelib.ScanEnded:")
+	w.byMode(func(mode *Mode) string {
+		if mode.end == noRule {
+			return "return nil"
+		}
+		return w.toRule(mode.end)
+	})
+	w.line("}\n$waiting:\nif err := $input.Refill(); err != nil {\n$starve(err)\n}\n$in, $pos = $input.Window, $input.Pos\ngoto $token")
+}
+
+func (w *writer) rule(i int, mentions func(rule int, name string) bool) {
+	if !w.wanted[fmt.Sprint("rule", i+1)] {
+		return
+	}
+	w.line("$rule%d:\n$input.Pos = $pos\n{", i+1)
+	if mentions(i, "text") {
+		w.line("text := $in[$start:$pos:$pos]\n_ = text")
+	}
+	if mentions(i, "offset") {
+		w.line("offset := $input.Base + int64($start)\n_ = offset")
+	}
+	w.line("{")
+	w.parts = append(w.parts, Part{w.take(), i})
+	if w.line("\n}\n}"); w.lexer.Rules[i].End {
+		w.line("return nil")
+	} else {
+		w.line("goto $token")
+	}
+}
