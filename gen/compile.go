@@ -21,6 +21,7 @@ func (r *Result) compileSpec(pkg *load.Package, s *load.Spec, versions *history,
 		return nil, err
 	}
 	out := golang.NewOutput(pkg, s, set)
+	plans := map[*load.Generator]*layout.Plan{}
 	var findings diag.List
 	collect := func(err error) error {
 		var list diag.List
@@ -35,12 +36,13 @@ func (r *Result) compileSpec(pkg *load.Package, s *load.Spec, versions *history,
 			findings.Addf(g.Name.Pos, "%s has snapshot: false, so durable: and migrate: would have no effect", g.Name.Value)
 		}
 		newName := out.Namer(generator)
-		program, err := lower.Lower(pkg, generator, newName, !cfg.Unoptimised)
+		program, err := lower.Lower(pkg, generator, lower.Options{NewName: newName, Optimise: !cfg.Unoptimised})
 		if err == nil {
 			for _, call := range program.Overruns {
 				r.Overruns.Addf(cmp.Or(pkg.Position(call.Pos), generator.Source.Name.Pos), "%s cannot pause during this call of %s", generator.Source.Name.Value, call.Callee)
 			}
 			plan := layout.New(pkg, generator, program, layout.Options{Optimise: !cfg.Unoptimised, NewName: newName})
+			plans[generator] = plan
 			out.Add(generator, plan, func(current carry.Version) *lock.Generator { return versions.advance(generator.Source, current) })
 		} else if err := collect(err); err != nil {
 			return nil, err
@@ -53,5 +55,6 @@ func (r *Result) compileSpec(pkg *load.Package, s *load.Spec, versions *history,
 	if len(findings) > 0 {
 		return nil, findings
 	}
-	return []File{{Path: load.OutputPath(s.Source.Path), Content: text}}, nil
+	firmware, err := compileC(pkg, s, plans, cfg)
+	return append([]File{{Path: load.OutputPath(s.Source.Path), Content: text}}, firmware...), err
 }

@@ -29,6 +29,9 @@ type Config struct {
 	// Overlay replaces Go files, by absolute path, in packages that the specs
 	// import, such as a private runtime. Nil hides a file.
 	Overlay map[string][]byte
+	// COut, if set, is the absolute path of the folder for C files. By default
+	// that is c, beside each spec.
+	COut string
 	// Unoptimised switches off every optimisation. Behaviour, version ids and
 	// snapshots are the same either way.
 	Unoptimised bool
@@ -155,7 +158,9 @@ func (r *Result) add(pkg *load.Package, s *load.Spec, cfg Config) error {
 		}
 		return findings
 	}
-	r.Files = append(r.Files, files...)
+	if err := r.addFiles(files); err != nil {
+		return err
+	}
 	for _, g := range s.Generators {
 		r.Generators = append(r.Generators, describe(pkg, g))
 	}

@@ -11,6 +11,8 @@ type File struct {
 	Declarations Text
 	Fragments    []*Fragment
 	Generators   []*Generator
+	// Targets and Extern hold for every generator.
+	Targets, Extern []Text
 	// Saving holds for every generator of the spec.
 	Saving
 }
@@ -68,6 +70,8 @@ type Generator struct {
 
 	// Lexer is set, in place of Body and Func, for an entry of lexers.
 	Lexer *Lexer
+
+	Targets, Extern []Text
 
 	Preempt Preempt
 	Callees []Callee

@@ -10,7 +10,7 @@ import (
 	"github.com/Masterminds/sprig/v3"
 )
 
-//go:embed go/*.tmpl
+//go:embed go/*.tmpl c/*.tmpl
 var files embed.FS
 
 // allowed are the sprig functions whose result depends on their arguments

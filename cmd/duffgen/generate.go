@@ -19,9 +19,10 @@ import (
 
 func generateCommand() *cobra.Command {
 	var checkOnly, verbose bool
+	var cOut string
 	cmd := &cobra.Command{
 		Use:   "generate [PATH...]",
-		Short: "Render specs to Go",
+		Short: "Render specs to Go and C",
 		Long: `Render each NAME.duff.yaml to NAME_duff.go beside it, and record the versions of
 its generators in NAME.duff.lock. A PATH is a spec, a folder, or a pattern such
 as ./...; the default is the current folder.
@@ -35,7 +36,13 @@ but for a line for each version that is replaced without having been frozen.`,
 			if len(paths) == 0 {
 				paths = []string{"."}
 			}
-			changes, result, err := planChanges(cmd.Context(), paths)
+			if cOut != "" {
+				var err error
+				if cOut, err = filepath.Abs(cOut); err != nil {
+					return err
+				}
+			}
+			changes, result, err := planChanges(cmd.Context(), paths, cOut)
 			if err != nil {
 				return err
 			}
@@ -59,6 +66,7 @@ but for a line for each version that is replaced without having been frozen.`,
 	}
 	cmd.Flags().BoolVar(&checkOnly, "check", false, "write nothing; print a diff and exit 1 if any output is stale, missing or orphaned")
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "list the calls during which a generator with preempt cannot pause")
+	cmd.Flags().StringVar(&cOut, "c-out", "", "write the C target to `DIR`, rather than to c beside each spec")
 	return cmd
 }
 
@@ -82,11 +90,11 @@ func check(out io.Writer, changes atomicfile.Plan) error {
 	return nil
 }
 
-func planChanges(ctx context.Context, paths []string) (plan atomicfile.Plan, result *gen.Result, err error) {
+func planChanges(ctx context.Context, paths []string, cOut string) (plan atomicfile.Plan, result *gen.Result, err error) {
 	if plan, err = scaffold.PlanRuntimes(paths); err != nil {
 		return nil, nil, err
 	}
-	result, err = gen.Generate(ctx, gen.Config{Paths: paths, Overlay: plan.Contents(), Locks: true})
+	result, err = gen.Generate(ctx, gen.Config{Paths: paths, Overlay: plan.Contents(), Locks: true, COut: cOut})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -172,6 +172,7 @@ func (u *unit) collect(runtime *types.Package) {
 			g.Named = p.Types.Scope().Lookup(d.source.Name.Value).Type().(*types.Named)
 			u.collectSettings(d, g)
 			p.generators[g.Named.Obj()] = g
+			u.findExterns(g)
 			s.Generators = append(s.Generators, g)
 			if d.holder != nil {
 				for _, id := range d.holder.intrinsics {

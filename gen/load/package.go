@@ -126,6 +126,9 @@ type Generator struct {
 	// Named is the generator's own type, from its API stub.
 	Named *types.Named
 
+	// Externs are the functions that C firmware supplies.
+	Externs []*types.Func
+
 	// Func is what func: names, and nil for a Body.
 	Func *types.Func
 	// Literal is the function that holds a Body. Its statements are StateDecls,

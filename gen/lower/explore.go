@@ -14,7 +14,8 @@ import (
 // explore builds the program until the builder's guesses hold, and then once
 // more without the helpers and ranges that turn out not to suspend.
 func (l *lowering) explore() error {
-	builder := build.New(l.pkg, l.gen, l.newName)
+	builder := build.New(l.pkg, l.gen, l.NewName)
+	builder.Whole = l.Whole
 	for {
 		var err error
 		if l.Program, err = builder.Build(); err != nil {

@@ -77,7 +77,7 @@ func (h *hoister) fuelIntrinsic(e *ir.Expr, into []*ir.Expr) bool {
 func isSpend(s *ir.Stmt) bool { return s.Kind == ir.Eval && s.Args[0].Intrinsic == ir.Spend }
 
 func (l *lowering) strips() {
-	if !l.optimise || l.Fuel == nil || l.recovers() {
+	if !l.Optimise || l.Fuel == nil || l.recovers() {
 		return
 	}
 	known := l.facts()

@@ -182,7 +182,7 @@ func (l *lowering) chooseRecords() {
 	}
 	for _, f := range l.Funcs {
 		if f.Form == ir.Literal && (f.Suspends || !l.gen.Source.InProcess && !fleeting[f]) {
-			f.Form, f.Record = ir.Recorded, ir.NewType(l.pkg.Types, l.newName(ir.Identifier(f.Name)), l.gen.TypeParams)
+			f.Form, f.Record = ir.Recorded, ir.NewType(l.pkg.Types, l.NewName(ir.Identifier(f.Name)), l.gen.TypeParams)
 			f.Self = f.Temp("closure", types.NewPointer(f.Record))
 		}
 	}

@@ -31,12 +31,11 @@ import (
 
 type lowering struct {
 	*ir.Program
-	pkg      *load.Package
-	gen      *load.Generator
-	runtime  ir.Runtime
-	newName  func(hint string) string
-	optimise bool
-	flow     *flow.Result
+	pkg     *load.Package
+	gen     *load.Generator
+	runtime ir.Runtime
+	Options
+	flow *flow.Result
 	// innermostFirst has each suspending function before those that call it.
 	innermostFirst []*ir.Func
 	hooks          hookCalls
@@ -46,10 +45,19 @@ type lowering struct {
 	findings            diag.List
 }
 
-// Lower compiles gen. newName makes the names of package-level declarations.
-func Lower(pkg *load.Package, gen *load.Generator, newName func(hint string) string, optimise bool) (*ir.Program, error) {
+// Options are the choices that do not change what a snapshot holds.
+type Options struct {
+	// NewName makes the names of package-level declarations.
+	NewName  func(hint string) string
+	Optimise bool
+	// Whole compiles every function of the package that is called, but the externs.
+	Whole bool
+}
+
+// Lower compiles gen.
+func Lower(pkg *load.Package, gen *load.Generator, options Options) (*ir.Program, error) {
 	l := &lowering{
-		pkg: pkg, gen: gen, runtime: ir.Runtime{Package: gen.Spec.Runtime}, newName: newName, optimise: optimise,
+		pkg: pkg, gen: gen, runtime: ir.Runtime{Package: gen.Spec.Runtime}, Options: options,
 		hooks: hookCalls{}, hookLists: map[hookListKey]*ir.Var{},
 	}
 	if err := l.explore(); err != nil {

@@ -30,6 +30,8 @@ type Builder struct {
 	// Needed holds the instances and ranges that have to be compiled. While it
 	// is nil, all that might be are.
 	Needed map[ir.Origin]bool
+	// Whole adds the helpers that do not suspend, for a target that cannot call them.
+	Whole bool
 	// Unforwarded holds the ranges that cannot hand their callback straight on.
 	Unforwarded map[ir.Origin]bool
 	// Pulled holds the ranges whose iterator runs under iter.Pull.

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/load"
@@ -25,6 +26,8 @@ func (s *scope) modeOf(c callee) spec.Preempt {
 	switch {
 	case !s.gen.Source.Preempt.Fuelled() && !s.usesIntrinsics(c.fn):
 		return spec.Steady
+	case slices.Contains(s.gen.Externs, c.fn):
+		return spec.Opaque
 	case !s.mode.Fuelled():
 		return s.mode
 	case c.forced:

@@ -67,11 +67,11 @@ func (r *round) wanted(key string, might bool) bool {
 // compiled returns the compiled copy of c, or nil if the original will do.
 func (s *scope) compiled(c callee) *ir.Func {
 	c, decl := s.withSource(c)
-	if decl == nil {
+	if decl == nil || slices.Contains(s.gen.Externs, c.fn) {
 		return nil
 	}
 	pauses := (c.mode.Fuelled() || c.mode == spec.Steady && s.usesIntrinsics(c.fn)) && len(s.pkg.ErrorsIn(decl)) == 0
-	if !c.forced && !s.wanted(c.key(), pauses || s.passesFuncs(c)) {
+	if !c.forced && !s.Whole && !s.wanted(c.key(), pauses || s.passesFuncs(c)) {
 		return nil
 	}
 	return s.instance(c)
