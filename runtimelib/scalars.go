@@ -245,6 +245,22 @@ func CodeStack[F any](c *Codec, stack *[]F, maxDepth int) int {
 	return n
 }
 
+// CodeDepth is CodeStack for an array of maxDepth frames, of which *depth are in use.
+func CodeDepth[D uint8 | uint16 | uint32](c *Codec, depth *D, maxDepth int) int {
+	if c.scanning {
+		return int(*depth)
+	}
+	n := c.count(int(*depth))
+	if n > maxDepth {
+		c.fail(ErrTooLarge)
+		return 0
+	}
+	if c.reading {
+		*depth = D(n)
+	}
+	return n
+}
+
 // PopFrame returns the innermost of the *left frames of stack that are still to
 // be coded, or fails and returns nil.
 func PopFrame[F any](c *Codec, stack []F, left *int) *F {

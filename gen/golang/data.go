@@ -116,8 +116,9 @@ type Link struct {
 	Depth, Caller string
 }
 
-// A Stack is the field that holds a recursive function's frames.
-type Stack struct{ Field, Depth string }
+// A Stack holds a recursive function's frames. Height is how many, and Depth the
+// local that counts them down.
+type Stack struct{ Height, Depth string }
 
 // A Type is a declaration beside the machine.
 type Type struct{ Name, Underlying string }
@@ -196,10 +197,10 @@ type Stop struct {
 	// Clears run at every stop, and Stores only where it returns.
 	Clears, Stores []Move
 	// Stack, Frame and Limit say what a recursive call pushes, and TooDeep what
-	// happens if it cannot.
-	Stack, Frame string
-	Limit        int
-	TooDeep      []string
+	// happens if it cannot. Depth counts the frames, if Stack is an array.
+	Stack, Depth, Frame string
+	Limit               int
+	TooDeep             []string
 	// Returns are the ways out of a function; the last needs no test.
 	Returns []Resume
 }

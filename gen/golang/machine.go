@@ -135,7 +135,7 @@ func (g *generator) listPoints() {
 		if !known {
 			at, g.Chain = len(g.Chain), append(g.Chain, link)
 			if links[Move{link.Depth, link.Caller}] = at; stop.Stacked {
-				g.Stacks = append(g.Stacks, Stack{stop.Func.Stack, link.Depth})
+				g.Stacks = append(g.Stacks, Stack{g.height(stop.Func), link.Depth})
 			}
 		}
 		g.Chain[at].Points = append(g.Chain[at].Points, point)
@@ -155,6 +155,14 @@ func (g *generator) listPoints() {
 			g.Points = append(g.Points, Point{g.running[frame], "(running)"})
 		}
 	}
+}
+
+// height prints the number of frames on the stack of f.
+func (g *generator) height(f *layout.Func) string {
+	if f.Depth != nil {
+		return g.field(f.Depth.Field)
+	}
+	return "len(" + g.field(f.Stack) + ")"
 }
 
 // listFields orders the fields by alignment, so that little is padding.
@@ -182,7 +190,10 @@ func (g *generator) listFields() {
 			p.typ(v.Type)
 			add(plan.Homes[v].Slot, true)
 		}
-		if frame.Stack != "" {
+		if frame.Depth != nil {
+			add(&layout.Slot{Field: frame.Stack, Type: types.NewArray(frame.Frame, int64(plan.MaxDepth))}, true)
+			add(frame.Depth, false)
+		} else if frame.Stack != "" {
 			add(&layout.Slot{Field: frame.Stack, Type: types.NewSlice(frame.Frame)}, true)
 		}
 	}

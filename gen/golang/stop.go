@@ -131,8 +131,16 @@ func (m *machinePrinter) frameName() string {
 	return m.top
 }
 
+func (m *machinePrinter) nameStack(frame *layout.Frame, stop *Stop) {
+	stop.Stack, stop.Limit = m.field(frame.Stack), m.plan.MaxDepth
+	if frame.Depth != nil {
+		stop.Depth = m.field(frame.Depth.Field)
+	}
+}
+
 func (m *machinePrinter) pop(at *layout.Stop) *Stop {
-	stop := &Stop{Body: m.body, Stack: m.field(at.Frame.Stack)}
+	stop := m.stop(nil)
+	m.nameStack(at.Frame, stop)
 	for _, v := range at.Vars {
 		kept := m.frameName() + "." + m.plan.Homes[v].Field
 		if stop.Stores = append(stop.Stores, Move{m.target(v), kept}); ir.HasPointers(v.Type) {
@@ -196,7 +204,7 @@ func (m *machinePrinter) push(at *layout.Stop, stop *Stop) {
 	for _, v := range at.Vars {
 		kept = append(kept, m.plan.Homes[v].Field+": "+m.value(v))
 	}
-	stop.Stack, stop.Limit = m.field(at.Frame.Stack), m.plan.MaxDepth
+	m.nameStack(at.Frame, stop)
 	stop.Frame = m.typ(at.Frame.Frame) + "{" + strings.Join(kept, ", ") + "}"
 	tooDeep := m.Runtime + "ErrTooDeep"
 	if landing := at.Stmt.Target; landing != nil {

@@ -3,6 +3,7 @@ package layout
 import (
 	"go/token"
 	"go/types"
+	"math"
 	"slices"
 	"strconv"
 
@@ -198,6 +199,21 @@ func (p *Plan) binding(path *ir.Expr) *Binding {
 	return b
 }
 
+// maxArrayBytes is the largest stack that is an array in the machine. Go puts
+// nothing larger from new on a goroutine's stack.
+const maxArrayBytes = 64 << 10
+
+// counterFor returns the smallest type that counts to n.
+func counterFor(n int64) types.Type {
+	switch {
+	case n <= math.MaxUint8:
+		return types.Typ[types.Uint8]
+	case n <= math.MaxUint16:
+		return types.Typ[types.Uint16]
+	}
+	return types.Typ[types.Uint32]
+}
+
 // defineStacks gives each recursive function a stack of what its recursive
 // calls have to keep.
 func (p *Plan) defineStacks(stops []*Stop) {
@@ -223,6 +239,9 @@ func (p *Plan) defineStacks(stops []*Stop) {
 		frame.Frame = ir.NewType(p.Package, p.NewName(ir.Identifier(frame.Source.Name+" frame")), p.TypeParams)
 		frame.Frame.Origin().SetUnderlying(types.NewStruct(fields, nil))
 		limit = min(limit, MaxStackBytes/SizeOf(frame.Frame))
+		if depth := int64(p.gen.Source.MaxDepth); depth > 0 && depth <= maxArrayBytes/SizeOf(frame.Frame) {
+			frame.Depth = &Slot{Field: p.Members.New(frame.Source.Name + " depth"), Type: counterFor(depth)}
+		}
 	}
 	if p.MaxDepth = p.gen.Source.MaxDepth; p.MaxDepth == 0 {
 		p.MaxDepth = int(limit)

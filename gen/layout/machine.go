@@ -110,6 +110,9 @@ type Func struct {
 	// Frame is a struct with a field, named Slot.Field, for Caller and for each
 	// slot of the function's Stacked sites.
 	Frame *types.Named
+	// Depth is set if the stack is an array of MaxDepth frames rather than a
+	// slice. It counts those in use.
+	Depth *Slot
 }
 
 // A Slot is a variable that outlives a call of Next.

@@ -25,8 +25,8 @@ type Step struct {
 type Guard struct{ Name, Expr string }
 
 // A Stack is the frames of a recursive function. Left counts those not yet
-// coded.
-type Stack struct{ Field, Left string }
+// coded. If Field is an array, Depth is the field that counts those in use.
+type Stack struct{ Field, Depth, Left string }
 
 // A Case is the sites that are saved alike.
 type Case struct {
@@ -60,7 +60,10 @@ func (p *planner) planWalk() {
 	for _, f := range p.machine.Funcs {
 		p.Calls = p.Calls || f.Caller != nil || f.Stack != ""
 		if f.Stack != "" {
-			stacks[f] = &Stack{f.Stack, p.file.Local("left" + strconv.Itoa(len(p.Stacks)+1))}
+			stacks[f] = &Stack{Field: f.Stack, Left: p.file.Local("left" + strconv.Itoa(len(p.Stacks)+1))}
+			if f.Depth != nil {
+				stacks[f].Depth = f.Depth.Field
+			}
 			p.Stacks = append(p.Stacks, *stacks[f])
 		}
 	}

@@ -1025,11 +1025,12 @@ type Runaway struct {
 	Left    int
 
 	pending    runtimelib.Unwind
-	diveStack  []runaway_diveFrame
 	err        error
 	unwinding  runtimelib.Unwind
 	diveCaller uint8
 	armed      bool
+	diveStack  [50]runaway_diveFrame
+	diveDepth  uint8
 	point      uint8
 }
 
@@ -1112,7 +1113,7 @@ unwind:
 	returned = nil
 leaveRunaway:
 	// the end
-//line memory_duff.go:1116
+//line memory_duff.go:1117
 	return 0, g.end(returned)
 dive:
 	g.point = runaway_runningDive
@@ -1132,21 +1133,21 @@ afterDive1:
 	}
 //line memory.duff.yaml:51
 	// call dive
-	if len(g.diveStack) == cap(g.diveStack) && !runtimelib.Grow(&g.diveStack, 50) {
+	if g.diveDepth >= 50 {
 		g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
 		goto unwind2
 	}
-	g.diveStack = g.diveStack[:len(g.diveStack)+1]
-	g.diveStack[len(g.diveStack)-1] = runaway_diveFrame{diveCaller: g.diveCaller, armed: g.armed}
+	g.diveStack[g.diveDepth] = runaway_diveFrame{diveCaller: g.diveCaller, armed: g.armed}
+	g.diveDepth++
 //line memory.duff.yaml:51
 	g.diveCaller = runaway_atDive2
 	goto dive
 afterDive2:
 	{
-		top := &g.diveStack[len(g.diveStack)-1]
+		g.diveDepth--
+		top := &g.diveStack[g.diveDepth]
 		g.diveCaller = top.diveCaller
 		g.armed = top.armed
-		g.diveStack = g.diveStack[:len(g.diveStack)-1]
 	}
 	g.point = runaway_runningDive
 	if g.unwinding.Kind != 0 {
@@ -1178,7 +1179,7 @@ leaveDive:
 	goto afterDive2
 }
 
-//line memory_duff.go:1182
+//line memory_duff.go:1183
 
 // guard gives a panic to the body's defers.
 func (g *Runaway) guard() (item int, err error) {
@@ -1310,13 +1311,12 @@ func (g *Runaway) end(err error) error {
 // drop lets go of what the body was using.
 func (g *Runaway) drop() {
 	g.pending = runtimelib.Unwind{}
-	g.diveStack = nil
 }
 
 // Point names the place where the generator is suspended.
 func (g *Runaway) Point() string {
 	var path []string
-	diveStackDepth := len(g.diveStack)
+	diveStackDepth := g.diveDepth
 	for point := g.point; ; {
 		path = append(path, runaway_pointNames[point])
 		switch point {
@@ -1434,7 +1434,7 @@ func runaway_code(codec *runtimelib.Codec, g *Runaway) {
 	}
 	var left1 int
 	if site > 1 {
-		left1 = runtimelib.CodeStack(codec, &g.diveStack, 50)
+		left1 = runtimelib.CodeDepth(codec, &g.diveDepth, 50)
 	}
 	for callee := -1; site >= 0; {
 		switch site {
@@ -1455,7 +1455,7 @@ func runaway_code(codec *runtimelib.Codec, g *Runaway) {
 			runtimelib.CodeBool(codec, &g.armed)
 			site, callee = runtimelib.CodeSite(codec, &g.diveCaller, runaway_failed), 1
 		case 4:
-			frame := runtimelib.PopFrame(codec, g.diveStack, &left1)
+			frame := runtimelib.PopFrame(codec, g.diveStack[:], &left1)
 			if !codec.Require(callee == 1) || frame == nil {
 				return
 			}
@@ -1492,9 +1492,10 @@ func runaway_describe(table *runtimelib.Table) {
 type RunawayDelegate struct {
 	n                     int
 	n2                    int
-	runawayDelegateStack  []runawayDelegate_runawayDelegateFrame
+	runawayDelegateStack  [50]runawayDelegate_runawayDelegateFrame
 	err                   error
 	runawayDelegateCaller uint8
+	runawayDelegateDepth  uint8
 	point                 uint8
 }
 
@@ -1582,7 +1583,7 @@ func (g *RunawayDelegate) Next() (int, error) {
 		return -n, nil
 	afterRunawayDelegate3:
 		// the end
-//line memory_duff.go:1586
+//line memory_duff.go:1587
 		return 0, g.end(nil)
 	runawayDelegate:
 //line memory.duff.yaml:62
@@ -1594,20 +1595,20 @@ func (g *RunawayDelegate) Next() (int, error) {
 	afterRunawayDelegate12:
 //line memory.duff.yaml:63
 		// call runawayDelegate
-		if len(g.runawayDelegateStack) == cap(g.runawayDelegateStack) && !runtimelib.Grow(&g.runawayDelegateStack, 50) {
+		if g.runawayDelegateDepth >= 50 {
 			return 0, g.end(runtimelib.ErrTooDeep)
 		}
-		g.runawayDelegateStack = g.runawayDelegateStack[:len(g.runawayDelegateStack)+1]
-		g.runawayDelegateStack[len(g.runawayDelegateStack)-1] = runawayDelegate_runawayDelegateFrame{runawayDelegateCaller: runawayDelegateCaller, n2: n2}
+		g.runawayDelegateStack[g.runawayDelegateDepth] = runawayDelegate_runawayDelegateFrame{runawayDelegateCaller: runawayDelegateCaller, n2: n2}
+		g.runawayDelegateDepth++
 //line memory.duff.yaml:63
 		n2, runawayDelegateCaller = n2+1, runawayDelegate_atRunawayDelegate22
 		goto runawayDelegate
 	afterRunawayDelegate22:
 		{
-			top := &g.runawayDelegateStack[len(g.runawayDelegateStack)-1]
+			g.runawayDelegateDepth--
+			top := &g.runawayDelegateStack[g.runawayDelegateDepth]
 			runawayDelegateCaller = top.runawayDelegateCaller
 			n2 = top.n2
-			g.runawayDelegateStack = g.runawayDelegateStack[:len(g.runawayDelegateStack)-1]
 		}
 //line memory.duff.yaml:64
 		// RunawayDelegate#3
@@ -1624,7 +1625,7 @@ func (g *RunawayDelegate) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:1628
+//line memory_duff.go:1629
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1681,7 +1682,7 @@ afterRunawayDelegate2:
 	}
 afterRunawayDelegate3:
 	// the end
-//line memory_duff.go:1685
+//line memory_duff.go:1686
 	return filled, g.end(nil)
 runawayDelegate:
 //line memory.duff.yaml:62
@@ -1695,20 +1696,20 @@ runawayDelegate:
 afterRunawayDelegate12:
 //line memory.duff.yaml:63
 	// call runawayDelegate
-	if len(g.runawayDelegateStack) == cap(g.runawayDelegateStack) && !runtimelib.Grow(&g.runawayDelegateStack, 50) {
+	if g.runawayDelegateDepth >= 50 {
 		return filled, g.end(runtimelib.ErrTooDeep)
 	}
-	g.runawayDelegateStack = g.runawayDelegateStack[:len(g.runawayDelegateStack)+1]
-	g.runawayDelegateStack[len(g.runawayDelegateStack)-1] = runawayDelegate_runawayDelegateFrame{runawayDelegateCaller: runawayDelegateCaller, n2: n2}
+	g.runawayDelegateStack[g.runawayDelegateDepth] = runawayDelegate_runawayDelegateFrame{runawayDelegateCaller: runawayDelegateCaller, n2: n2}
+	g.runawayDelegateDepth++
 //line memory.duff.yaml:63
 	n2, runawayDelegateCaller = n2+1, runawayDelegate_atRunawayDelegate22
 	goto runawayDelegate
 afterRunawayDelegate22:
 	{
-		top := &g.runawayDelegateStack[len(g.runawayDelegateStack)-1]
+		g.runawayDelegateDepth--
+		top := &g.runawayDelegateStack[g.runawayDelegateDepth]
 		runawayDelegateCaller = top.runawayDelegateCaller
 		n2 = top.n2
-		g.runawayDelegateStack = g.runawayDelegateStack[:len(g.runawayDelegateStack)-1]
 	}
 //line memory.duff.yaml:64
 	dst[filled] = -n2
@@ -1726,7 +1727,7 @@ afterRunawayDelegate32:
 	goto afterRunawayDelegate22
 }
 
-//line memory_duff.go:1730
+//line memory_duff.go:1731
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1781,7 +1782,6 @@ func (g *RunawayDelegate) Close() error {
 func (g *RunawayDelegate) Release() {
 	if g.status() == nil {
 		g.point = runawayDelegate_closed
-		g.drop()
 	}
 }
 
@@ -1800,7 +1800,6 @@ func (g *RunawayDelegate) status() error {
 
 // end finishes the generator, or fails it, and returns its status.
 func (g *RunawayDelegate) end(err error) error {
-	g.drop()
 	if err != nil {
 		g.point, g.err = runawayDelegate_failed, runtimelib.Failure(err)
 		return g.err
@@ -1809,15 +1808,10 @@ func (g *RunawayDelegate) end(err error) error {
 	return runtimelib.ErrStopIteration
 }
 
-// drop lets go of what the body was using.
-func (g *RunawayDelegate) drop() {
-	g.runawayDelegateStack = nil
-}
-
 // Point names the place where the generator is suspended.
 func (g *RunawayDelegate) Point() string {
 	var path []string
-	runawayDelegateStackDepth := len(g.runawayDelegateStack)
+	runawayDelegateStackDepth := g.runawayDelegateDepth
 	for point := g.point; ; {
 		path = append(path, runawayDelegate_pointNames[point])
 		switch point {
@@ -1924,7 +1918,7 @@ func runawayDelegate_code(codec *runtimelib.Codec, g *RunawayDelegate) {
 	}
 	var left1 int
 	if site > 1 {
-		left1 = runtimelib.CodeStack(codec, &g.runawayDelegateStack, 50)
+		left1 = runtimelib.CodeDepth(codec, &g.runawayDelegateDepth, 50)
 	}
 	for callee := -1; site >= 0; {
 		switch site {
@@ -1952,7 +1946,7 @@ func runawayDelegate_code(codec *runtimelib.Codec, g *RunawayDelegate) {
 			runtimelib.CodeInt(codec, &g.n2)
 			site, callee = runtimelib.CodeSite(codec, &g.runawayDelegateCaller, runawayDelegate_failed), 1
 		case 6:
-			frame := runtimelib.PopFrame(codec, g.runawayDelegateStack, &left1)
+			frame := runtimelib.PopFrame(codec, g.runawayDelegateStack[:], &left1)
 			if !codec.Require(callee == 1) || frame == nil {
 				return
 			}
@@ -1986,9 +1980,10 @@ func runawayDelegate_describe(table *runtimelib.Table) {
 //
 // It is not safe for concurrent use.
 type RunawaySilently struct {
-	diveStack  []runawaySilently_diveFrame
 	err        error
 	diveCaller uint8
+	diveStack  [50]runawaySilently_diveFrame
+	diveDepth  uint8
 	point      uint8
 }
 
@@ -2046,24 +2041,24 @@ func (g *RunawaySilently) Next() (int, error) {
 		goto dive
 	afterRunawaySilently1:
 		// the end
-//line memory_duff.go:2050
+//line memory_duff.go:2045
 		return 0, g.end(nil)
 	dive:
 //line memory.duff.yaml:73
 		// call dive
-		if len(g.diveStack) == cap(g.diveStack) && !runtimelib.Grow(&g.diveStack, 50) {
+		if g.diveDepth >= 50 {
 			return 0, g.end(runtimelib.ErrTooDeep)
 		}
-		g.diveStack = g.diveStack[:len(g.diveStack)+1]
-		g.diveStack[len(g.diveStack)-1] = runawaySilently_diveFrame{diveCaller: diveCaller}
+		g.diveStack[g.diveDepth] = runawaySilently_diveFrame{diveCaller: diveCaller}
+		g.diveDepth++
 //line memory.duff.yaml:73
 		diveCaller = runawaySilently_atDive1
 		goto dive
 	afterDive1:
 		{
-			top := &g.diveStack[len(g.diveStack)-1]
+			g.diveDepth--
+			top := &g.diveStack[g.diveDepth]
 			diveCaller = top.diveCaller
-			g.diveStack = g.diveStack[:len(g.diveStack)-1]
 		}
 //line memory.duff.yaml:74
 		// dive#2
@@ -2080,7 +2075,7 @@ func (g *RunawaySilently) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:2084
+//line memory_duff.go:2079
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2110,24 +2105,24 @@ func (g *RunawaySilently) Fill(dst []int) (int, error) {
 	goto dive
 afterRunawaySilently1:
 	// the end
-//line memory_duff.go:2114
+//line memory_duff.go:2109
 	return filled, g.end(nil)
 dive:
 //line memory.duff.yaml:73
 	// call dive
-	if len(g.diveStack) == cap(g.diveStack) && !runtimelib.Grow(&g.diveStack, 50) {
+	if g.diveDepth >= 50 {
 		return filled, g.end(runtimelib.ErrTooDeep)
 	}
-	g.diveStack = g.diveStack[:len(g.diveStack)+1]
-	g.diveStack[len(g.diveStack)-1] = runawaySilently_diveFrame{diveCaller: diveCaller}
+	g.diveStack[g.diveDepth] = runawaySilently_diveFrame{diveCaller: diveCaller}
+	g.diveDepth++
 //line memory.duff.yaml:73
 	diveCaller = runawaySilently_atDive1
 	goto dive
 afterDive1:
 	{
-		top := &g.diveStack[len(g.diveStack)-1]
+		g.diveDepth--
+		top := &g.diveStack[g.diveDepth]
 		diveCaller = top.diveCaller
-		g.diveStack = g.diveStack[:len(g.diveStack)-1]
 	}
 //line memory.duff.yaml:74
 	dst[filled] = 0
@@ -2145,7 +2140,7 @@ afterDive2:
 	goto afterDive1
 }
 
-//line memory_duff.go:2149
+//line memory_duff.go:2144
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2200,7 +2195,6 @@ func (g *RunawaySilently) Close() error {
 func (g *RunawaySilently) Release() {
 	if g.status() == nil {
 		g.point = runawaySilently_closed
-		g.drop()
 	}
 }
 
@@ -2219,7 +2213,6 @@ func (g *RunawaySilently) status() error {
 
 // end finishes the generator, or fails it, and returns its status.
 func (g *RunawaySilently) end(err error) error {
-	g.drop()
 	if err != nil {
 		g.point, g.err = runawaySilently_failed, runtimelib.Failure(err)
 		return g.err
@@ -2228,15 +2221,10 @@ func (g *RunawaySilently) end(err error) error {
 	return runtimelib.ErrStopIteration
 }
 
-// drop lets go of what the body was using.
-func (g *RunawaySilently) drop() {
-	g.diveStack = nil
-}
-
 // Point names the place where the generator is suspended.
 func (g *RunawaySilently) Point() string {
 	var path []string
-	diveStackDepth := len(g.diveStack)
+	diveStackDepth := g.diveDepth
 	for point := g.point; ; {
 		path = append(path, runawaySilently_pointNames[point])
 		switch point {
@@ -2340,7 +2328,7 @@ func runawaySilently_code(codec *runtimelib.Codec, g *RunawaySilently) {
 	}
 	var left1 int
 	if site > 1 {
-		left1 = runtimelib.CodeStack(codec, &g.diveStack, 50)
+		left1 = runtimelib.CodeDepth(codec, &g.diveDepth, 50)
 	}
 	for callee := -1; site >= 0; {
 		switch site {
@@ -2355,7 +2343,7 @@ func runawaySilently_code(codec *runtimelib.Codec, g *RunawaySilently) {
 			}
 			site = -1
 		case 3:
-			frame := runtimelib.PopFrame(codec, g.diveStack, &left1)
+			frame := runtimelib.PopFrame(codec, g.diveStack[:], &left1)
 			if !codec.Require(callee == 1) || frame == nil {
 				return
 			}
@@ -2541,7 +2529,7 @@ afterRunawayHeld2:
 unwind:
 leaveRunawayHeld:
 	// the end
-//line memory_duff.go:2545
+//line memory_duff.go:2533
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = runawayHeld_runningYieldFrom
@@ -3206,7 +3194,7 @@ afterRunawayRanged2:
 unwind:
 leaveRunawayRanged:
 	// the end
-//line memory_duff.go:3210
+//line memory_duff.go:3198
 	return 0, g.end(nil)
 seq:
 	g.point = runawayRanged_runningSeq
@@ -3329,7 +3317,7 @@ leaveRunawayRangedRange1:
 	goto afterAll1
 }
 
-//line memory_duff.go:3333
+//line memory_duff.go:3321
 
 // guard gives a panic to the body's defers.
 func (g *RunawayRanged) guard() (item int, err error) {
@@ -4162,7 +4150,7 @@ afterHold11:
 unwind:
 leaveHold:
 	// the end
-//line memory_duff.go:4166
+//line memory_duff.go:4154
 	return 0, g.end(nil)
 use:
 	g.point = hold_runningUse
@@ -4436,7 +4424,7 @@ leaveClose:
 	goto afterYieldFrom5
 }
 
-//line memory_duff.go:4440
+//line memory_duff.go:4428
 
 // guard gives a panic to the body's defers.
 func (g *Hold) guard() (item int, err error) {
@@ -4637,14 +4625,14 @@ func (g *Hold) deferringFunc1() {
 	g.b4[0]++
 }
 
-//line memory_duff.go:4641
+//line memory_duff.go:4629
 
 func (g *Hold) touch() {
 //line memory.duff.yaml:147
 	g.b[0]++
 }
 
-//line memory_duff.go:4648
+//line memory_duff.go:4636
 
 func (g *Hold) yieldFromFunc1() {
 	g.delegate.Release()
@@ -4991,7 +4979,7 @@ func (g *Keep) Next() (int, error) {
 //line memory.duff.yaml:168
 		b[0]++
 		// the end
-//line memory_duff.go:4995
+//line memory_duff.go:4983
 		return 0, g.end(nil)
 	})
 }
@@ -5028,7 +5016,7 @@ afterKeep1:
 //line memory.duff.yaml:168
 	b[0]++
 	// the end
-//line memory_duff.go:5032
+//line memory_duff.go:5020
 	return filled, g.end(nil)
 }
 
@@ -5064,7 +5052,7 @@ func KeepSeq(b *Blob) iter.Seq[int] {
 //line memory.duff.yaml:168
 		b[0]++
 		// the end
-//line memory_duff.go:5068
+//line memory_duff.go:5056
 		return
 	}
 }
@@ -5339,7 +5327,7 @@ func (g *Offer) run(reply *Blob) (*Blob, error) {
 		}
 	afterOffer3:
 		// the end
-//line memory_duff.go:5343
+//line memory_duff.go:5331
 		return nil, g.end(nil)
 	})
 }
@@ -5704,7 +5692,7 @@ func (g *Relay) Next() (int64, error) {
 	goto relay0
 afterRelay1:
 	// the end
-//line memory_duff.go:5708
+//line memory_duff.go:5696
 	return 0, g.end(nil)
 relay0:
 //line memory.duff.yaml:188
@@ -5916,7 +5904,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:5920
+//line memory_duff.go:5908
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -5985,7 +5973,7 @@ func (g *Relay) Fill(dst []int64) (int, error) {
 	goto relay0
 afterRelay1:
 	// the end
-//line memory_duff.go:5989
+//line memory_duff.go:5977
 	return filled, g.end(nil)
 relay0:
 //line memory.duff.yaml:188
@@ -6190,7 +6178,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:6194
+//line memory_duff.go:6182
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
