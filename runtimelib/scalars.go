@@ -16,6 +16,11 @@ func CodeBool[T ~bool](c *Codec, p *T) {
 	c.moveTo(pos)
 }
 
+// CodeNil saves or restores an error that is nil wherever the machine stops.
+func CodeNil(c *Codec, err error) {
+	c.Require(err == nil && c.count(nilValue) == nilValue)
+}
+
 // CodeByte saves or restores *p.
 func CodeByte[T octet](c *Codec, p *T) {
 	if !c.reading {

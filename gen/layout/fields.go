@@ -111,7 +111,7 @@ func (p *Plan) settle(v *ir.Var, name, field string) *Slot {
 	if p.Homes[v] == nil {
 		p.Homes[v] = &Home{Resident: true}
 	}
-	p.Homes[v].Slot = &Slot{Name: name, Pos: p.position(v.Pos), Field: field, Type: v.Type, Boxed: v.Boxed}
+	p.Homes[v].Slot = &Slot{Name: name, Pos: p.position(v.Pos), Field: field, Type: v.Type, Boxed: v.Boxed, Nil: p.Homes[v].staysNil}
 	return p.Homes[v].Slot
 }
 

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"go/types"
 	"slices"
 
 	"github.com/duffgen/duffgen/gen/ir"
@@ -87,7 +88,7 @@ func (a *analysis) variable(v *ir.Var, u *uses) {
 	}
 	resident = resident || !a.Optimise && v != frame.Caller || isLarge(v.Type)
 	frame.Vars = append(frame.Vars, v)
-	a.Homes[v] = &Home{Resident: resident}
+	a.Homes[v] = &Home{Resident: resident, staysNil: a.staysNil(v, u, isLive)}
 	if !resident {
 		if atStart {
 			writes = writes[1:] // it starts out in its field
@@ -102,6 +103,24 @@ func (a *analysis) variable(v *ir.Var, u *uses) {
 	if ir.HasPointers(v.Type) {
 		a.markClears(v, append(writes, saved...))
 	}
+}
+
+// staysNil reports whether v is an error that is nil at every stop that saves it.
+// An error result is live all along, for a defer that recovers, but is mostly
+// set after the last stop.
+func (a *analysis) staysNil(v *ir.Var, u *uses, isLive func(*node) bool) bool {
+	if !types.Identical(v.Type, ir.ErrorType) || v.Shared || len(u.changes) > 0 {
+		return false
+	}
+	sets := slices.DeleteFunc(slices.Clone(u.kills), func(n *node) bool {
+		return n.stmt != nil && n.stmt.Kind == ir.Declare && len(n.stmt.Args) == 0
+	})
+	stays := true
+	a.forward(sets, func(n *node) bool {
+		stays = stays && (n.stop == nil || !isLive(n))
+		return isLive(n)
+	})
+	return stays && !slices.Contains(a.frame.inputs(), v)
 }
 
 // markLive marks the nodes at whose start the variable is live.

@@ -134,6 +134,8 @@ type Slot struct {
 	TakenFrom *Binding
 	// Transient says that the slot is not saved, and is zero after a restore.
 	Transient bool
+	// Nil says that the slot is an error that is nil wherever it is saved.
+	Nil bool
 	// Stray, if set, is a call that the variable is assigned from.
 	Stray *Stray
 }

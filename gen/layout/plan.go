@@ -97,6 +97,7 @@ type Home struct {
 	*Slot
 	// Resident says that the variable is used in its field.
 	Resident bool
+	staysNil bool
 }
 
 // The limits on the depth of recursion, unless the spec sets maxDepth.

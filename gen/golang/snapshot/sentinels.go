@@ -35,12 +35,16 @@ func (p *planner) planSentinels() {
 		}
 	}
 	vars := slices.Concat(p.machine.Sentinels, p.machine.Settings.Errors, errorVars(p.machine.Package))
-	if p.holdsErrors() {
+	// A flat machine saves an error only as its failure inside a parent, which
+	// lists these. So it need not import their packages.
+	if p.holdsErrors() && !p.Flat {
 		for _, std := range standardSentinels {
 			for _, name := range std.names {
 				add(std.path+"."+name, p.file.Std(std.path, std.pkg, name))
 			}
 		}
+	}
+	if p.holdsErrors() {
 		vars = append(vars, p.envErrorVars()...)
 	}
 	for _, v := range vars {

@@ -171,8 +171,11 @@ func (p *planner) isFlat() bool {
 		}
 		return known[v.Type]
 	}
-	return p.TypeArgs == "" && all(p.schema.State, flat) &&
-		all(p.schema.LiveSets, func(vars []schema.Var) bool { return all(vars, flat) })
+	flatSlot := func(slot *layout.Slot) bool {
+		return slot.Rebind != nil || slot.Transient || slot.Nil || flat(schema.Var{Type: p.schema.Index(slot.Type)})
+	}
+	return p.TypeArgs == "" && all(p.machine.State, flatSlot) &&
+		all(p.machine.Sites, func(site *layout.Site) bool { return all(site.Saved, flatSlot) })
 }
 
 func all[T any](list []T, ok func(T) bool) bool {

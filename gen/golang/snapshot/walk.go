@@ -112,6 +112,8 @@ func (p *planner) steps(holder string, slots []*layout.Slot) (steps []Step) {
 		case slot.Transient && slot.Boxed:
 			steps = append(steps, Step{Call: fmt.Sprintf("%sCodeTransient(%s, %q, &%s)", p.Runtime, p.Names.Codec, slot.Name, target)})
 		case slot.Transient, p.schema.Types[index].Empty:
+		case p.Flat && slot.Nil:
+			steps = append(steps, Step{Call: fmt.Sprintf("%sCodeNil(%s, %s)", p.Runtime, p.Names.Codec, target)})
 		case p.Flat:
 			save, restore := p.straightStatements(target, index)
 			steps = append(steps, Step{Call: p.flatCall(target, index), Append: save, Read: restore})

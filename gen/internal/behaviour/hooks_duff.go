@@ -479,7 +479,10 @@ func (g *Inner) AppendBinary(buf []byte) ([]byte, error) {
 	if g.point >= inner_failed {
 		return buf, runtimelib.ErrNotSuspended
 	}
-	return runtimelib.Save(buf, g.DuffCodec())
+	var codec runtimelib.Codec
+	codec.StartSave(buf, inner_version)
+	inner_code(&codec, g)
+	return codec.FinishSave(inner_headerSum)
 }
 
 // UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
@@ -490,12 +493,14 @@ func (g *Inner) UnmarshalBinary(data []byte) error {
 	}
 	old := *g
 	*g = Inner{log: g.log, origin: g.origin}
-	err := runtimelib.Restore(data, g.DuffCodec())
+	var codec runtimelib.Codec
+	err := codec.StartRestore(data, inner_version, inner_headerSum)
+	if err == nil {
+		inner_code(&codec, g)
+		err = codec.FinishRestore()
+	}
 	if err != nil {
 		*g = old
-		if data, err = runtimelib.Upgrade(data, err, (*Inner)(nil).DuffCodec()); err == nil {
-			return g.UnmarshalBinary(data)
-		}
 	} else if err = g.DuffRestored(); err != nil {
 		*g = old
 	}
@@ -537,17 +542,17 @@ func inner_code(codec *runtimelib.Codec, g *Inner) {
 	site := runtimelib.CodePoint(codec, &g.point, inner_failed)
 	switch site {
 	case 0:
-		runtimelib.CodeValue(codec, 2, "end", &g.end)
+		runtimelib.CodeString(codec, &g.end)
 	case 2, 3:
-		runtimelib.CodeValue(codec, 2, "end", &g.end)
-		runtimelib.CodeValue(codec, 3, ".result", &g.result)
-		runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
-		runtimelib.CodeValue(codec, 4, ".armed#2", &g.armed2)
-		runtimelib.CodeValue(codec, 4, ".armed#3", &g.armed3)
-		runtimelib.CodeValue(codec, 4, ".armed#4", &g.armed4)
-		runtimelib.CodeValue(codec, 4, ".armed#5", &g.armed5)
-		runtimelib.CodeValue(codec, 4, ".armed#6", &g.armed6)
-		runtimelib.CodeValue(codec, 4, ".armed#7", &g.armed7)
+		runtimelib.CodeString(codec, &g.end)
+		runtimelib.CodeNil(codec, g.result)
+		runtimelib.CodeBool(codec, &g.armed)
+		runtimelib.CodeBool(codec, &g.armed2)
+		runtimelib.CodeBool(codec, &g.armed3)
+		runtimelib.CodeBool(codec, &g.armed4)
+		runtimelib.CodeBool(codec, &g.armed5)
+		runtimelib.CodeBool(codec, &g.armed6)
+		runtimelib.CodeBool(codec, &g.armed7)
 	}
 }
 
@@ -568,22 +573,6 @@ func inner_describe(table *runtimelib.Table) {
 	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool)     // 4
 	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
 		return []runtimelib.Sentinel{
-			{Name: "io.EOF", Err: io.EOF},
-			{Name: "io.ErrUnexpectedEOF", Err: io.ErrUnexpectedEOF},
-			{Name: "io.ErrShortWrite", Err: io.ErrShortWrite},
-			{Name: "io.ErrShortBuffer", Err: io.ErrShortBuffer},
-			{Name: "io.ErrClosedPipe", Err: io.ErrClosedPipe},
-			{Name: "io.ErrNoProgress", Err: io.ErrNoProgress},
-			{Name: "io/fs.ErrNotExist", Err: fs.ErrNotExist},
-			{Name: "io/fs.ErrExist", Err: fs.ErrExist},
-			{Name: "io/fs.ErrPermission", Err: fs.ErrPermission},
-			{Name: "io/fs.ErrClosed", Err: fs.ErrClosed},
-			{Name: "io/fs.ErrInvalid", Err: fs.ErrInvalid},
-			{Name: "io/fs.SkipDir", Err: fs.SkipDir},
-			{Name: "io/fs.SkipAll", Err: fs.SkipAll},
-			{Name: "context.Canceled", Err: context.Canceled},
-			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
-			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrBusy", Err: far.ErrBusy},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrEnded", Err: far.ErrEnded},
 		}
@@ -1171,7 +1160,7 @@ unwind:
 	goto exit
 leaveOuter:
 	// the end
-//line hooks_duff.go:1175
+//line hooks_duff.go:1164
 	return 0, g.end3(returned)
 inner:
 	g.point = outer_runningInner
@@ -2019,7 +2008,7 @@ leaveOuterRange8:
 	goto afterAllErr12
 }
 
-//line hooks_duff.go:2023
+//line hooks_duff.go:2012
 
 // guard gives a panic to the body's defers.
 func (g *Outer) guard() (item int, err error) {
@@ -2245,35 +2234,35 @@ func (g *Outer) innerFunc1() {
 	g.log.Add("inner onSuspend")
 }
 
-//line hooks_duff.go:2249
+//line hooks_duff.go:2238
 
 func (g *Outer) innerFunc2() {
 //line hooks.duff.yaml:32
 	g.log.Add("inner onResume")
 }
 
-//line hooks_duff.go:2256
+//line hooks_duff.go:2245
 
 func (g *Outer) innerFunc3() {
 //line hooks.duff.yaml:33
 	g.log.Add("inner onExit")
 }
 
-//line hooks_duff.go:2263
+//line hooks_duff.go:2252
 
 func (g *Outer) innerFunc4() {
 //line hooks.duff.yaml:35
 	g.log.Add("inner onReturn")
 }
 
-//line hooks_duff.go:2270
+//line hooks_duff.go:2259
 
 func (g *Outer) innerFunc5() {
 //line hooks.duff.yaml:36
 	g.log.Add("inner onClose")
 }
 
-//line hooks_duff.go:2277
+//line hooks_duff.go:2266
 
 func (g *Outer) innerFunc6() error {
 //line hooks.duff.yaml:37
@@ -2282,42 +2271,42 @@ func (g *Outer) innerFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:2286
+//line hooks_duff.go:2275
 
 func (g *Outer) outerFunc1() {
 //line hooks.duff.yaml:42
 	g.log.Add("outer onSuspend")
 }
 
-//line hooks_duff.go:2293
+//line hooks_duff.go:2282
 
 func (g *Outer) outerFunc2() {
 //line hooks.duff.yaml:43
 	g.log.Add("outer onResume")
 }
 
-//line hooks_duff.go:2300
+//line hooks_duff.go:2289
 
 func (g *Outer) outerFunc3() {
 //line hooks.duff.yaml:44
 	g.log.Add("outer onExit")
 }
 
-//line hooks_duff.go:2307
+//line hooks_duff.go:2296
 
 func (g *Outer) outerFunc4() {
 //line hooks.duff.yaml:46
 	g.log.Add("outer onReturn")
 }
 
-//line hooks_duff.go:2314
+//line hooks_duff.go:2303
 
 func (g *Outer) outerFunc5() {
 //line hooks.duff.yaml:47
 	g.log.Add("outer onClose")
 }
 
-//line hooks_duff.go:2321
+//line hooks_duff.go:2310
 
 func (g *Outer) outerFunc6() error {
 //line hooks.duff.yaml:48
@@ -2326,42 +2315,42 @@ func (g *Outer) outerFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:2330
+//line hooks_duff.go:2319
 
 func (g *Outer) innerFunc12() {
 //line hooks.duff.yaml:10
 	g.log.Add("inner onSuspend")
 }
 
-//line hooks_duff.go:2337
+//line hooks_duff.go:2326
 
 func (g *Outer) innerFunc22() {
 //line hooks.duff.yaml:11
 	g.log.Add("inner onResume")
 }
 
-//line hooks_duff.go:2344
+//line hooks_duff.go:2333
 
 func (g *Outer) innerFunc32() {
 //line hooks.duff.yaml:12
 	g.log.Add("inner onExit")
 }
 
-//line hooks_duff.go:2351
+//line hooks_duff.go:2340
 
 func (g *Outer) innerFunc42() {
 //line hooks.duff.yaml:14
 	g.log.Add("inner onReturn")
 }
 
-//line hooks_duff.go:2358
+//line hooks_duff.go:2347
 
 func (g *Outer) innerFunc52() {
 //line hooks.duff.yaml:15
 	g.log.Add("inner onClose")
 }
 
-//line hooks_duff.go:2365
+//line hooks_duff.go:2354
 
 func (g *Outer) innerFunc62() error {
 //line hooks.duff.yaml:16
@@ -2370,7 +2359,7 @@ func (g *Outer) innerFunc62() error {
 	return nil
 }
 
-//line hooks_duff.go:2374
+//line hooks_duff.go:2363
 
 func (g *Outer) yieldFromFunc1() {
 	g.delegate.Release()
@@ -2403,7 +2392,7 @@ func (g *Outer) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:2407
+//line hooks_duff.go:2396
 
 func (g *Outer) onResume() {
 	if g.armed2 {
@@ -2420,7 +2409,7 @@ func (g *Outer) onResume() {
 	}
 }
 
-//line hooks_duff.go:2424
+//line hooks_duff.go:2413
 
 func (g *Outer) onRestore() error {
 	if g.armed7 {
@@ -2447,7 +2436,7 @@ func (g *Outer) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:2451
+//line hooks_duff.go:2440
 
 func (g *Outer) onRelease() {
 	if g.armed10 {
@@ -2476,7 +2465,7 @@ func (g *Outer) onRelease() {
 	}
 }
 
-//line hooks_duff.go:2480
+//line hooks_duff.go:2469
 
 // outer_version identifies the code and the types that snapshots of Outer depend on.
 const outer_version = 0x88ca22d3e3db79c3
@@ -3003,7 +2992,7 @@ unwind:
 	returned = nil
 leaveLevels:
 	// the end
-//line hooks_duff.go:3007
+//line hooks_duff.go:2996
 	return 0, g.end2(returned)
 level:
 	g.point = levels_runningLevel
@@ -3216,7 +3205,7 @@ leaveLevel:
 	goto afterLevel1
 }
 
-//line hooks_duff.go:3220
+//line hooks_duff.go:3209
 
 // guard gives a panic to the body's defers.
 func (g *Levels) guard() (item int, err error) {
@@ -3473,7 +3462,7 @@ func (closure *levels_levelFunc1) call() {
 	(*closure.log).Add(*closure.name + " onSuspend")
 }
 
-//line hooks_duff.go:3477
+//line hooks_duff.go:3466
 
 func (closure *levels_levelFunc1) value() func() { return closure.call }
 
@@ -3487,7 +3476,7 @@ func (closure *levels_levelFunc2) call() {
 	(*closure.log).Add(*closure.name + " onResume")
 }
 
-//line hooks_duff.go:3491
+//line hooks_duff.go:3480
 
 func (closure *levels_levelFunc2) value() func() { return closure.call }
 
@@ -3501,7 +3490,7 @@ func (closure *levels_levelFunc3) call() {
 	(*closure.log).Add(*closure.name + " onExit")
 }
 
-//line hooks_duff.go:3505
+//line hooks_duff.go:3494
 
 func (closure *levels_levelFunc3) value() func() { return closure.call }
 
@@ -3515,7 +3504,7 @@ func (closure *levels_levelFunc4) call() {
 	(*closure.log).Add(*closure.name + " onReturn")
 }
 
-//line hooks_duff.go:3519
+//line hooks_duff.go:3508
 
 func (closure *levels_levelFunc4) value() func() { return closure.call }
 
@@ -3529,7 +3518,7 @@ func (closure *levels_levelFunc5) call() {
 	(*closure.log).Add(*closure.name + " onClose")
 }
 
-//line hooks_duff.go:3533
+//line hooks_duff.go:3522
 
 func (closure *levels_levelFunc5) value() func() { return closure.call }
 
@@ -3545,7 +3534,7 @@ func (closure *levels_levelFunc6) call() error {
 	return nil
 }
 
-//line hooks_duff.go:3549
+//line hooks_duff.go:3538
 
 func (closure *levels_levelFunc6) value() func() error { return closure.call }
 
@@ -4066,7 +4055,7 @@ unwind:
 	goto exit
 leaveSelfDelegating:
 	// the end
-//line hooks_duff.go:4070
+//line hooks_duff.go:4059
 	return 0, g.end3(returned)
 selfDelegating:
 	g.point = selfDelegating_runningSelfDelegating2
@@ -4287,7 +4276,7 @@ leaveSelfDelegating2:
 	goto afterSelfDelegating12
 }
 
-//line hooks_duff.go:4291
+//line hooks_duff.go:4280
 
 // guard gives a panic to the body's defers.
 func (g *SelfDelegating) guard() (item int, err error) {
@@ -4518,35 +4507,35 @@ func (g *SelfDelegating) selfDelegatingFunc1() {
 	g.log.Add(g.name + " onSuspend")
 }
 
-//line hooks_duff.go:4522
+//line hooks_duff.go:4511
 
 func (g *SelfDelegating) selfDelegatingFunc2() {
 //line hooks.duff.yaml:106
 	g.log.Add(g.name + " onResume")
 }
 
-//line hooks_duff.go:4529
+//line hooks_duff.go:4518
 
 func (g *SelfDelegating) selfDelegatingFunc32() {
 //line hooks.duff.yaml:107
 	g.log.Add(g.name + " onExit")
 }
 
-//line hooks_duff.go:4536
+//line hooks_duff.go:4525
 
 func (g *SelfDelegating) selfDelegatingFunc42() {
 //line hooks.duff.yaml:109
 	g.log.Add(g.name + " onReturn")
 }
 
-//line hooks_duff.go:4543
+//line hooks_duff.go:4532
 
 func (g *SelfDelegating) selfDelegatingFunc52() {
 //line hooks.duff.yaml:110
 	g.log.Add(g.name + " onClose")
 }
 
-//line hooks_duff.go:4550
+//line hooks_duff.go:4539
 
 func (g *SelfDelegating) selfDelegatingFunc6() error {
 //line hooks.duff.yaml:111
@@ -4555,7 +4544,7 @@ func (g *SelfDelegating) selfDelegatingFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:4559
+//line hooks_duff.go:4548
 
 func (g *SelfDelegating) onSuspend() {
 	for i := range g.onSuspendHooks {
@@ -4567,7 +4556,7 @@ func (g *SelfDelegating) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:4571
+//line hooks_duff.go:4560
 
 func (g *SelfDelegating) onResume() {
 	if g.armed2 {
@@ -4579,7 +4568,7 @@ func (g *SelfDelegating) onResume() {
 	}
 }
 
-//line hooks_duff.go:4583
+//line hooks_duff.go:4572
 
 func (g *SelfDelegating) onRestore() error {
 	if g.armed7 {
@@ -4598,7 +4587,7 @@ func (g *SelfDelegating) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:4602
+//line hooks_duff.go:4591
 
 func (g *SelfDelegating) onRelease() {
 	{
@@ -4613,14 +4602,14 @@ func (g *SelfDelegating) onRelease() {
 	}
 }
 
-//line hooks_duff.go:4617
+//line hooks_duff.go:4606
 
 func (closure *selfDelegating_selfDelegatingFunc1) call() {
 //line hooks.duff.yaml:105
 	(*closure.log).Add(*closure.name + " onSuspend")
 }
 
-//line hooks_duff.go:4624
+//line hooks_duff.go:4613
 
 func (closure *selfDelegating_selfDelegatingFunc1) value() func() { return closure.call }
 
@@ -4634,7 +4623,7 @@ func (closure *selfDelegating_selfDelegatingFunc2) call() {
 	(*closure.log).Add(*closure.name + " onResume")
 }
 
-//line hooks_duff.go:4638
+//line hooks_duff.go:4627
 
 func (closure *selfDelegating_selfDelegatingFunc2) value() func() { return closure.call }
 
@@ -4648,7 +4637,7 @@ func (closure *selfDelegating_selfDelegatingFunc3) call() {
 	(*closure.log).Add(*closure.name + " onExit")
 }
 
-//line hooks_duff.go:4652
+//line hooks_duff.go:4641
 
 func (closure *selfDelegating_selfDelegatingFunc3) value() func() { return closure.call }
 
@@ -4662,7 +4651,7 @@ func (closure *selfDelegating_selfDelegatingFunc4) call() {
 	(*closure.log).Add(*closure.name + " onReturn")
 }
 
-//line hooks_duff.go:4666
+//line hooks_duff.go:4655
 
 func (closure *selfDelegating_selfDelegatingFunc4) value() func() { return closure.call }
 
@@ -4676,7 +4665,7 @@ func (closure *selfDelegating_selfDelegatingFunc5) call() {
 	(*closure.log).Add(*closure.name + " onClose")
 }
 
-//line hooks_duff.go:4680
+//line hooks_duff.go:4669
 
 func (closure *selfDelegating_selfDelegatingFunc5) value() func() { return closure.call }
 
@@ -4692,7 +4681,7 @@ func (closure *selfDelegating_selfDelegatingFunc6) call() error {
 	return nil
 }
 
-//line hooks_duff.go:4696
+//line hooks_duff.go:4685
 
 func (closure *selfDelegating_selfDelegatingFunc6) value() func() error { return closure.call }
 
@@ -5175,7 +5164,7 @@ unwind:
 	goto exit
 leavePlainHooks:
 	// the end
-//line hooks_duff.go:5179
+//line hooks_duff.go:5168
 	return struct{}{}, g.end3(returned)
 plainInner:
 	g.point = plainHooks_runningPlainInner
@@ -5305,7 +5294,7 @@ leavePlainInner:
 	goto afterPlainHooks1
 }
 
-//line hooks_duff.go:5309
+//line hooks_duff.go:5298
 
 // guard gives a panic to the body's defers.
 func (g *PlainHooks) guard() (item struct{}, err error) {
@@ -5494,35 +5483,35 @@ func (g *PlainHooks) plainOuterFunc1() {
 	g.log.Add("outer onSuspend")
 }
 
-//line hooks_duff.go:5498
+//line hooks_duff.go:5487
 
 func (g *PlainHooks) plainOuterFunc2() {
 //line hooks.go:13
 	g.log.Add("outer onResume")
 }
 
-//line hooks_duff.go:5505
+//line hooks_duff.go:5494
 
 func (g *PlainHooks) plainOuterFunc3() {
 //line hooks.go:14
 	g.log.Add("outer onExit")
 }
 
-//line hooks_duff.go:5512
+//line hooks_duff.go:5501
 
 func (g *PlainHooks) plainOuterFunc4() {
 //line hooks.go:16
 	g.log.Add("outer onReturn")
 }
 
-//line hooks_duff.go:5519
+//line hooks_duff.go:5508
 
 func (g *PlainHooks) plainOuterFunc5() {
 //line hooks.go:17
 	g.log.Add("outer onClose")
 }
 
-//line hooks_duff.go:5526
+//line hooks_duff.go:5515
 
 func (g *PlainHooks) plainOuterFunc6() error {
 //line hooks.go:18
@@ -5531,42 +5520,42 @@ func (g *PlainHooks) plainOuterFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:5535
+//line hooks_duff.go:5524
 
 func (g *PlainHooks) plainInnerFunc1() {
 //line hooks.go:23
 	g.log.Add("inner onSuspend")
 }
 
-//line hooks_duff.go:5542
+//line hooks_duff.go:5531
 
 func (g *PlainHooks) plainInnerFunc2() {
 //line hooks.go:24
 	g.log.Add("inner onResume")
 }
 
-//line hooks_duff.go:5549
+//line hooks_duff.go:5538
 
 func (g *PlainHooks) plainInnerFunc3() {
 //line hooks.go:25
 	g.log.Add("inner onExit")
 }
 
-//line hooks_duff.go:5556
+//line hooks_duff.go:5545
 
 func (g *PlainHooks) plainInnerFunc4() {
 //line hooks.go:27
 	g.log.Add("inner onReturn")
 }
 
-//line hooks_duff.go:5563
+//line hooks_duff.go:5552
 
 func (g *PlainHooks) plainInnerFunc5() {
 //line hooks.go:28
 	g.log.Add("inner onClose")
 }
 
-//line hooks_duff.go:5570
+//line hooks_duff.go:5559
 
 func (g *PlainHooks) plainInnerFunc6() error {
 //line hooks.go:29
@@ -5575,7 +5564,7 @@ func (g *PlainHooks) plainInnerFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:5579
+//line hooks_duff.go:5568
 
 func (g *PlainHooks) onSuspend() {
 	if g.armed8 {
@@ -5588,7 +5577,7 @@ func (g *PlainHooks) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:5592
+//line hooks_duff.go:5581
 
 func (g *PlainHooks) onResume() {
 	if g.armed2 {
@@ -5601,7 +5590,7 @@ func (g *PlainHooks) onResume() {
 	}
 }
 
-//line hooks_duff.go:5605
+//line hooks_duff.go:5594
 
 func (g *PlainHooks) onRestore() error {
 	if g.armed7 {
@@ -5621,7 +5610,7 @@ func (g *PlainHooks) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:5625
+//line hooks_duff.go:5614
 
 func (g *PlainHooks) onRelease() {
 	if g.armed10 {
@@ -5634,7 +5623,7 @@ func (g *PlainHooks) onRelease() {
 	}
 }
 
-//line hooks_duff.go:5638
+//line hooks_duff.go:5627
 
 // plainHooks_version identifies the code and the types that snapshots of PlainHooks depend on.
 const plainHooks_version = 0x929380f42185ea4e
@@ -5662,7 +5651,10 @@ func (g *PlainHooks) AppendBinary(buf []byte) ([]byte, error) {
 	if g.point >= plainHooks_failed {
 		return buf, runtimelib.ErrNotSuspended
 	}
-	return runtimelib.Save(buf, g.DuffCodec())
+	var codec runtimelib.Codec
+	codec.StartSave(buf, plainHooks_version)
+	plainHooks_code(&codec, g)
+	return codec.FinishSave(plainHooks_headerSum)
 }
 
 // UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
@@ -5673,12 +5665,14 @@ func (g *PlainHooks) UnmarshalBinary(data []byte) error {
 	}
 	old := *g
 	*g = PlainHooks{log: g.log, origin: g.origin}
-	err := runtimelib.Restore(data, g.DuffCodec())
+	var codec runtimelib.Codec
+	err := codec.StartRestore(data, plainHooks_version, plainHooks_headerSum)
+	if err == nil {
+		plainHooks_code(&codec, g)
+		err = codec.FinishRestore()
+	}
 	if err != nil {
 		*g = old
-		if data, err = runtimelib.Upgrade(data, err, (*PlainHooks)(nil).DuffCodec()); err == nil {
-			return g.UnmarshalBinary(data)
-		}
 	} else if err = g.DuffRestored(); err != nil {
 		*g = old
 	}
@@ -5727,7 +5721,7 @@ func plainHooks_code(codec *runtimelib.Codec, g *PlainHooks) {
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "end", &g.end)
+			runtimelib.CodeString(codec, &g.end)
 			site = -1
 		case 1:
 			if !codec.Require(callee == -1) {
@@ -5738,28 +5732,28 @@ func plainHooks_code(codec *runtimelib.Codec, g *PlainHooks) {
 			if !codec.Require(callee == 1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, ".result", &g.result)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
-			runtimelib.CodeValue(codec, 4, ".armed#2", &g.armed2)
-			runtimelib.CodeValue(codec, 4, ".armed#3", &g.armed3)
-			runtimelib.CodeValue(codec, 4, ".armed#4", &g.armed4)
-			runtimelib.CodeValue(codec, 4, ".armed#5", &g.armed5)
-			runtimelib.CodeValue(codec, 4, ".armed#6", &g.armed6)
-			runtimelib.CodeValue(codec, 4, ".armed#7", &g.armed7)
+			runtimelib.CodeNil(codec, g.result)
+			runtimelib.CodeBool(codec, &g.armed)
+			runtimelib.CodeBool(codec, &g.armed2)
+			runtimelib.CodeBool(codec, &g.armed3)
+			runtimelib.CodeBool(codec, &g.armed4)
+			runtimelib.CodeBool(codec, &g.armed5)
+			runtimelib.CodeBool(codec, &g.armed6)
+			runtimelib.CodeBool(codec, &g.armed7)
 			site = -1
 		case 3, 4:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "end", &g.end2)
-			runtimelib.CodeValue(codec, 3, ".result", &g.result2)
-			runtimelib.CodeValue(codec, 4, ".armed", &g.armed8)
-			runtimelib.CodeValue(codec, 4, ".armed#2", &g.armed9)
-			runtimelib.CodeValue(codec, 4, ".armed#3", &g.armed10)
-			runtimelib.CodeValue(codec, 4, ".armed#4", &g.armed11)
-			runtimelib.CodeValue(codec, 4, ".armed#5", &g.armed12)
-			runtimelib.CodeValue(codec, 4, ".armed#6", &g.armed13)
-			runtimelib.CodeValue(codec, 4, ".armed#7", &g.armed14)
+			runtimelib.CodeString(codec, &g.end2)
+			runtimelib.CodeNil(codec, g.result2)
+			runtimelib.CodeBool(codec, &g.armed8)
+			runtimelib.CodeBool(codec, &g.armed9)
+			runtimelib.CodeBool(codec, &g.armed10)
+			runtimelib.CodeBool(codec, &g.armed11)
+			runtimelib.CodeBool(codec, &g.armed12)
+			runtimelib.CodeBool(codec, &g.armed13)
+			runtimelib.CodeBool(codec, &g.armed14)
 			site, callee = runtimelib.CodeSite(codec, &g.plainInnerCaller, plainHooks_failed), 1
 		default:
 			codec.Require(false)
@@ -5785,22 +5779,6 @@ func plainHooks_describe(table *runtimelib.Table) {
 	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool)     // 4
 	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
 		return []runtimelib.Sentinel{
-			{Name: "io.EOF", Err: io.EOF},
-			{Name: "io.ErrUnexpectedEOF", Err: io.ErrUnexpectedEOF},
-			{Name: "io.ErrShortWrite", Err: io.ErrShortWrite},
-			{Name: "io.ErrShortBuffer", Err: io.ErrShortBuffer},
-			{Name: "io.ErrClosedPipe", Err: io.ErrClosedPipe},
-			{Name: "io.ErrNoProgress", Err: io.ErrNoProgress},
-			{Name: "io/fs.ErrNotExist", Err: fs.ErrNotExist},
-			{Name: "io/fs.ErrExist", Err: fs.ErrExist},
-			{Name: "io/fs.ErrPermission", Err: fs.ErrPermission},
-			{Name: "io/fs.ErrClosed", Err: fs.ErrClosed},
-			{Name: "io/fs.ErrInvalid", Err: fs.ErrInvalid},
-			{Name: "io/fs.SkipDir", Err: fs.SkipDir},
-			{Name: "io/fs.SkipAll", Err: fs.SkipAll},
-			{Name: "context.Canceled", Err: context.Canceled},
-			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
-			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrBusy", Err: far.ErrBusy},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrEnded", Err: far.ErrEnded},
 		}
@@ -6041,7 +6019,7 @@ unwind:
 	goto exit
 leaveIteratorHooks:
 	// the end
-//line hooks_duff.go:6045
+//line hooks_duff.go:6023
 	return 0, g.end3(nil)
 iteratorInner:
 	g.point = iteratorHooks_runningIteratorInner
@@ -6190,7 +6168,7 @@ leaveIteratorInner:
 	goto afterIteratorHooks1
 }
 
-//line hooks_duff.go:6194
+//line hooks_duff.go:6172
 
 // guard gives a panic to the body's defers.
 func (g *IteratorHooks) guard() (item int, err error) {
@@ -6383,35 +6361,35 @@ func (g *IteratorHooks) iteratorOuterFunc1() {
 	g.log.Add("outer onSuspend")
 }
 
-//line hooks_duff.go:6387
+//line hooks_duff.go:6365
 
 func (g *IteratorHooks) iteratorOuterFunc2() {
 //line hooks.go:39
 	g.log.Add("outer onResume")
 }
 
-//line hooks_duff.go:6394
+//line hooks_duff.go:6372
 
 func (g *IteratorHooks) iteratorOuterFunc3() {
 //line hooks.go:40
 	g.log.Add("outer onExit")
 }
 
-//line hooks_duff.go:6401
+//line hooks_duff.go:6379
 
 func (g *IteratorHooks) iteratorOuterFunc4() {
 //line hooks.go:42
 	g.log.Add("outer onReturn")
 }
 
-//line hooks_duff.go:6408
+//line hooks_duff.go:6386
 
 func (g *IteratorHooks) iteratorOuterFunc5() {
 //line hooks.go:43
 	g.log.Add("outer onClose")
 }
 
-//line hooks_duff.go:6415
+//line hooks_duff.go:6393
 
 func (g *IteratorHooks) iteratorOuterFunc6() error {
 //line hooks.go:44
@@ -6420,42 +6398,42 @@ func (g *IteratorHooks) iteratorOuterFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:6424
+//line hooks_duff.go:6402
 
 func (g *IteratorHooks) iteratorInnerFunc1() {
 //line hooks.go:52
 	g.log.Add("inner onSuspend")
 }
 
-//line hooks_duff.go:6431
+//line hooks_duff.go:6409
 
 func (g *IteratorHooks) iteratorInnerFunc2() {
 //line hooks.go:53
 	g.log.Add("inner onResume")
 }
 
-//line hooks_duff.go:6438
+//line hooks_duff.go:6416
 
 func (g *IteratorHooks) iteratorInnerFunc3() {
 //line hooks.go:54
 	g.log.Add("inner onExit")
 }
 
-//line hooks_duff.go:6445
+//line hooks_duff.go:6423
 
 func (g *IteratorHooks) iteratorInnerFunc4() {
 //line hooks.go:56
 	g.log.Add("inner onReturn")
 }
 
-//line hooks_duff.go:6452
+//line hooks_duff.go:6430
 
 func (g *IteratorHooks) iteratorInnerFunc5() {
 //line hooks.go:57
 	g.log.Add("inner onClose")
 }
 
-//line hooks_duff.go:6459
+//line hooks_duff.go:6437
 
 func (g *IteratorHooks) iteratorInnerFunc6() error {
 //line hooks.go:58
@@ -6464,7 +6442,7 @@ func (g *IteratorHooks) iteratorInnerFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:6468
+//line hooks_duff.go:6446
 
 func (g *IteratorHooks) onSuspend() {
 	if g.armed8 {
@@ -6477,7 +6455,7 @@ func (g *IteratorHooks) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:6481
+//line hooks_duff.go:6459
 
 func (g *IteratorHooks) onResume() {
 	if g.armed2 {
@@ -6490,7 +6468,7 @@ func (g *IteratorHooks) onResume() {
 	}
 }
 
-//line hooks_duff.go:6494
+//line hooks_duff.go:6472
 
 func (g *IteratorHooks) onRestore() error {
 	if g.armed7 {
@@ -6510,7 +6488,7 @@ func (g *IteratorHooks) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:6514
+//line hooks_duff.go:6492
 
 func (g *IteratorHooks) onRelease() {
 	if g.armed10 {
@@ -6523,7 +6501,7 @@ func (g *IteratorHooks) onRelease() {
 	}
 }
 
-//line hooks_duff.go:6527
+//line hooks_duff.go:6505
 
 // iteratorHooks_version identifies the code and the types that snapshots of IteratorHooks depend on.
 const iteratorHooks_version = 0x1b129d20dc7e2ae7
@@ -6551,7 +6529,10 @@ func (g *IteratorHooks) AppendBinary(buf []byte) ([]byte, error) {
 	if g.point >= iteratorHooks_failed {
 		return buf, runtimelib.ErrNotSuspended
 	}
-	return runtimelib.Save(buf, g.DuffCodec())
+	var codec runtimelib.Codec
+	codec.StartSave(buf, iteratorHooks_version)
+	iteratorHooks_code(&codec, g)
+	return codec.FinishSave(iteratorHooks_headerSum)
 }
 
 // UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
@@ -6562,12 +6543,14 @@ func (g *IteratorHooks) UnmarshalBinary(data []byte) error {
 	}
 	old := *g
 	*g = IteratorHooks{log: g.log, origin: g.origin}
-	err := runtimelib.Restore(data, g.DuffCodec())
+	var codec runtimelib.Codec
+	err := codec.StartRestore(data, iteratorHooks_version, iteratorHooks_headerSum)
+	if err == nil {
+		iteratorHooks_code(&codec, g)
+		err = codec.FinishRestore()
+	}
 	if err != nil {
 		*g = old
-		if data, err = runtimelib.Upgrade(data, err, (*IteratorHooks)(nil).DuffCodec()); err == nil {
-			return g.UnmarshalBinary(data)
-		}
 	} else if err = g.DuffRestored(); err != nil {
 		*g = old
 	}
@@ -6616,7 +6599,7 @@ func iteratorHooks_code(codec *runtimelib.Codec, g *IteratorHooks) {
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "end", &g.end)
+			runtimelib.CodeString(codec, &g.end)
 			site = -1
 		case 1:
 			if !codec.Require(callee == -1) {
@@ -6627,39 +6610,39 @@ func iteratorHooks_code(codec *runtimelib.Codec, g *IteratorHooks) {
 			if !codec.Require(callee == 1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, ".armed", &g.armed)
-			runtimelib.CodeValue(codec, 3, ".armed#2", &g.armed2)
-			runtimelib.CodeValue(codec, 3, ".armed#3", &g.armed3)
-			runtimelib.CodeValue(codec, 3, ".armed#4", &g.armed4)
-			runtimelib.CodeValue(codec, 3, ".armed#5", &g.armed5)
-			runtimelib.CodeValue(codec, 3, ".armed#6", &g.armed6)
-			runtimelib.CodeValue(codec, 3, ".armed#7", &g.armed7)
+			runtimelib.CodeBool(codec, &g.armed)
+			runtimelib.CodeBool(codec, &g.armed2)
+			runtimelib.CodeBool(codec, &g.armed3)
+			runtimelib.CodeBool(codec, &g.armed4)
+			runtimelib.CodeBool(codec, &g.armed5)
+			runtimelib.CodeBool(codec, &g.armed6)
+			runtimelib.CodeBool(codec, &g.armed7)
 			site = -1
 		case 3:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 3, ".armed", &g.armed)
-			runtimelib.CodeValue(codec, 3, ".armed#2", &g.armed2)
-			runtimelib.CodeValue(codec, 3, ".armed#3", &g.armed3)
-			runtimelib.CodeValue(codec, 3, ".armed#4", &g.armed4)
-			runtimelib.CodeValue(codec, 3, ".armed#5", &g.armed5)
-			runtimelib.CodeValue(codec, 3, ".armed#6", &g.armed6)
-			runtimelib.CodeValue(codec, 3, ".armed#7", &g.armed7)
+			runtimelib.CodeBool(codec, &g.armed)
+			runtimelib.CodeBool(codec, &g.armed2)
+			runtimelib.CodeBool(codec, &g.armed3)
+			runtimelib.CodeBool(codec, &g.armed4)
+			runtimelib.CodeBool(codec, &g.armed5)
+			runtimelib.CodeBool(codec, &g.armed6)
+			runtimelib.CodeBool(codec, &g.armed7)
 			site = -1
 		case 4, 5:
 			if !codec.Require(callee == -1) {
 				return
 			}
-			runtimelib.CodeValue(codec, 2, "end", &g.end2)
-			runtimelib.CodeValue(codec, 4, ".result", &g.result)
-			runtimelib.CodeValue(codec, 3, ".armed", &g.armed8)
-			runtimelib.CodeValue(codec, 3, ".armed#2", &g.armed9)
-			runtimelib.CodeValue(codec, 3, ".armed#3", &g.armed10)
-			runtimelib.CodeValue(codec, 3, ".armed#4", &g.armed11)
-			runtimelib.CodeValue(codec, 3, ".armed#5", &g.armed12)
-			runtimelib.CodeValue(codec, 3, ".armed#6", &g.armed13)
-			runtimelib.CodeValue(codec, 3, ".armed#7", &g.armed14)
+			runtimelib.CodeString(codec, &g.end2)
+			runtimelib.CodeNil(codec, g.result)
+			runtimelib.CodeBool(codec, &g.armed8)
+			runtimelib.CodeBool(codec, &g.armed9)
+			runtimelib.CodeBool(codec, &g.armed10)
+			runtimelib.CodeBool(codec, &g.armed11)
+			runtimelib.CodeBool(codec, &g.armed12)
+			runtimelib.CodeBool(codec, &g.armed13)
+			runtimelib.CodeBool(codec, &g.armed14)
 			site, callee = runtimelib.CodeSite(codec, &g.iteratorInnerCaller, iteratorHooks_failed), 1
 		default:
 			codec.Require(false)
@@ -6685,22 +6668,6 @@ func iteratorHooks_describe(table *runtimelib.Table) {
 	runtimelib.DescribeInterface[error](table)                     // 4
 	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
 		return []runtimelib.Sentinel{
-			{Name: "io.EOF", Err: io.EOF},
-			{Name: "io.ErrUnexpectedEOF", Err: io.ErrUnexpectedEOF},
-			{Name: "io.ErrShortWrite", Err: io.ErrShortWrite},
-			{Name: "io.ErrShortBuffer", Err: io.ErrShortBuffer},
-			{Name: "io.ErrClosedPipe", Err: io.ErrClosedPipe},
-			{Name: "io.ErrNoProgress", Err: io.ErrNoProgress},
-			{Name: "io/fs.ErrNotExist", Err: fs.ErrNotExist},
-			{Name: "io/fs.ErrExist", Err: fs.ErrExist},
-			{Name: "io/fs.ErrPermission", Err: fs.ErrPermission},
-			{Name: "io/fs.ErrClosed", Err: fs.ErrClosed},
-			{Name: "io/fs.ErrInvalid", Err: fs.ErrInvalid},
-			{Name: "io/fs.SkipDir", Err: fs.SkipDir},
-			{Name: "io/fs.SkipAll", Err: fs.SkipAll},
-			{Name: "context.Canceled", Err: context.Canceled},
-			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
-			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrBusy", Err: far.ErrBusy},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrEnded", Err: far.ErrEnded},
 		}
@@ -6957,7 +6924,7 @@ unwind:
 	goto exit
 leaveTicks:
 	// the end
-//line hooks_duff.go:6961
+//line hooks_duff.go:6928
 	return 0, g.end(nil)
 scoped:
 	g.point = ticks_runningScoped
@@ -7000,7 +6967,7 @@ leaveScoped:
 	goto afterTicks2
 }
 
-//line hooks_duff.go:7004
+//line hooks_duff.go:6971
 
 // guard gives a panic to the body's defers.
 func (g *Ticks) guard() (item int, err error) {
@@ -7162,14 +7129,14 @@ func (g *Ticks) scopedFunc1() {
 	g.log.Add("scoped")
 }
 
-//line hooks_duff.go:7166
+//line hooks_duff.go:7133
 
 func (g *Ticks) ticksFunc1() {
 //line hooks.duff.yaml:135
 	g.log.Add("exit at " + strconv.Itoa(g.next))
 }
 
-//line hooks_duff.go:7173
+//line hooks_duff.go:7140
 
 func (g *Ticks) ticksFunc2() {
 //line hooks.duff.yaml:136
@@ -7178,7 +7145,7 @@ func (g *Ticks) ticksFunc2() {
 	g.next++
 }
 
-//line hooks_duff.go:7182
+//line hooks_duff.go:7149
 
 func (g *Ticks) ticksFunc3() {
 //line hooks.duff.yaml:137
@@ -7187,14 +7154,14 @@ func (g *Ticks) ticksFunc3() {
 	g.next *= 2
 }
 
-//line hooks_duff.go:7191
+//line hooks_duff.go:7158
 
 func (g *Ticks) ticksFunc4() {
 //line hooks.duff.yaml:143
 	g.log.Add("return")
 }
 
-//line hooks_duff.go:7198
+//line hooks_duff.go:7165
 
 func (g *Ticks) onSuspend() {
 	if g.armed5 {
@@ -7207,7 +7174,7 @@ func (g *Ticks) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:7211
+//line hooks_duff.go:7178
 
 func (g *Ticks) onResume() {
 	if g.armed3 {
@@ -7216,7 +7183,7 @@ func (g *Ticks) onResume() {
 	}
 }
 
-//line hooks_duff.go:7220
+//line hooks_duff.go:7187
 
 func (g *Ticks) onRelease() {
 	if g.armed {
@@ -7225,7 +7192,7 @@ func (g *Ticks) onRelease() {
 	}
 }
 
-//line hooks_duff.go:7229
+//line hooks_duff.go:7196
 
 // ticks_version identifies the code and the types that snapshots of Ticks depend on.
 const ticks_version = 0x0401955e37a86a3a
@@ -7530,7 +7497,7 @@ unwind:
 	goto exit
 leaveReadBytes:
 	// the end
-//line hooks_duff.go:7534
+//line hooks_duff.go:7501
 	return 0, g.end(returned)
 }
 
@@ -7697,14 +7664,14 @@ func (g *ReadBytes) open() (err error) {
 	return err
 }
 
-//line hooks_duff.go:7701
+//line hooks_duff.go:7668
 
 func (g *ReadBytes) readBytesFunc1() {
 //line hooks.duff.yaml:162
 	_ = g.file.Close()
 }
 
-//line hooks_duff.go:7708
+//line hooks_duff.go:7675
 
 func (g *ReadBytes) onRestore() error {
 	if g.armed {
@@ -7717,7 +7684,7 @@ func (g *ReadBytes) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:7721
+//line hooks_duff.go:7688
 
 func (g *ReadBytes) onRelease() {
 	if g.armed2 {
@@ -7726,7 +7693,7 @@ func (g *ReadBytes) onRelease() {
 	}
 }
 
-//line hooks_duff.go:7730
+//line hooks_duff.go:7697
 
 // readBytes_version identifies the code and the types that snapshots of ReadBytes depend on.
 const readBytes_version = 0x981f757ab0bdf746
@@ -7754,7 +7721,10 @@ func (g *ReadBytes) AppendBinary(buf []byte) ([]byte, error) {
 	if g.point >= readBytes_failed {
 		return buf, runtimelib.ErrNotSuspended
 	}
-	return runtimelib.Save(buf, g.DuffCodec())
+	var codec runtimelib.Codec
+	codec.StartSave(buf, readBytes_version)
+	readBytes_code(&codec, g)
+	return codec.FinishSave(readBytes_headerSum)
 }
 
 // UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
@@ -7765,12 +7735,14 @@ func (g *ReadBytes) UnmarshalBinary(data []byte) error {
 	}
 	old := *g
 	*g = ReadBytes{}
-	err := runtimelib.Restore(data, g.DuffCodec())
+	var codec runtimelib.Codec
+	err := codec.StartRestore(data, readBytes_version, readBytes_headerSum)
+	if err == nil {
+		readBytes_code(&codec, g)
+		err = codec.FinishRestore()
+	}
 	if err != nil {
 		*g = old
-		if data, err = runtimelib.Upgrade(data, err, (*ReadBytes)(nil).DuffCodec()); err == nil {
-			return g.UnmarshalBinary(data)
-		}
 	} else if err = g.DuffRestored(); err != nil {
 		*g = old
 	}
@@ -7805,13 +7777,13 @@ func readBytes_code(codec *runtimelib.Codec, g *ReadBytes) {
 	site := runtimelib.CodePoint(codec, &g.point, readBytes_failed)
 	switch site {
 	case 0:
-		runtimelib.CodeValue(codec, 2, "path", &g.path)
+		runtimelib.CodeString(codec, &g.path)
 	case 2:
-		runtimelib.CodeValue(codec, 2, "path", &g.path)
-		runtimelib.CodeValue(codec, 3, ".result", &g.result)
-		runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
-		runtimelib.CodeValue(codec, 4, ".armed#2", &g.armed2)
-		runtimelib.CodeValue(codec, 5, "offset", &g.offset)
+		runtimelib.CodeString(codec, &g.path)
+		runtimelib.CodeNil(codec, g.result)
+		runtimelib.CodeBool(codec, &g.armed)
+		runtimelib.CodeBool(codec, &g.armed2)
+		runtimelib.CodeInt(codec, &g.offset)
 	}
 }
 
@@ -7830,21 +7802,6 @@ func readBytes_describe(table *runtimelib.Table) {
 	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
 		return []runtimelib.Sentinel{
 			{Name: "io.EOF", Err: io.EOF},
-			{Name: "io.ErrUnexpectedEOF", Err: io.ErrUnexpectedEOF},
-			{Name: "io.ErrShortWrite", Err: io.ErrShortWrite},
-			{Name: "io.ErrShortBuffer", Err: io.ErrShortBuffer},
-			{Name: "io.ErrClosedPipe", Err: io.ErrClosedPipe},
-			{Name: "io.ErrNoProgress", Err: io.ErrNoProgress},
-			{Name: "io/fs.ErrNotExist", Err: fs.ErrNotExist},
-			{Name: "io/fs.ErrExist", Err: fs.ErrExist},
-			{Name: "io/fs.ErrPermission", Err: fs.ErrPermission},
-			{Name: "io/fs.ErrClosed", Err: fs.ErrClosed},
-			{Name: "io/fs.ErrInvalid", Err: fs.ErrInvalid},
-			{Name: "io/fs.SkipDir", Err: fs.SkipDir},
-			{Name: "io/fs.SkipAll", Err: fs.SkipAll},
-			{Name: "context.Canceled", Err: context.Canceled},
-			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
-			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 		}
 	})
 }
@@ -8002,7 +7959,7 @@ unwind:
 	returned2 = nil
 leaveReadHeld:
 	// the end
-//line hooks_duff.go:8006
+//line hooks_duff.go:7963
 	return 0, g.end(returned2)
 yieldFrom:
 	g.point = readHeld_runningYieldFrom
@@ -8669,7 +8626,7 @@ afterUnsuspended3:
 unwind:
 leaveUnsuspended:
 	// the end
-//line hooks_duff.go:8673
+//line hooks_duff.go:8630
 	return 0, g.end(nil)
 quiet:
 	g.point = unsuspended_runningQuiet
@@ -8763,7 +8720,7 @@ leaveUnsuspendedFunc1:
 	goto afterUnsuspended2
 }
 
-//line hooks_duff.go:8767
+//line hooks_duff.go:8724
 
 // guard gives a panic to the body's defers.
 func (g *Unsuspended) guard() (item int, err error) {
@@ -8937,14 +8894,14 @@ func (g *Unsuspended) quietFunc1() {
 	g.log.Add("onSuspend")
 }
 
-//line hooks_duff.go:8941
+//line hooks_duff.go:8898
 
 func (g *Unsuspended) quietFunc2() {
 //line hooks.duff.yaml:193
 	g.log.Add("onResume")
 }
 
-//line hooks_duff.go:8948
+//line hooks_duff.go:8905
 
 func (g *Unsuspended) quietFunc3() error {
 //line hooks.duff.yaml:194
@@ -8953,21 +8910,21 @@ func (g *Unsuspended) quietFunc3() error {
 	return nil
 }
 
-//line hooks_duff.go:8957
+//line hooks_duff.go:8914
 
 func (g *Unsuspended) quietFunc4() {
 //line hooks.duff.yaml:195
 	g.log.Add("onClose")
 }
 
-//line hooks_duff.go:8964
+//line hooks_duff.go:8921
 
 func (g *Unsuspended) quietFunc5() {
 //line hooks.duff.yaml:196
 	g.log.Add("onExit")
 }
 
-//line hooks_duff.go:8971
+//line hooks_duff.go:8928
 
 func (g *Unsuspended) quietFunc6() {
 //line hooks.duff.yaml:198
@@ -8977,14 +8934,14 @@ func (g *Unsuspended) quietFunc6() {
 	}
 }
 
-//line hooks_duff.go:8981
+//line hooks_duff.go:8938
 
 func (g *Unsuspended) unsuspendedFunc1Func1() {
 //line hooks.duff.yaml:204
 	g.log.Add("closure")
 }
 
-//line hooks_duff.go:8988
+//line hooks_duff.go:8945
 
 func (g *Unsuspended) onSuspend() {
 	if g.armed {
@@ -8993,7 +8950,7 @@ func (g *Unsuspended) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:8997
+//line hooks_duff.go:8954
 
 func (g *Unsuspended) onResume() {
 	if g.armed2 {
@@ -9002,7 +8959,7 @@ func (g *Unsuspended) onResume() {
 	}
 }
 
-//line hooks_duff.go:9006
+//line hooks_duff.go:8963
 
 func (g *Unsuspended) onRestore() error {
 	if g.armed3 {
@@ -9015,7 +8972,7 @@ func (g *Unsuspended) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:9019
+//line hooks_duff.go:8976
 
 func (g *Unsuspended) onRelease() {
 	if g.armed5 {
@@ -9028,7 +8985,7 @@ func (g *Unsuspended) onRelease() {
 	}
 }
 
-//line hooks_duff.go:9032
+//line hooks_duff.go:8989
 
 // unsuspended_version identifies the code and the types that snapshots of Unsuspended depend on.
 const unsuspended_version = 0x49bfc6a8087fcd3a
@@ -9290,7 +9247,7 @@ afterZigzag1:
 unwind:
 leaveZigzag:
 	// the end
-//line hooks_duff.go:9294
+//line hooks_duff.go:9251
 	return 0, g.end(nil)
 zig:
 	g.point = zigzag_runningZig
@@ -9486,7 +9443,7 @@ leaveLeaf:
 	goto afterZag2
 }
 
-//line hooks_duff.go:9490
+//line hooks_duff.go:9447
 
 // guard gives a panic to the body's defers.
 func (g *Zigzag) guard() (item int, err error) {
@@ -9690,7 +9647,7 @@ func (g *Zigzag) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:9694
+//line hooks_duff.go:9651
 
 func (closure *zigzag_zigFunc1) call() {
 //line hooks.duff.yaml:217
@@ -9699,7 +9656,7 @@ func (closure *zigzag_zigFunc1) call() {
 	*closure.n += 10
 }
 
-//line hooks_duff.go:9703
+//line hooks_duff.go:9660
 
 func (closure *zigzag_zigFunc1) value() func() { return closure.call }
 
@@ -9713,7 +9670,7 @@ func (closure *zigzag_zagFunc1) call() {
 	(*closure.log).Add("zag " + strconv.Itoa(*closure.n))
 }
 
-//line hooks_duff.go:9717
+//line hooks_duff.go:9674
 
 func (closure *zigzag_zagFunc1) value() func() { return closure.call }
 
@@ -9727,7 +9684,7 @@ func (closure *zigzag_note) call() {
 	(*closure.log).Add("leaf")
 }
 
-//line hooks_duff.go:9731
+//line hooks_duff.go:9688
 
 func (closure *zigzag_note) value() func() { return closure.call }
 
@@ -10070,7 +10027,7 @@ unwind:
 	goto exit
 leaveFragile:
 	// the end
-//line hooks_duff.go:10074
+//line hooks_duff.go:10031
 	return 0, g.end(nil)
 }
 
@@ -10212,7 +10169,7 @@ func (g *Fragile) fragileFunc1() {
 	g.log.Add("onExit")
 }
 
-//line hooks_duff.go:10216
+//line hooks_duff.go:10173
 
 func (g *Fragile) onSuspend() {
 	if g.armed2 {
@@ -10221,7 +10178,7 @@ func (g *Fragile) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:10225
+//line hooks_duff.go:10182
 
 func (g *Fragile) onResume() {
 	if g.armed3 {
@@ -10230,7 +10187,7 @@ func (g *Fragile) onResume() {
 	}
 }
 
-//line hooks_duff.go:10234
+//line hooks_duff.go:10191
 
 func (g *Fragile) onRelease() {
 	if g.armed {
@@ -10239,7 +10196,7 @@ func (g *Fragile) onRelease() {
 	}
 }
 
-//line hooks_duff.go:10243
+//line hooks_duff.go:10200
 
 // fragile_version identifies the code and the types that snapshots of Fragile depend on.
 const fragile_version = 0x46c0b678c6cf544d

@@ -688,7 +688,10 @@ func (g *Deferring) AppendBinary(buf []byte) ([]byte, error) {
 	if g.point >= deferring_failed {
 		return buf, runtimelib.ErrNotSuspended
 	}
-	return runtimelib.Save(buf, g.DuffCodec())
+	var codec runtimelib.Codec
+	codec.StartSave(buf, deferring_version)
+	deferring_code(&codec, g)
+	return codec.FinishSave(deferring_headerSum)
 }
 
 // UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
@@ -699,12 +702,14 @@ func (g *Deferring) UnmarshalBinary(data []byte) error {
 	}
 	old := *g
 	*g = Deferring{log: g.log, hook: g.hook, origin: g.origin}
-	err := runtimelib.Restore(data, g.DuffCodec())
+	var codec runtimelib.Codec
+	err := codec.StartRestore(data, deferring_version, deferring_headerSum)
+	if err == nil {
+		deferring_code(&codec, g)
+		err = codec.FinishRestore()
+	}
 	if err != nil {
 		*g = old
-		if data, err = runtimelib.Upgrade(data, err, (*Deferring)(nil).DuffCodec()); err == nil {
-			return g.UnmarshalBinary(data)
-		}
 	}
 	return err
 }
@@ -744,21 +749,21 @@ func deferring_code(codec *runtimelib.Codec, g *Deferring) {
 	site := runtimelib.CodePoint(codec, &g.point, deferring_failed)
 	switch site {
 	case 1:
-		runtimelib.CodeValue(codec, 2, ".result1", &g.result)
+		runtimelib.CodeString(codec, &g.result)
 	case 2:
-		runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-		runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-		runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
+		runtimelib.CodeString(codec, &g.result2)
+		runtimelib.CodeNil(codec, g.result3)
+		runtimelib.CodeBool(codec, &g.armed)
 	case 3:
-		runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-		runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-		runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
-		runtimelib.CodeValue(codec, 2, ".pending item", &g.asked)
+		runtimelib.CodeString(codec, &g.result2)
+		runtimelib.CodeNil(codec, g.result3)
+		runtimelib.CodeBool(codec, &g.armed)
+		runtimelib.CodeString(codec, &g.asked)
 	case 4:
-		runtimelib.CodeValue(codec, 2, ".result", &g.result2)
-		runtimelib.CodeValue(codec, 3, ".result#2", &g.result3)
-		runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
-		runtimelib.CodeValue(codec, 2, "reply", &g.reply)
+		runtimelib.CodeString(codec, &g.result2)
+		runtimelib.CodeNil(codec, g.result3)
+		runtimelib.CodeBool(codec, &g.armed)
+		runtimelib.CodeString(codec, &g.reply)
 	}
 }
 
@@ -780,22 +785,6 @@ func deferring_describe(table *runtimelib.Table) {
 	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool)     // 4
 	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
 		return []runtimelib.Sentinel{
-			{Name: "io.EOF", Err: io.EOF},
-			{Name: "io.ErrUnexpectedEOF", Err: io.ErrUnexpectedEOF},
-			{Name: "io.ErrShortWrite", Err: io.ErrShortWrite},
-			{Name: "io.ErrShortBuffer", Err: io.ErrShortBuffer},
-			{Name: "io.ErrClosedPipe", Err: io.ErrClosedPipe},
-			{Name: "io.ErrNoProgress", Err: io.ErrNoProgress},
-			{Name: "io/fs.ErrNotExist", Err: fs.ErrNotExist},
-			{Name: "io/fs.ErrExist", Err: fs.ErrExist},
-			{Name: "io/fs.ErrPermission", Err: fs.ErrPermission},
-			{Name: "io/fs.ErrClosed", Err: fs.ErrClosed},
-			{Name: "io/fs.ErrInvalid", Err: fs.ErrInvalid},
-			{Name: "io/fs.SkipDir", Err: fs.SkipDir},
-			{Name: "io/fs.SkipAll", Err: fs.SkipAll},
-			{Name: "context.Canceled", Err: context.Canceled},
-			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
-			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrBusy", Err: far.ErrBusy},
 			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrEnded", Err: far.ErrEnded},
 		}
@@ -880,7 +869,7 @@ func (g *Index) Next() (int, error) {
 		}
 	afterIndex2:
 		// the end
-//line lifecycle_duff.go:884
+//line lifecycle_duff.go:873
 		return 0, g.end(nil)
 	})
 }
@@ -928,7 +917,7 @@ afterIndex1:
 	}
 afterIndex2:
 	// the end
-//line lifecycle_duff.go:932
+//line lifecycle_duff.go:921
 	return filled, g.end(nil)
 }
 
@@ -968,7 +957,7 @@ func IndexSeq(list []int, i int) iter.Seq[int] {
 			return
 		}
 		// the end
-//line lifecycle_duff.go:972
+//line lifecycle_duff.go:961
 		return
 	}
 }
@@ -1259,7 +1248,7 @@ unwind:
 	goto exit
 leaveIndexBehindDefers:
 	// the end
-//line lifecycle_duff.go:1263
+//line lifecycle_duff.go:1252
 	return 0, g.end(nil)
 pick:
 	g.point = indexBehindDefers_runningPick
@@ -1309,7 +1298,7 @@ leavePick:
 	goto afterIndexBehindDefers1
 }
 
-//line lifecycle_duff.go:1313
+//line lifecycle_duff.go:1302
 
 // guard gives a panic to the body's defers.
 func (g *IndexBehindDefers) guard() (item int, err error) {
@@ -1469,7 +1458,7 @@ func (g *IndexBehindDefers) pickFunc1() {
 	g.log.Add("inner")
 }
 
-//line lifecycle_duff.go:1473
+//line lifecycle_duff.go:1462
 
 // indexBehindDefers_version identifies the code and the types that snapshots of IndexBehindDefers depend on.
 const indexBehindDefers_version = 0x8453e03a5517d863
@@ -1795,7 +1784,7 @@ unwind:
 	goto exit
 leaveIndexInDelegate:
 	// the end
-//line lifecycle_duff.go:1799
+//line lifecycle_duff.go:1788
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = indexInDelegate_runningYieldFrom
@@ -2532,7 +2521,7 @@ unwind:
 	goto exit
 leaveCallFar:
 	// the end
-//line lifecycle_duff.go:2536
+//line lifecycle_duff.go:2525
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = callFar_runningYieldFrom
@@ -2865,7 +2854,7 @@ func (g *CallFar) callFarFunc1() {
 	}
 }
 
-//line lifecycle_duff.go:2869
+//line lifecycle_duff.go:2858
 
 func (g *CallFar) yieldFromFunc1() {
 	g.delegate.Release()
@@ -3205,7 +3194,7 @@ unwind:
 	goto exit
 leaveYieldInDefer:
 	// the end
-//line lifecycle_duff.go:3209
+//line lifecycle_duff.go:3198
 	return 0, g.end(nil)
 yieldInDeferFunc1:
 	g.point = yieldInDefer_runningYieldInDeferFunc1
@@ -3225,7 +3214,7 @@ leaveYieldInDeferFunc1:
 	goto afterYieldInDefer2
 }
 
-//line lifecycle_duff.go:3229
+//line lifecycle_duff.go:3218
 
 // guard gives a panic to the body's defers.
 func (g *YieldInDefer) guard() (item int, err error) {
@@ -3590,7 +3579,7 @@ func NewCheckout() *Checkout {
 	return g
 }
 
-//line lifecycle_duff.go:3594
+//line lifecycle_duff.go:3583
 
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
@@ -3641,7 +3630,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 		return "done", nil
 	afterDone:
 		// the end
-//line lifecycle_duff.go:3645
+//line lifecycle_duff.go:3634
 		return "", g.end(nil)
 	retry:
 //line lifecycle.duff.yaml:105
@@ -3677,7 +3666,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 	})
 }
 
-//line lifecycle_duff.go:3681
+//line lifecycle_duff.go:3670
 
 func (g *Checkout) waiting() bool {
 	switch g.point {
@@ -3962,7 +3951,7 @@ func (g *Strand) Next() (int, error) {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:3966
+//line lifecycle_duff.go:3955
 			return 0, g.end(nil)
 		}
 	})
@@ -3989,7 +3978,7 @@ func (g *Strand) Fill(dst []int) (int, error) {
 //line lifecycle.duff.yaml:117
 		pool.Get()
 		// the end
-//line lifecycle_duff.go:3993
+//line lifecycle_duff.go:3982
 		return filled, g.end(nil)
 	}
 }
@@ -4021,7 +4010,7 @@ func StrandSeq() iter.Seq[int] {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:4025
+//line lifecycle_duff.go:4014
 			return
 		}
 	}
@@ -4096,7 +4085,7 @@ func (closure *strand_strandFunc1) call() any {
 	panic(runtimelib.Stranded)
 }
 
-//line lifecycle_duff.go:4100
+//line lifecycle_duff.go:4089
 
 func (closure *strand_strandFunc1) value() func() any { return closure.call }
 

@@ -3,11 +3,7 @@
 package far
 
 import (
-	"context"
-	"errors"
 	"github.com/duffgen/duffgen/runtimelib"
-	"io"
-	"io/fs"
 	"iter"
 )
 
@@ -207,7 +203,7 @@ unwind:
 	goto exit
 leaveInner:
 	// the end
-//line hooks_duff.go:211
+//line hooks_duff.go:207
 	return 0, g.end2(returned)
 }
 
@@ -371,35 +367,35 @@ func (g *Inner) innerFunc1() {
 	g.log.Add("inner onSuspend")
 }
 
-//line hooks_duff.go:375
+//line hooks_duff.go:371
 
 func (g *Inner) innerFunc2() {
 //line hooks.duff.yaml:10
 	g.log.Add("inner onResume")
 }
 
-//line hooks_duff.go:382
+//line hooks_duff.go:378
 
 func (g *Inner) innerFunc3() {
 //line hooks.duff.yaml:11
 	g.log.Add("inner onExit")
 }
 
-//line hooks_duff.go:389
+//line hooks_duff.go:385
 
 func (g *Inner) innerFunc4() {
 //line hooks.duff.yaml:13
 	g.log.Add("inner onReturn")
 }
 
-//line hooks_duff.go:396
+//line hooks_duff.go:392
 
 func (g *Inner) innerFunc5() {
 //line hooks.duff.yaml:14
 	g.log.Add("inner onClose")
 }
 
-//line hooks_duff.go:403
+//line hooks_duff.go:399
 
 func (g *Inner) innerFunc6() error {
 //line hooks.duff.yaml:15
@@ -408,7 +404,7 @@ func (g *Inner) innerFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:412
+//line hooks_duff.go:408
 
 func (g *Inner) onSuspend() {
 	if g.armed {
@@ -417,7 +413,7 @@ func (g *Inner) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:421
+//line hooks_duff.go:417
 
 func (g *Inner) onResume() {
 	if g.armed2 {
@@ -426,7 +422,7 @@ func (g *Inner) onResume() {
 	}
 }
 
-//line hooks_duff.go:430
+//line hooks_duff.go:426
 
 func (g *Inner) onRestore() error {
 	if g.armed7 {
@@ -439,7 +435,7 @@ func (g *Inner) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:443
+//line hooks_duff.go:439
 
 func (g *Inner) onRelease() {
 	if g.armed3 {
@@ -448,7 +444,7 @@ func (g *Inner) onRelease() {
 	}
 }
 
-//line hooks_duff.go:452
+//line hooks_duff.go:448
 
 // inner_version identifies the code and the types that snapshots of Inner depend on.
 const inner_version = 0x51ed5185f501c35d
@@ -476,7 +472,10 @@ func (g *Inner) AppendBinary(buf []byte) ([]byte, error) {
 	if g.point >= inner_failed {
 		return buf, runtimelib.ErrNotSuspended
 	}
-	return runtimelib.Save(buf, g.DuffCodec())
+	var codec runtimelib.Codec
+	codec.StartSave(buf, inner_version)
+	inner_code(&codec, g)
+	return codec.FinishSave(inner_headerSum)
 }
 
 // UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
@@ -487,12 +486,14 @@ func (g *Inner) UnmarshalBinary(data []byte) error {
 	}
 	old := *g
 	*g = Inner{log: g.log, origin: g.origin}
-	err := runtimelib.Restore(data, g.DuffCodec())
+	var codec runtimelib.Codec
+	err := codec.StartRestore(data, inner_version, inner_headerSum)
+	if err == nil {
+		inner_code(&codec, g)
+		err = codec.FinishRestore()
+	}
 	if err != nil {
 		*g = old
-		if data, err = runtimelib.Upgrade(data, err, (*Inner)(nil).DuffCodec()); err == nil {
-			return g.UnmarshalBinary(data)
-		}
 	} else if err = g.DuffRestored(); err != nil {
 		*g = old
 	}
@@ -534,17 +535,17 @@ func inner_code(codec *runtimelib.Codec, g *Inner) {
 	site := runtimelib.CodePoint(codec, &g.point, inner_failed)
 	switch site {
 	case 0:
-		runtimelib.CodeValue(codec, 2, "end", &g.end)
+		runtimelib.CodeString(codec, &g.end)
 	case 2, 3:
-		runtimelib.CodeValue(codec, 2, "end", &g.end)
-		runtimelib.CodeValue(codec, 3, ".result", &g.result)
-		runtimelib.CodeValue(codec, 4, ".armed", &g.armed)
-		runtimelib.CodeValue(codec, 4, ".armed#2", &g.armed2)
-		runtimelib.CodeValue(codec, 4, ".armed#3", &g.armed3)
-		runtimelib.CodeValue(codec, 4, ".armed#4", &g.armed4)
-		runtimelib.CodeValue(codec, 4, ".armed#5", &g.armed5)
-		runtimelib.CodeValue(codec, 4, ".armed#6", &g.armed6)
-		runtimelib.CodeValue(codec, 4, ".armed#7", &g.armed7)
+		runtimelib.CodeString(codec, &g.end)
+		runtimelib.CodeNil(codec, g.result)
+		runtimelib.CodeBool(codec, &g.armed)
+		runtimelib.CodeBool(codec, &g.armed2)
+		runtimelib.CodeBool(codec, &g.armed3)
+		runtimelib.CodeBool(codec, &g.armed4)
+		runtimelib.CodeBool(codec, &g.armed5)
+		runtimelib.CodeBool(codec, &g.armed6)
+		runtimelib.CodeBool(codec, &g.armed7)
 	}
 }
 
@@ -565,22 +566,6 @@ func inner_describe(table *runtimelib.Table) {
 	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool)     // 4
 	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
 		return []runtimelib.Sentinel{
-			{Name: "io.EOF", Err: io.EOF},
-			{Name: "io.ErrUnexpectedEOF", Err: io.ErrUnexpectedEOF},
-			{Name: "io.ErrShortWrite", Err: io.ErrShortWrite},
-			{Name: "io.ErrShortBuffer", Err: io.ErrShortBuffer},
-			{Name: "io.ErrClosedPipe", Err: io.ErrClosedPipe},
-			{Name: "io.ErrNoProgress", Err: io.ErrNoProgress},
-			{Name: "io/fs.ErrNotExist", Err: fs.ErrNotExist},
-			{Name: "io/fs.ErrExist", Err: fs.ErrExist},
-			{Name: "io/fs.ErrPermission", Err: fs.ErrPermission},
-			{Name: "io/fs.ErrClosed", Err: fs.ErrClosed},
-			{Name: "io/fs.ErrInvalid", Err: fs.ErrInvalid},
-			{Name: "io/fs.SkipDir", Err: fs.SkipDir},
-			{Name: "io/fs.SkipAll", Err: fs.SkipAll},
-			{Name: "context.Canceled", Err: context.Canceled},
-			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
-			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
 			{Name: "ErrBusy", Err: ErrBusy},
 			{Name: "ErrEnded", Err: ErrEnded},
 		}
@@ -731,7 +716,7 @@ func (g *Meter) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line hooks_duff.go:735
+//line hooks_duff.go:720
 		g.fuel = fuel
 		return 0, g.end(nil)
 	})
@@ -843,7 +828,7 @@ afterMeter3:
 	goto loop
 endLoop:
 	// the end
-//line hooks_duff.go:847
+//line hooks_duff.go:832
 	g.fuel = fuel
 	return filled, g.end(nil)
 }

@@ -1,0 +1,2 @@
+// Package linked holds generators whose state is not flat.
+package linked
