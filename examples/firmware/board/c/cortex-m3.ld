@@ -1,0 +1,15 @@
+MEMORY {
+    FLASH (rx) : ORIGIN = 0x00000000, LENGTH = 256K
+    RAM (rw) : ORIGIN = 0x20000000, LENGTH = 64K
+}
+
+ENTRY(board_reset)
+
+SECTIONS {
+    .text : { KEEP(*(.vectors)) *(.text*) *(.rodata*) } > FLASH
+    .ARM.exidx : { *(.ARM.exidx*) } > FLASH
+    .data : ALIGN(4) { data_start = .; *(.data*) . = ALIGN(4); data_end = .; } > RAM AT > FLASH
+    .bss : { *(.bss*) . = ALIGN(4); bss_end = .; } > RAM
+    data_image = LOADADDR(.data);
+    stack_top = ORIGIN(RAM) + LENGTH(RAM);
+}
