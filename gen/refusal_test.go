@@ -69,9 +69,12 @@ var refusals = map[string]refusal{
 	"unnameable": {"snapshot: false", "‸order := binary.BigEndian\nyield(1)\nyield(int(order.Uint16([]byte{1, 2})))", "cannot name bigEndian", "interface type"},
 }
 
-// spec returns the text of the spec, and the place of its mark.
-func (r refusal) spec() (text string, line, col int) {
-	text = "package: p\ngenerators:\n  - name: G\n    yields: int\n" + indent(r.keys, 4) + "    body: |\n" + indent(r.body, 6)
+func (r refusal) spec() string {
+	return "package: p\ngenerators:\n  - name: G\n    yields: int\n" + indent(r.keys, 4) + "    body: |\n" + indent(r.body, 6)
+}
+
+// unmark returns text without its mark, and the place of that.
+func unmark(text string) (plain string, line, col int) {
 	before, after, _ := strings.Cut(text, here)
 	return before + after, strings.Count(before, "\n") + 1, len(before) - strings.LastIndex(before, "\n")
 }
@@ -94,10 +97,13 @@ func generateModule(t *testing.T, files map[string]string) (*Result, error) {
 	})
 }
 
-func TestRefusalsGivePlaceCauseAndWayOut(t *testing.T) {
+func TestRefusalsGivePlaceCauseAndWayOut(t *testing.T) { checkRefusals(t, refusals, refusal.spec) }
+
+func checkRefusals(t *testing.T, refusals map[string]refusal, specOf func(refusal) string) {
+	t.Helper()
 	files := map[string]string{}
 	for name, r := range refusals {
-		files[name+"/g.duff.yaml"], _, _ = r.spec()
+		files[name+"/g.duff.yaml"], _, _ = unmark(specOf(r))
 	}
 	_, err := generateModule(t, files)
 	var findings diag.List
@@ -115,7 +121,7 @@ func TestRefusalsGivePlaceCauseAndWayOut(t *testing.T) {
 			if len(got) != 1 {
 				t.Fatalf("got %d findings, want one:\n%v", len(got), got)
 			}
-			_, line, col := r.spec()
+			_, line, col := unmark(specOf(r))
 			d := got[0]
 			if d.Pos.Line != line || d.Pos.Col != col || !strings.Contains(d.Message, r.cause) || !strings.Contains(strings.Join(d.Notes, "\n"), r.wayOut) {
 				t.Errorf("got %v\nwant %d:%d, %q and %q", got, line, col, r.cause, r.wayOut)

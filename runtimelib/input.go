@@ -29,9 +29,10 @@ type source struct {
 	borrowed int
 	// queued is set if chunk is a copy, of several that were fed in a row.
 	queued, ended bool
-	// keeps is set if a snapshot holds all the input, since nobody outside could
-	// give it again.
-	keeps bool
+	// A snapshot holds all the input, since nobody could give it again to a lexer
+	// inside a generator. Only one of the outermost lexer leaves out the chunk,
+	// unless keeps is set.
+	outermost, keeps bool
 
 	reader io.Reader
 	buffer []byte
@@ -62,15 +63,15 @@ func (s *Scanner) FeedEnd() { s.ended = true }
 // From sets the reader that Refill uses.
 func (s *Scanner) From(r io.Reader) { s.reader, s.readErr = r, nil }
 
-// KeepInput makes snapshots hold all the input that has been given.
-func (s *Scanner) KeepInput() { s.keeps = true }
-
-// Keeping returns lexer, whose snapshots now hold all its input. Compiled code
-// calls it on the lexers that it makes or feeds.
-func Keeping[L interface{ DuffKeep() }](lexer L) L {
-	lexer.DuffKeep()
-	return lexer
+// KeepInput says whether even the lexer's own snapshots hold all the input that
+// it has been given, and returns the former setting.
+func (s *Scanner) KeepInput(keeps bool) (was bool) {
+	was, s.keeps = s.keeps, keeps
+	return was
 }
+
+// SetOutermost says whether the snapshot that is being taken is the lexer's own.
+func (s *Scanner) SetOutermost(outermost bool) { s.outermost = outermost }
 
 // Refill reads more input, or says why it cannot.
 func (s *Scanner) Refill() error {
@@ -118,10 +119,10 @@ func FillFrom[T any](s *Scanner, dst []T, fill func(dst []T) (int, error)) (int,
 }
 
 // held returns the input that a snapshot holds, and whether that is all of it.
-func (s *Scanner) held() (first, second []byte, all bool) {
+func (s *Scanner) held(outermost bool) (first, second []byte, all bool) {
 	first, second = s.data[s.Pos:], s.chunk[s.taken:]
 	switch {
-	case s.keeps || len(second) == 0 && (s.own || len(first) == 0):
+	case s.keeps || !outermost || len(second) == 0 && (s.own || len(first) == 0):
 		return first, second, true
 	case s.own:
 		return first, nil, false
@@ -131,26 +132,22 @@ func (s *Scanner) held() (first, second []byte, all bool) {
 
 // Offset returns where the input of a snapshot has to continue.
 func (s *Scanner) Offset() int64 {
-	first, second, _ := s.held()
+	first, second, _ := s.held(true)
 	return s.Base + int64(s.Pos+len(first)+len(second))
 }
 
 const (
-	scannerEnded = 1 << iota
-	scannerKeeps
+	scannerEnded  = 1
 	scannerHeader = 1 + 8
 )
 
 // MarshalBinary returns a byte of flags, the offset of the next token in eight,
 // and the input that is held from there on.
 func (s *Scanner) MarshalBinary() ([]byte, error) {
-	first, second, all := s.held()
+	first, second, all := s.held(s.outermost)
 	var flags byte
 	if s.ended && all {
-		flags |= scannerEnded
-	}
-	if s.keeps {
-		flags |= scannerKeeps
+		flags = scannerEnded
 	}
 	data := append(make([]byte, 0, scannerHeader+len(first)+len(second)), flags)
 	return append(append(appendVersion(data, uint64(s.Base+int64(s.Pos))), first...), second...), nil
@@ -158,11 +155,11 @@ func (s *Scanner) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary is the inverse of MarshalBinary.
 func (s *Scanner) UnmarshalBinary(data []byte) error {
-	if len(data) < scannerHeader || data[0] > scannerEnded|scannerKeeps {
+	if len(data) < scannerHeader || data[0] > scannerEnded {
 		return ErrCorrupt
 	}
 	*s = Scanner{Base: int64(bigEndian64(data[1:])), data: slices.Clone(data[scannerHeader:]), own: true}
-	s.ended, s.keeps = data[0]&scannerEnded != 0, data[0]&scannerKeeps != 0
+	s.ended = data[0] == scannerEnded
 	return nil
 }
 

@@ -81,6 +81,10 @@ func (s *Scanner) Failure() error {
 	return &SyntaxError{offset, string(s.data[s.Pos:][:size])}
 }
 
+// LostMode is the error for a mode that only an earlier version had. Naming the
+// constant in the lexer would put every Status into its version id.
+func (*Scanner) LostMode() error { return ErrVersion }
+
 // Scan finds the token at start in Window, from the state entry. cut says that
 // the caller gave up only because Window ended. It returns the rule, and where
 // the token is in what is now Window.

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/duffgen/duffgen/spec/diag"
 )
 
 // A Lexer is what a generator has in place of a body when it is under lexers.
@@ -21,6 +23,8 @@ type Definition struct{ Name, Pattern Text }
 type Rule struct {
 	Match, Literal Text
 	End            bool
+	// EndPos is where the value of end is.
+	EndPos diag.Pos
 	// In lists its modes; none means the initial one.
 	In   []Text
 	Body Text
@@ -37,13 +41,18 @@ var ruleKeys = mapping[Rule]{
 			excludes: []string{"end"},
 			value:    field(pattern, func(r *Rule) *Text { return &r.Literal })},
 		{name: "end", doc: "true makes this the rule for the end of the input.",
-			value: field(boolean, func(r *Rule) *bool { return &r.End })},
+			value: endKey},
 		{name: "in", doc: "The modes in which the rule applies. By default, initial.",
 			value: field(names, func(r *Rule) *[]Text { return &r.In })},
 		{name: "body", doc: "Go statements, which see text and offset and may call begin(mode). Without them the token is skipped.",
 			value: field(textOf(goLines), func(r *Rule) *Text { return &r.Body })},
 	},
 }
+
+var endKey = value[Rule]{schema: boolean.schema, read: func(r *reader, what string, n *yaml.Node, into *Rule) {
+	boolean.read(r, what, n, &into.End)
+	into.EndPos = r.nodePos(n)
+}}
 
 // pattern insists on quotes or a block where YAML would change the text.
 var pattern = value[Text]{form: prose, schema: schema{Type: types{"string", "number", "boolean"}}, read: func(r *reader, what string, n *yaml.Node, into *Text) {

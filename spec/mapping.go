@@ -94,7 +94,7 @@ func (m mapping[T]) read(r *reader, n *yaml.Node, into *T) {
 		case !m.keys[i].supported():
 			r.errorf(r.nodePos(e.key), "%s: is not supported", e.key.Value).Notef("%s", m.listing())
 		case isNull(e.value):
-		case m.keys[i].required && e.value.Kind == yaml.SequenceNode && len(e.value.Content) == 0:
+		case (m.keys[i].required || slices.Contains(m.oneOf, m.keys[i].name)) && e.value.Kind == yaml.SequenceNode && len(e.value.Content) == 0:
 		default:
 			given[e.key.Value], meant[e.key.Value] = e.key, true
 			m.keys[i].value.read(r, e.key.Value+":", e.value, into)

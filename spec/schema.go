@@ -78,7 +78,11 @@ func (m mapping[T]) schema() schema {
 		}
 	}
 	for _, name := range m.oneOf {
-		s.AnyOf = append(s.AnyOf, giving(name))
+		given := giving(name)
+		if s.Properties[name].Items != nil {
+			given.Properties[name] = schema{Type: types{"array"}, MinItems: 1}
+		}
+		s.AnyOf = append(s.AnyOf, given)
 	}
 	return s
 }

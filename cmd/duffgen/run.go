@@ -34,6 +34,9 @@ and a terminal shows its progress. --fuel sets the size of a step and, with
 --state, saves after each, so that even a killed run loses only one. Only a pause
 with a cause ends such a run.
 
+A lexer reads standard input. With --state, each run gives it the next part, which
+may stop inside a token, and --end marks the last.
+
 --arg takes strings as typed, numbers in decimal, durations as 1m30s, an fs.FS
 as a folder, and JSON for the rest.`,
 		Example: `  duffgen run fibonacci.duff.yaml -n 10 --state fibonacci.state
@@ -78,6 +81,7 @@ as a folder, and JSON for the rest.`,
 	flags.StringArrayVar(&options.Args, "arg", nil, "a parameter, as `NAME=VALUE`; repeat it for each")
 	flags.Int64VarP(&options.Limit, "count", "n", 0, "stop after `N` items (default: run to the end)")
 	flags.StringVar(&options.StatePath, "state", "", "continue from `FILE`, and save there")
+	flags.BoolVar(&options.End, "end", false, "with --state, a lexer's input ends where standard input does")
 	flags.IntVar(&options.Fuel, "fuel", 0, "pause after every `N` units of work; with --state, save each time")
 	return cmd
 }

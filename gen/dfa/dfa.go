@@ -8,6 +8,7 @@
 package dfa
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/duffgen/duffgen/spec"
@@ -79,19 +80,14 @@ func Build(g *spec.Generator, findings *diag.List) *Automaton {
 	return a
 }
 
-func position(rule *spec.Rule, otherwise diag.Pos) diag.Pos {
-	for _, text := range append([]spec.Text{rule.Match, rule.Literal, rule.Body}, rule.In...) {
-		if text.IsSet() {
-			return text.Pos
-		}
-	}
-	return otherwise
+func position(rule *spec.Rule) diag.Pos {
+	return cmp.Or(rule.Match.Pos, rule.Literal.Pos, rule.EndPos)
 }
 
 func (a *Automaton) findModes(g *spec.Generator, findings *diag.List) {
 	a.Modes = []*Mode{{Name: InitialMode, Pos: g.Name.Pos, end: noRule}}
 	for i, rule := range g.Lexer.Rules {
-		at, in := position(rule, g.Name.Pos), rule.In
+		at, in := cmp.Or(position(rule), g.Name.Pos), rule.In
 		if !rule.End && !rule.Match.IsSet() && !rule.Literal.IsSet() {
 			findings.Addf(at, "this rule has nothing to match")
 		}
@@ -127,10 +123,10 @@ func (a *Automaton) checkReachable(shadows map[int]int, findings *diag.List) {
 		if rule.End || wins[i] {
 			continue
 		}
-		finding := findings.Addf(position(rule, diag.Pos{}), "this rule can never match")
+		finding := findings.Addf(position(rule), "this rule can never match")
 		if winner, shadowed := shadows[i]; shadowed {
 			finding.Notef("earlier rules match all that it does, among them the one on line %d; put the more particular rule first",
-				position(a.lexer.Rules[winner], diag.Pos{}).Line)
+				position(a.lexer.Rules[winner]).Line)
 		}
 	}
 }

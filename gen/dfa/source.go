@@ -148,11 +148,16 @@ func (w *writer) byMode(action func(*Mode) string) {
 		w.line("%s", action(w.Modes[0]))
 		return
 	}
+	w.switchMode(action)
+}
+
+// switchMode is byMode that fails on a mode which only an earlier version had.
+func (w *writer) switchMode(action func(*Mode) string) {
 	w.line("switch $mode {")
 	for _, mode := range w.Modes {
 		w.line("case %#x:\n%s", modeID(mode), action(mode))
 	}
-	w.line("}\nreturn runtimelib.ErrVersion")
+	w.line("}\nreturn $input.LostMode()")
 }
 
 func (w *writer) jump(label string) string {
@@ -172,7 +177,8 @@ func (w *writer) slowPath() {
 		w.line("$short:\n$cut = true\ngoto $tabled")
 	}
 	w.line("$slow:\n$cut = false\n$tabled:")
-	w.byMode(func(mode *Mode) string {
+	// The first token after a restore always comes this way.
+	w.switchMode(func(mode *Mode) string {
 		return strings.ReplaceAll(fmt.Sprintf("$rule, $start, $pos = $scan(%d, $start, $cut)\ngoto $scanned", mode.entry), "$", prefix)
 	})
 	w.line("$scanned:\n$in = $input.Window\nswitch $rule {\ncase runtimelib.ScanAgain:\ngoto $token")

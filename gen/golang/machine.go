@@ -55,7 +55,7 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, advance Advance) {
 		var err error
 		g.Snapshot, err = snapshot.Plan(o.file, plan.Machine, snapshot.Points{Failed: g.Names.Failed, Closed: g.Names.Closed})
 		if err == nil {
-			g.Snapshot.Hooked = g.OnRestore != ""
+			g.Snapshot.Hooked, g.Snapshot.Input = g.OnRestore != "", g.Input
 			err = g.planUpgrade(advance)
 		}
 		o.note(err)

@@ -134,10 +134,11 @@ func (f *File) Imports() []Import {
 }
 
 // Prefix returns what the unexported package-level names of a generator start
-// with.
+// with. No two generators share one, so an acronym keeps its case: JSON and Json
+// may both be there.
 func Prefix(generator string) string {
 	first, size := utf8.DecodeRuneInString(generator)
-	if unicode.IsUpper(first) {
+	if second, _ := utf8.DecodeRuneInString(generator[size:]); unicode.IsUpper(first) && !unicode.IsUpper(second) {
 		return string(unicode.ToLower(first)) + generator[size:] + "_"
 	}
 	return "_" + generator + "_"

@@ -72,7 +72,7 @@ func Lower(pkg *load.Package, gen *load.Generator, options Options) (*ir.Program
 	}{
 		{"refuse", l.refuse}, {"inline", l.inlineIntrinsics}, {"cycles", l.findCycles}, {"hooks", l.checkHooks},
 		{"overruns", l.noteOverruns}, {"env", l.bindEnv},
-		{"nest", l.nest}, {"keep", l.keepInput},
+		{"nest", l.nest},
 		{"lift", l.lift}, {"exits", l.exits}, {"ranges", l.ranges}, {"strips", l.strips},
 		{"hoist", l.hoist}, {"calls", l.finishCalls},
 		{"sources", l.noteSources}, {"box", l.box}, {"prune", l.prune},

@@ -38,25 +38,3 @@ func (l *lowering) nest() {
 func (l *lowering) seesMachine(f *ir.Func) bool {
 	return f != nil && (f.Suspends || f == l.Init || l.seesMachine(f.Parent))
 }
-
-// keepInput marks the lexers that compiled code makes or feeds. Nobody outside
-// knows what they were given, so their snapshots have to hold all of it.
-func (l *lowering) keepInput() {
-	var lexers []*ir.Expr
-	l.eachExpr(func(_ *ir.Func, e *ir.Expr) {
-		if e.Op != ir.OpCall || l.gen.Source.InProcess {
-			return
-		}
-		fun := e.Args[0]
-		fn, _ := fun.Obj.(*types.Func)
-		if fun.Op == ir.OpGlobal && fn != nil && load.Constructed(fn) != nil && load.IsLexer(e.Type) {
-			lexers = append(lexers, e)
-		} else if fun.Op == ir.OpMethod && fn.Name() == "Feed" && load.IsLexer(fun.Args[0].Type) {
-			lexers = append(lexers, fun.Args[0])
-		}
-	})
-	for _, lexer := range lexers {
-		plain := *lexer
-		*lexer = *ir.CallOf(l.runtime.Member("Keeping", lexer.Type), &plain)
-	}
-}

@@ -36,6 +36,8 @@ type Options struct {
 	// Fuel is that of each step, for a generator with preempt; zero leaves it to the driver.
 	Fuel      int
 	StatePath string
+	// End says that no input for a lexer follows that of this run.
+	End bool
 }
 
 // Build returns the program for the named generator of a spec. The name may be
@@ -78,7 +80,7 @@ func (p *Program) CommandLine(o Options) ([]string, error) {
 		}
 		seen = append(seen, name)
 	}
-	return append([]string{"-n", strconv.FormatInt(o.Limit, 10), "-fuel", strconv.Itoa(o.Fuel), "-state", o.StatePath, "--"}, o.Args...), nil
+	return append([]string{"-n", strconv.FormatInt(o.Limit, 10), "-fuel", strconv.Itoa(o.Fuel), "-state", o.StatePath, "-end=" + strconv.FormatBool(o.End), "--"}, o.Args...), nil
 }
 
 func choices(written string, names []string) string {

@@ -25,29 +25,29 @@ type JSON struct {
 
 // The places where JSON can be.
 const (
-	jSON_start = iota
-	jSON_finished
-	jSON_atWaiting
-	jSON_atJSON1
-	jSON_atJSON2
-	jSON_atJSON3
-	jSON_atJSON4
-	jSON_failed
-	jSON_closed
-	jSON_running
+	_JSON_start = iota
+	_JSON_finished
+	_JSON_atWaiting
+	_JSON_atJSON1
+	_JSON_atJSON2
+	_JSON_atJSON3
+	_JSON_atJSON4
+	_JSON_failed
+	_JSON_closed
+	_JSON_running
 )
 
-var jSON_pointNames = [...]string{
-	jSON_start:     "(start)",
-	jSON_finished:  "(finished)",
-	jSON_atWaiting: "waiting",
-	jSON_atJSON1:   "JSON#1",
-	jSON_atJSON2:   "JSON#2",
-	jSON_atJSON3:   "JSON#3",
-	jSON_atJSON4:   "JSON#4",
-	jSON_failed:    "(failed)",
-	jSON_closed:    "(closed)",
-	jSON_running:   "(running)",
+var _JSON_pointNames = [...]string{
+	_JSON_start:     "(start)",
+	_JSON_finished:  "(finished)",
+	_JSON_atWaiting: "waiting",
+	_JSON_atJSON1:   "JSON#1",
+	_JSON_atJSON2:   "JSON#2",
+	_JSON_atJSON3:   "JSON#3",
+	_JSON_atJSON4:   "JSON#4",
+	_JSON_failed:    "(failed)",
+	_JSON_closed:    "(closed)",
+	_JSON_running:   "(running)",
 }
 
 // NewJSON returns a new JSON, and runs none of its body.
@@ -71,18 +71,18 @@ func (g *JSON) Next() (Token, error) {
 	in = g.input.Window
 	pos = g.input.Pos
 	point := g.point
-	g.point = jSON_running
+	g.point = _JSON_running
 	switch point {
-	case jSON_start:
-	case jSON_atWaiting:
+	case _JSON_start:
+	case _JSON_atWaiting:
 		goto afterWaiting
-	case jSON_atJSON1:
+	case _JSON_atJSON1:
 		goto afterJSON1
-	case jSON_atJSON2:
+	case _JSON_atJSON2:
 		goto afterJSON2
-	case jSON_atJSON3:
+	case _JSON_atJSON3:
 		goto afterJSON3
-	case jSON_atJSON4:
+	case _JSON_atJSON4:
 		goto afterJSON4
 	default:
 		g.point = point
@@ -394,7 +394,14 @@ short:
 slow:
 	cut = false
 tabled:
-	rule, start, pos = g.scan(1, start, cut)
+	switch g.mode {
+	case 0x0:
+		rule, start, pos = g.scan(1, start, cut)
+		goto scanned
+	}
+	returned = g.input.LostMode()
+	goto leaveJSON
+scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
@@ -423,7 +430,7 @@ tabled:
 		}
 		{
 			item := err
-			g.point = jSON_atWaiting
+			g.point = _JSON_atWaiting
 			return Token{}, item
 		}
 	}
@@ -439,7 +446,7 @@ rule2:
 		{
 //line lexers.duff.yaml:9
 			item := Token{Punctuation, text}
-			g.point = jSON_atJSON1
+			g.point = _JSON_atJSON1
 			return item, nil
 		}
 	}
@@ -453,7 +460,7 @@ rule3:
 		{
 //line lexers.duff.yaml:11
 			item := Token{Keyword, text2}
-			g.point = jSON_atJSON2
+			g.point = _JSON_atJSON2
 			return item, nil
 		}
 	}
@@ -467,7 +474,7 @@ rule4:
 		{
 //line lexers.duff.yaml:13
 			item := Token{Number, text3}
-			g.point = jSON_atJSON3
+			g.point = _JSON_atJSON3
 			return item, nil
 		}
 	}
@@ -481,7 +488,7 @@ rule5:
 		{
 //line lexers.duff.yaml:15
 			item := Token{String, text4}
-			g.point = jSON_atJSON4
+			g.point = _JSON_atJSON4
 			return item, nil
 		}
 	}
@@ -489,7 +496,7 @@ afterJSON4:
 	goto token
 leaveJSON:
 	// the end
-//line lexers_duff.go:493
+//line lexers_duff.go:500
 	return Token{}, g.end(returned)
 }
 
@@ -512,18 +519,18 @@ func (g *JSON) fill(dst []Token) (int, error) {
 	in = g.input.Window
 	pos = g.input.Pos
 	point := g.point
-	g.point = jSON_running
+	g.point = _JSON_running
 	switch point {
-	case jSON_start:
-	case jSON_atWaiting:
+	case _JSON_start:
+	case _JSON_atWaiting:
 		goto afterWaiting
-	case jSON_atJSON1:
+	case _JSON_atJSON1:
 		goto afterJSON1
-	case jSON_atJSON2:
+	case _JSON_atJSON2:
 		goto afterJSON2
-	case jSON_atJSON3:
+	case _JSON_atJSON3:
 		goto afterJSON3
-	case jSON_atJSON4:
+	case _JSON_atJSON4:
 		goto afterJSON4
 	default:
 		g.point = point
@@ -835,7 +842,14 @@ short:
 slow:
 	cut = false
 tabled:
-	rule, start, pos = g.scan(1, start, cut)
+	switch g.mode {
+	case 0x0:
+		rule, start, pos = g.scan(1, start, cut)
+		goto scanned
+	}
+	returned = g.input.LostMode()
+	goto leaveJSON
+scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
@@ -864,7 +878,7 @@ tabled:
 		}
 		{
 			item := err
-			g.point = jSON_atWaiting
+			g.point = _JSON_atWaiting
 			return filled, item
 		}
 	}
@@ -879,7 +893,7 @@ rule2:
 //line lexers.duff.yaml:9
 		dst[filled] = Token{Punctuation, text}
 		if filled++; filled >= len(dst) {
-			g.point = jSON_atJSON1
+			g.point = _JSON_atJSON1
 			return filled, nil
 		}
 	}
@@ -892,7 +906,7 @@ rule3:
 //line lexers.duff.yaml:11
 		dst[filled] = Token{Keyword, text2}
 		if filled++; filled >= len(dst) {
-			g.point = jSON_atJSON2
+			g.point = _JSON_atJSON2
 			return filled, nil
 		}
 	}
@@ -905,7 +919,7 @@ rule4:
 //line lexers.duff.yaml:13
 		dst[filled] = Token{Number, text3}
 		if filled++; filled >= len(dst) {
-			g.point = jSON_atJSON3
+			g.point = _JSON_atJSON3
 			return filled, nil
 		}
 	}
@@ -918,7 +932,7 @@ rule5:
 //line lexers.duff.yaml:15
 		dst[filled] = Token{String, text4}
 		if filled++; filled >= len(dst) {
-			g.point = jSON_atJSON4
+			g.point = _JSON_atJSON4
 			return filled, nil
 		}
 	}
@@ -926,7 +940,7 @@ afterJSON4:
 	goto token
 leaveJSON:
 	// the end
-//line lexers_duff.go:930
+//line lexers_duff.go:944
 	return filled, g.end(returned)
 }
 
@@ -961,8 +975,9 @@ func (g *JSON) From(reader io.Reader) { g.input.From(reader) }
 // that is taken now.
 func (g *JSON) Offset() int64 { return g.input.Offset() }
 
-// DuffKeep lets a generator that holds this lexer save all of its input.
-func (g *JSON) DuffKeep() { g.input.KeepInput() }
+// DuffKeep makes snapshots hold all the input that has been given, for a caller that
+// cannot give it again.
+func (g *JSON) DuffKeep() { g.input.KeepInput(true) }
 
 // Fill stores the next tokens in dst and returns how many, with the error that
 // cut it short, if any. It returns what it has rather than wait for a reader.
@@ -985,7 +1000,7 @@ func (g *JSON) Throw(err error) (Token, error) {
 // Close abandons the work, and runs the pending defers, innermost first. It
 // does nothing to a generator that has ended.
 func (g *JSON) Close() error {
-	if g.point >= jSON_running {
+	if g.point >= _JSON_running {
 		return runtimelib.ErrRunning
 	}
 	g.Release()
@@ -996,18 +1011,18 @@ func (g *JSON) Close() error {
 // onExit hooks but no defer.
 func (g *JSON) Release() {
 	if g.status() == nil {
-		g.point = jSON_closed
+		g.point = _JSON_closed
 	}
 }
 
 // status returns why the generator cannot be resumed, or nil.
 func (g *JSON) status() error {
 	switch {
-	case g.point == jSON_finished, g.point == jSON_closed:
+	case g.point == _JSON_finished, g.point == _JSON_closed:
 		return runtimelib.ErrStopIteration
-	case g.point == jSON_failed:
+	case g.point == _JSON_failed:
 		return g.err
-	case g.point >= jSON_running:
+	case g.point >= _JSON_running:
 		return runtimelib.ErrRunning
 	}
 	return nil
@@ -1016,16 +1031,16 @@ func (g *JSON) status() error {
 // end finishes the generator, or fails it, and returns its status.
 func (g *JSON) end(err error) error {
 	if err != nil {
-		g.point, g.err = jSON_failed, runtimelib.Failure(err)
+		g.point, g.err = _JSON_failed, runtimelib.Failure(err)
 		return g.err
 	}
-	g.point = jSON_finished
+	g.point = _JSON_finished
 	return runtimelib.ErrStopIteration
 }
 
 // Point names the place where the generator is suspended.
 func (g *JSON) Point() string {
-	return jSON_pointNames[g.point]
+	return _JSON_pointNames[g.point]
 }
 
 // Outcome returns what yieldFrom gives: the results, with the error if the spec
@@ -1034,7 +1049,7 @@ func (g *JSON) Outcome() error {
 	return g.err
 }
 
-type jSON_duffgen_Mode uint32
+type _JSON_duffgen_Mode uint32
 
 func (g *JSON) tables() runtimelib.Automaton {
 	return runtimelib.Automaton{Classes: 25, MaxToken: 16777216, ASCII: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x03\x04\x03\x03\x03\x03\x03\x03\x03\x03\x05\x06\a\b\t\n\v\v\v\v\v\v\v\v\v\x06\x03\x03\x03\x03\x03\x03\f\f\f\f\r\f\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x06\x0e\x06\x03\x03\x03\x0f\x10\f\f\x11\x12\x03\x03\x03\x03\x03\x13\x03\x14\x03\x03\x03\x15\x16\x17\x18\x03\x03\x03\x03\x03\x06\x03\x06\x03\x03", Wide: "\x80\x00\x00\x00\x03\x00", Next: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x02\x00\x00\x00\x03\x00\x00\x00\x04\x00\x05\x00\x00\x00\x00\x00\x06\x00\a\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\t\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x02\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x03\x00\v\x00\x03\x00\x03\x00\x03\x00\x03\x00\x03\x00\x03\x00\x03\x00\x03\x00\x03\x00\f\x00\x03\x00\x03\x00\x03\x00\x03\x00\x03\x00\x03\x00\x03\x00\x03\x00\x03\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x00\a\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0e\x00\x00\x00\x00\x00\x00\x00\x0e\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\a\x00\a\x00\x00\x00\x0e\x00\x00\x00\x00\x00\x00\x00\x0e\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0f\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x11\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x03\x00\x00\x00\x03\x00\x00\x00\x03\x00\x03\x00\x00\x00\x03\x00\x12\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x13\x00\x13\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x14\x00\x00\x00\x14\x00\x00\x00\x00\x00\x15\x00\x15\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x16\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x17\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x18\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x19\x00\x19\x00\x19\x00\x19\x00\x00\x00\x19\x00\x19\x00\x19\x00\x19\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x13\x00\x13\x00\x00\x00\x0e\x00\x00\x00\x00\x00\x00\x00\x0e\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x15\x00\x15\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x15\x00\x15\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x18\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x1a\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x1a\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x1b\x00\x1b\x00\x1b\x00\x1b\x00\x00\x00\x1b\x00\x1b\x00\x1b\x00\x1b\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x1c\x00\x1c\x00\x1c\x00\x1c\x00\x00\x00\x1c\x00\x1c\x00\x1c\x00\x1c\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x03\x00\x03\x00\x03\x00\x00\x00\x03\x00\x03\x00\x03\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", Outcomes: "\x01\x00\x00\x00\x02\x00\x00\x00\x05\x00\x00\x00\b\x00\b\x00\x00\x00\x00\x00\x00\x00\v\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\b\x00\x00\x00\x00\x00\x00\x00\x00\x00\a\x00\x00\x00\x00\x00"}
@@ -1045,11 +1060,11 @@ func (g *JSON) scan(entry int, start int, cut bool) (rule int, from int, to int)
 	return g.input.Scan(&tables, entry, start, cut)
 }
 
-// jSON_version identifies the code and the types that snapshots of JSON depend on.
-const jSON_version = 0x5f503bfe156dea1c
+// _JSON_version identifies the code and the types that snapshots of JSON depend on.
+const _JSON_version = 0x5f503bfe156dea1c
 
-// jSON_headerSum is the checksum of the header that they all begin with.
-const jSON_headerSum = 0xf246a6a3
+// _JSON_headerSum is the checksum of the header that they all begin with.
+const _JSON_headerSum = 0xf246a6a3
 
 // RestoreJSON returns the generator that a snapshot holds.
 func RestoreJSON(data []byte) (*JSON, error) {
@@ -1068,16 +1083,18 @@ func (g *JSON) MarshalBinary() ([]byte, error) {
 // AppendBinary appends a snapshot. A generator that is failed, closed or
 // running reports ErrNotSuspended.
 func (g *JSON) AppendBinary(buf []byte) ([]byte, error) {
-	if g.point >= jSON_failed {
+	if g.point >= _JSON_failed {
 		return buf, runtimelib.ErrNotSuspended
 	}
+	g.input.SetOutermost(true)
+	defer g.input.SetOutermost(false)
 	return runtimelib.Save(buf, g.DuffCodec())
 }
 
 // UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
 // On failure the generator is as it was.
 func (g *JSON) UnmarshalBinary(data []byte) error {
-	if g.point > jSON_closed {
+	if g.point > _JSON_closed {
 		return runtimelib.ErrRunning
 	}
 	old := *g
@@ -1094,6 +1111,7 @@ func (g *JSON) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *JSON) Clone() (*JSON, error) {
+	defer g.input.KeepInput(g.input.KeepInput(true))
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1108,24 +1126,24 @@ func (*JSON) DuffSchema() string {
 
 // DuffCodec lets another generator save this one inside its own snapshot.
 func (g *JSON) DuffCodec() runtimelib.Machine {
-	return runtimelib.MachineOf(g, jSON_version, jSON_headerSum, jSON_describe)
+	return runtimelib.MachineOf(g, _JSON_version, _JSON_headerSum, _JSON_describe)
 }
 
-var jSON_registration runtimelib.Registration
+var _JSON_registration runtimelib.Registration
 
-func init() { runtimelib.Register(&jSON_registration, (*JSON)(nil)) }
+func init() { runtimelib.Register(&_JSON_registration, (*JSON)(nil)) }
 
-// jSON_code saves or restores the point, the state and the live variables.
-func jSON_code(codec *runtimelib.Codec, g *JSON) {
-	runtimelib.CodePoint(codec, &g.point, jSON_failed)
+// _JSON_code saves or restores the point, the state and the live variables.
+func _JSON_code(codec *runtimelib.Codec, g *JSON) {
+	runtimelib.CodePoint(codec, &g.point, _JSON_failed)
 	runtimelib.CodeValue(codec, 2, ".input", &g.input)
 	runtimelib.CodeValue(codec, 3, ".mode", &g.mode)
 }
 
-// jSON_describe lists the types, funcs and errors that snapshots of JSON can hold.
-func jSON_describe(table *runtimelib.Table) {
-	runtimelib.DescribeMachine(table, jSON_code, func(g *JSON) *error {
-		if g.point == jSON_failed {
+// _JSON_describe lists the types, funcs and errors that snapshots of JSON can hold.
+func _JSON_describe(table *runtimelib.Table) {
+	runtimelib.DescribeMachine(table, _JSON_code, func(g *JSON) *error {
+		if g.point == _JSON_failed {
 			return &g.err
 		}
 		return nil
@@ -2912,7 +2930,14 @@ short:
 slow:
 	cut = false
 tabled:
-	rule, start, pos = g.scan(1, start, cut)
+	switch g.mode {
+	case 0x0:
+		rule, start, pos = g.scan(1, start, cut)
+		goto scanned
+	}
+	returned = g.input.LostMode()
+	goto leaveGoSource
+scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
@@ -3039,7 +3064,7 @@ afterGoSource6:
 	goto token
 leaveGoSource:
 	// the end
-//line lexers_duff.go:3043
+//line lexers_duff.go:3068
 	return Token{}, g.end(returned)
 }
 
@@ -4772,7 +4797,14 @@ short:
 slow:
 	cut = false
 tabled:
-	rule, start, pos = g.scan(1, start, cut)
+	switch g.mode {
+	case 0x0:
+		rule, start, pos = g.scan(1, start, cut)
+		goto scanned
+	}
+	returned = g.input.LostMode()
+	goto leaveGoSource
+scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
@@ -4893,7 +4925,7 @@ afterGoSource6:
 	goto token
 leaveGoSource:
 	// the end
-//line lexers_duff.go:4897
+//line lexers_duff.go:4929
 	return filled, g.end(returned)
 }
 
@@ -4928,8 +4960,9 @@ func (g *GoSource) From(reader io.Reader) { g.input.From(reader) }
 // that is taken now.
 func (g *GoSource) Offset() int64 { return g.input.Offset() }
 
-// DuffKeep lets a generator that holds this lexer save all of its input.
-func (g *GoSource) DuffKeep() { g.input.KeepInput() }
+// DuffKeep makes snapshots hold all the input that has been given, for a caller that
+// cannot give it again.
+func (g *GoSource) DuffKeep() { g.input.KeepInput(true) }
 
 // Fill stores the next tokens in dst and returns how many, with the error that
 // cut it short, if any. It returns what it has rather than wait for a reader.
@@ -5043,6 +5076,8 @@ func (g *GoSource) AppendBinary(buf []byte) ([]byte, error) {
 	if g.point >= goSource_failed {
 		return buf, runtimelib.ErrNotSuspended
 	}
+	g.input.SetOutermost(true)
+	defer g.input.SetOutermost(false)
 	return runtimelib.Save(buf, g.DuffCodec())
 }
 
@@ -5066,6 +5101,7 @@ func (g *GoSource) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *GoSource) Clone() (*GoSource, error) {
+	defer g.input.KeepInput(g.input.KeepInput(true))
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -5876,7 +5912,14 @@ short:
 slow:
 	cut = false
 tabled:
-	rule, start, pos = g.scan(1, start, cut)
+	switch g.mode {
+	case 0x0:
+		rule, start, pos = g.scan(1, start, cut)
+		goto scanned
+	}
+	returned = g.input.LostMode()
+	goto leaveLog
+scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
@@ -6035,7 +6078,7 @@ afterLog8:
 	goto token
 leaveLog:
 	// the end
-//line lexers_duff.go:6039
+//line lexers_duff.go:6082
 	return Token{}, g.end(returned)
 }
 
@@ -6756,7 +6799,14 @@ short:
 slow:
 	cut = false
 tabled:
-	rule, start, pos = g.scan(1, start, cut)
+	switch g.mode {
+	case 0x0:
+		rule, start, pos = g.scan(1, start, cut)
+		goto scanned
+	}
+	returned = g.input.LostMode()
+	goto leaveLog
+scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
@@ -6907,7 +6957,7 @@ afterLog8:
 	goto token
 leaveLog:
 	// the end
-//line lexers_duff.go:6911
+//line lexers_duff.go:6961
 	return filled, g.end(returned)
 }
 
@@ -6942,8 +6992,9 @@ func (g *Log) From(reader io.Reader) { g.input.From(reader) }
 // that is taken now.
 func (g *Log) Offset() int64 { return g.input.Offset() }
 
-// DuffKeep lets a generator that holds this lexer save all of its input.
-func (g *Log) DuffKeep() { g.input.KeepInput() }
+// DuffKeep makes snapshots hold all the input that has been given, for a caller that
+// cannot give it again.
+func (g *Log) DuffKeep() { g.input.KeepInput(true) }
 
 // Fill stores the next tokens in dst and returns how many, with the error that
 // cut it short, if any. It returns what it has rather than wait for a reader.
@@ -7052,6 +7103,8 @@ func (g *Log) AppendBinary(buf []byte) ([]byte, error) {
 	if g.point >= log_failed {
 		return buf, runtimelib.ErrNotSuspended
 	}
+	g.input.SetOutermost(true)
+	defer g.input.SetOutermost(false)
 	return runtimelib.Save(buf, g.DuffCodec())
 }
 
@@ -7075,6 +7128,7 @@ func (g *Log) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Log) Clone() (*Log, error) {
+	defer g.input.KeepInput(g.input.KeepInput(true))
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

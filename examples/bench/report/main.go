@@ -33,18 +33,20 @@ func run(ctx context.Context, rounds int, each time.Duration, pattern string) er
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	program := filepath.Join(dir, "bench.exe")
-	if out, err := exec.CommandContext(ctx, "go", "test", "-c", "-o", program, ".").CombinedOutput(); err != nil {
-		return fmt.Errorf("building the benchmarks: %w\n%s", err, out)
+	programs, err := build(ctx, dir)
+	if err != nil {
+		return err
 	}
 	var all bytes.Buffer
 	for round := range rounds {
 		fmt.Fprintf(os.Stderr, "round %d of %d\n", round+1, rounds)
-		out, err := exec.CommandContext(ctx, program, "-test.run=^$", "-test.bench="+pattern, "-test.benchmem", "-test.benchtime="+each.String()).CombinedOutput()
-		if err != nil {
-			return fmt.Errorf("running the benchmarks: %w\n%s", err, out)
+		for _, program := range programs {
+			out, err := exec.CommandContext(ctx, program, "-test.run=^$", "-test.bench="+pattern, "-test.benchmem", "-test.benchtime="+each.String()).CombinedOutput()
+			if err != nil {
+				return fmt.Errorf("running the benchmarks: %w\n%s", err, out)
+			}
+			all.Write(out)
 		}
-		all.Write(out)
 	}
 	results := parse(all.String())
 	if len(results.names) == 0 {
@@ -52,4 +54,22 @@ func run(ctx context.Context, rounds int, each time.Duration, pattern string) er
 	}
 	fmt.Print(results.markdown(ratios))
 	return nil
+}
+
+// build compiles the benchmarks into dir, with re2go's lexers if that is installed.
+func build(ctx context.Context, dir string) (programs []string, err error) {
+	programs = []string{filepath.Join(dir, "bench.exe"), filepath.Join(dir, "lexers.exe")}
+	commands, tags := [][]string{{"test", "-c", "-o", programs[0], "."}}, "-tags="
+	if _, err := exec.LookPath("re2go"); err == nil {
+		tags += "re2go"
+		commands = append(commands, []string{"generate", tags, "-run=re2go", "./lexers"})
+	} else {
+		fmt.Fprintln(os.Stderr, "re2go is not on PATH, so the lexers run without their peer")
+	}
+	for _, args := range append(commands, []string{"test", tags, "-c", "-o", programs[1], "./lexers"}) {
+		if out, err := exec.CommandContext(ctx, "go", args...).CombinedOutput(); err != nil {
+			return nil, fmt.Errorf("building the benchmarks: %w\n%s", err, out)
+		}
+	}
+	return programs, nil
 }

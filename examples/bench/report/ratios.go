@@ -1,10 +1,12 @@
 package main
 
-// A ratio is the time of one benchmark over that of another.
+// A ratio is the time of one benchmark over that of another. Names with a * stand
+// for a row for each benchmark that fits, and then their geometric mean.
 type ratio struct {
 	over, under string
 	// At most one bound is set.
 	atLeast, atMost float64
+	meanAtLeast     float64
 }
 
 // ratios are printed in this order. Those whose benchmarks did not run are left out.
@@ -54,6 +56,10 @@ var ratios = []ratio{
 	{over: "Fuel/Distance/Fuelled", under: "Fuel/Distance/Plain", atMost: 1.1},
 	{over: "Fuel/Quicksort/Fuelled", under: "Fuel/Quicksort/Plain", atMost: 1.5},
 	{over: "Fuel/Fib/Fuelled", under: "Fuel/Fib/Plain", atMost: 3},
+
+	{over: "Lex/*/Re2go", under: "Lex/*/Fill", atLeast: 1, meanAtLeast: 1.5},
+	{over: "Lex/*/Re2go", under: "Lex/*/Next", atLeast: 1},
+	{over: "Lex/*/Chunks", under: "Lex/*/Fill", atMost: 1.1},
 
 	{over: "Snapshot/CBOR", under: "Snapshot/Generated", atLeast: 10},
 	{over: "Snapshot/CBORArray", under: "Snapshot/Generated"},

@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"path"
 	"regexp"
 	"runtime"
 	"slices"
@@ -73,11 +75,7 @@ func (r *results) markdown(ratios []ratio) string {
 
 	out.WriteString("| Time of | Over time of | Ratio | Target |\n|---|---|--:|---|\n")
 	for _, row := range ratios {
-		over, hasOver := r.median(row.over, nanoseconds)
-		under, hasUnder := r.median(row.under, nanoseconds)
-		if hasOver && hasUnder {
-			fmt.Fprintf(&out, "| %s | %s | %.2f | %s |\n", row.over, row.under, over/under, row.target(over/under))
-		}
+		out.WriteString(r.rows(row))
 	}
 
 	out.WriteString("\n| Benchmark | ns | Allocations | Bytes saved |\n|---|--:|--:|--:|\n")
@@ -86,6 +84,33 @@ func (r *results) markdown(ratios []ratio) string {
 			r.cell(name, nanoseconds, "%.2f"), r.cell(name, "allocs/op", "%.3g"), r.cell(name, "bytes", "%.0f"))
 	}
 	return out.String()
+}
+
+// rows returns the lines of the table for a ratio.
+func (r *results) rows(pattern ratio) (lines string) {
+	before, after, wild := strings.Cut(pattern.over, "*")
+	product, count := 1.0, 0
+	for _, name := range r.names {
+		if fits, _ := path.Match(pattern.over, name); !fits {
+			continue
+		}
+		row := pattern
+		row.over, row.under = name, strings.Replace(pattern.under, "*", strings.TrimSuffix(strings.TrimPrefix(name, before), after), 1)
+		over, hasOver := r.median(row.over, nanoseconds)
+		under, hasUnder := r.median(row.under, nanoseconds)
+		if hasOver && hasUnder {
+			lines, product, count = lines+row.line(over/under), product*over/under, count+1
+		}
+	}
+	if wild && count > 0 {
+		mean := ratio{over: "Geometric mean: `" + pattern.over + "`", under: "`" + pattern.under + "`", atLeast: pattern.meanAtLeast}
+		lines += mean.line(math.Pow(product, 1/float64(count)))
+	}
+	return lines
+}
+
+func (r ratio) line(value float64) string {
+	return fmt.Sprintf("| %s | %s | %.2f | %s |\n", r.over, r.under, value, r.target(value))
 }
 
 func (r ratio) target(value float64) string {

@@ -33,3 +33,17 @@ PASS
 		t.Errorf("a benchmark that did not run is in:\n%s", got)
 	}
 }
+
+func TestGeometricMean(t *testing.T) {
+	got := parse(`BenchmarkLex/a/Peer 1 80 ns/op
+BenchmarkLex/a/Ours 1 10 ns/op
+BenchmarkLex/b/Peer 1 10 ns/op
+BenchmarkLex/b/Ours 1 20 ns/op
+`).rows(ratio{over: "Lex/*/Peer", under: "Lex/*/Ours", atLeast: 1, meanAtLeast: 1.5})
+	want := "| Lex/a/Peer | Lex/a/Ours | 8.00 | at least 1 |\n" +
+		"| Lex/b/Peer | Lex/b/Ours | 0.50 | at least 1: **missed** |\n" +
+		"| Geometric mean: `Lex/*/Peer` | `Lex/*/Ours` | 2.00 | at least 1.5 |\n"
+	if got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}

@@ -41,6 +41,8 @@ type Data struct {
 	Flat, Straight bool
 	// Frozen is set if the generator has a DuffHistory method.
 	Frozen bool
+	// Input is the field that holds a lexer's Scanner.
+	Input string
 
 	PointField, ErrField, OriginField string
 	MaxDepth                          int

@@ -57,9 +57,11 @@ type session struct {
 	limit     int64 // negative for none
 	fuel      int   // for each step; zero if not given
 	statePath string
+	lastInput bool // no input for a lexer follows that of this run
 	args      map[string]string
 
 	in        *bufio.Reader
+	typed     bool // in is a terminal
 	linesRead int
 	out       *output
 	log       io.Writer
@@ -80,11 +82,13 @@ func Main[G runtimelib.Generator[T], T any](p Program, _ func(G) (T, error)) {
 	flags.Int64Var(&s.limit, "n", -1, "")
 	flags.IntVar(&s.fuel, "fuel", 0, "")
 	flags.StringVar(&s.statePath, "state", "", "")
+	flags.BoolVar(&s.lastInput, "end", false, "")
 	_ = flags.Parse(os.Args[1:]) // exits on error
 	for _, arg := range flags.Args() {
 		name, value, _ := strings.Cut(arg, "=")
 		s.args[name] = value
 	}
+	s.typed = isTerminal(os.Stdin)
 	if isTerminal(os.Stderr) {
 		s.progress.terminal = os.Stderr
 	}
@@ -105,7 +109,7 @@ func newSession(p Program, in io.Reader, out, log io.Writer) *session {
 	line := new(progress)
 	return &session{
 		Program: p, limit: -1, args: map[string]string{},
-		in: bufio.NewReader(in), out: newOutput(sharedScreen{line, out}), log: log, progress: line,
+		in: bufio.NewReaderSize(in, 64<<10), out: newOutput(sharedScreen{line, out}), log: log, progress: line,
 		interrupt: make(chan struct{}),
 	}
 }
@@ -154,7 +158,11 @@ func drive[T any](s *session) (err error) {
 		return err
 	}
 	g := machine.Interface().(runtimelib.Generator[T])
-	notes, err := printItems(s, g)
+	input, err := s.newFeeder(g)
+	if err != nil {
+		return err
+	}
+	notes, err := printItems(s, g, input)
 	if err != nil {
 		return err
 	}
@@ -182,7 +190,7 @@ func drive[T any](s *session) (err error) {
 
 // printItems runs g until it should be saved, and says why it stopped if the
 // user cannot tell.
-func printItems[T any](s *session, g runtimelib.Generator[T]) (notes []string, err error) {
+func printItems[T any](s *session, g runtimelib.Generator[T], input *feeder) (notes []string, err error) {
 	steps, err := s.newStepper(g)
 	if err != nil {
 		return nil, err
@@ -191,9 +199,15 @@ func printItems[T any](s *session, g runtimelib.Generator[T]) (notes []string, e
 	var item T
 	itemValue := reflect.ValueOf(&item).Elem()
 	send := reflect.ValueOf(g).MethodByName("Send")
-	var enc encoder
+	enc := encoder{bytesAsText: input != nil}
 	for n := int64(0); n != s.limit && !s.interrupted.Load(); {
 		item, err = g.Next()
+		if input != nil && runtimelib.StatusOf(err) == runtimelib.ErrNeedInput {
+			if more, err := input.feed(); !more {
+				return input.waiting(), err
+			}
+			continue
+		}
 		for runtimelib.StatusOf(err) == runtimelib.ErrNeedInput && send.IsValid() {
 			reply, readErr := s.readReply(send.Type().In(0))
 			switch {
@@ -222,7 +236,7 @@ func printItems[T any](s *session, g runtimelib.Generator[T]) (notes []string, e
 			return s.finished(reflect.ValueOf(g))
 		case runtimelib.ErrPaused:
 			if !steps.endsStep(err) {
-				return []string{fmt.Sprintf("%s stopped at %s: %v", s.Name, g.Point(), err)}, nil
+				return []string{fmt.Sprintf("%s stopped at %s: %v", s.Name, g.Point(), err)}, input.keepRest()
 			}
 			if err := steps.next(); err != nil {
 				return nil, err
@@ -231,7 +245,7 @@ func printItems[T any](s *session, g runtimelib.Generator[T]) (notes []string, e
 			return nil, fmt.Errorf("%s failed: %w", s.Name, err)
 		}
 	}
-	return nil, nil
+	return nil, input.keepRest()
 }
 
 func (s *session) finished(g reflect.Value) (notes []string, err error) {

@@ -23,6 +23,8 @@ var errTooDeep = errors.New("it holds a cycle, or is nested more than 10000 deep
 type encoder struct {
 	buf    []byte
 	shapes map[reflect.Type]*shape
+	// bytesAsText prints a []byte as a string is printed.
+	bytesAsText bool
 }
 
 // A shape is what is worth finding out only once about a type.
@@ -87,6 +89,8 @@ func (e *encoder) value(v reflect.Value, depth int) error {
 		})
 	case v.Kind() != reflect.Array && v.IsNil():
 		e.buf = append(e.buf, "null"...)
+	case isBytes(v.Type()) && e.bytesAsText:
+		return e.string(string(v.Bytes()))
 	case isBytes(v.Type()):
 		return e.standard(v.Bytes())
 	case v.Kind() == reflect.Array, v.Kind() == reflect.Slice:

@@ -83,28 +83,43 @@ func (s *session) readLine() ([]byte, error) {
 	if waiting, _ := s.in.Peek(s.in.Buffered()); bytes.Contains(waiting, []byte("\n")) {
 		return s.in.ReadBytes('\n')
 	}
+	line, err := s.await(func() ([]byte, error) { return s.in.ReadBytes('\n') })
+	if errors.Is(err, errNoMoreInput) && len(line) > 0 {
+		return line, nil
+	}
+	return line, err
+}
+
+// await reads standard input, unless it is interrupted first.
+func (s *session) await(read func() ([]byte, error)) ([]byte, error) {
 	s.progress.erase()
 	// Whoever replies must see the question first.
 	if err := s.out.flush(); err != nil {
 		return nil, err
 	}
-	var line []byte
+	var data []byte
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		line, err = s.in.ReadBytes('\n')
+		data, err = read()
 		done <- err
 	}()
 	select {
 	case <-s.interrupt:
-		return nil, errInterrupted
+		// A read that is under way has taken its bytes from the pipe for good.
+		select {
+		case <-done:
+			return data, errInterrupted
+		case <-time.After(50 * time.Millisecond):
+			return nil, errInterrupted
+		}
 	case err := <-done:
 		switch {
-		case err == nil, errors.Is(err, io.EOF) && len(line) > 0:
-			return line, nil
+		case err == nil:
+			return data, nil
 		case errors.Is(err, io.EOF):
-			return nil, errNoMoreInput
+			return data, errNoMoreInput
 		}
-		return nil, usagef("cannot read a reply: %w", err)
+		return nil, usagef("cannot read standard input: %w", err)
 	}
 }

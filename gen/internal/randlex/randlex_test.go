@@ -1,0 +1,111 @@
+package randlex
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/duffgen/duffgen/gen"
+	"github.com/duffgen/duffgen/gen/dfa"
+	"github.com/duffgen/duffgen/spec"
+	"github.com/duffgen/duffgen/spec/diag"
+)
+
+var (
+	first  = flag.Uint64("seed", 0, "the seed of the first rule set")
+	count  = flag.Uint64("sets", uint64(len(runs)), "how many rule sets to try")
+	inputs = flag.Int("inputs", 30, "how many inputs to give to each")
+)
+
+const setsPerBuild = 50
+
+// TestRandomRuleSets is quick. For a long run:
+//
+//	go test ./gen/internal/randlex -timeout 0 -seed 100 -sets 2000 -inputs 200
+func TestRandomRuleSets(t *testing.T) {
+	var sets []RuleSet
+	for seed := range *count {
+		sets = append(sets, Generate(*first+seed, func(set RuleSet) bool { return compiles(t, set) }))
+	}
+	for group := range slices.Chunk(sets, setsPerBuild) {
+		t.Run(group[0].Name(), func(t *testing.T) { compare(t, group) })
+	}
+}
+
+// The deepest states of a large automaton are in its tables only.
+func TestMoreStatesThanAreCoded(t *testing.T) {
+	compare(t, []RuleSet{{Rules: []Rule{
+		{Pattern: `[ab]*a[ab]{9}`, Modes: []int{0}, Begin: stay},
+		{Pattern: `(?s).`, Modes: []int{0}, Begin: stay},
+	}}})
+}
+
+func compiles(t *testing.T, set RuleSet) bool {
+	t.Helper()
+	file, err := spec.Parse("l.duff.yaml", []byte("lexers:\n"+set.YAML()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dfa.Build(file.Generators[0], new(diag.List)) != nil
+}
+
+const program = `package main
+
+import (
+	"log"
+
+	"github.com/duffgen/duffgen/gen/internal/randlex"
+)
+
+type Token = randlex.Token
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func main() {
+%s}
+`
+
+func compare(t *testing.T, sets []RuleSet) {
+	t.Helper()
+	repo, err := filepath.Abs("../../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir, lexers, calls := t.TempDir(), "lexers:\n", ""
+	for _, set := range sets {
+		lexers += set.YAML()
+		calls += fmt.Sprintf("\tcheck(randlex.Compare(%#v, func() randlex.Lexer { return New%s() }, %d))\n", set, set.Name(), *inputs)
+	}
+	write := func(path, text string) {
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// The module lies below gen, so that it may import this package.
+	write(filepath.Join(dir, "go.mod"), fmt.Sprintf("module %[1]s/gen/scratch\ngo 1.26.0\nrequire %[1]s v0.0.0\nreplace %[1]s => %q\n", "github.com/duffgen/duffgen", repo))
+	write(filepath.Join(dir, "l.duff.yaml"), lexers)
+	write(filepath.Join(dir, "main.go"), fmt.Sprintf(program, calls))
+	env := []string{"GOFLAGS=-mod=mod -trimpath -buildvcs=false", "GOPROXY=off", "GOWORK=off"}
+	result, err := gen.Generate(t.Context(), gen.Config{Dir: dir, Env: env})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range result.Files {
+		write(file.Path, string(file.Content))
+	}
+	for _, verb := range []string{"vet", "run"} {
+		cmd := exec.CommandContext(t.Context(), "go", verb, ".")
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("go %s: %v\n%s", verb, err, out)
+		}
+	}
+}
