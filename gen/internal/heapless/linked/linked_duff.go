@@ -1797,7 +1797,14 @@ short:
 slow:
 	cut = false
 tabled:
-	rule, start, pos = g.scan(1, start, cut)
+	switch g.mode {
+	case 0x0:
+		rule, start, pos = g.scan(1, start, cut)
+		goto scanned
+	}
+	returned = g.input.LostMode()
+	goto leaveDigits
+scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
@@ -1844,7 +1851,7 @@ afterDigits1:
 	goto token
 leaveDigits:
 	// the end
-//line linked_duff.go:1848
+//line linked_duff.go:1855
 	return 0, g.end(returned)
 }
 
@@ -1945,7 +1952,14 @@ short:
 slow:
 	cut = false
 tabled:
-	rule, start, pos = g.scan(1, start, cut)
+	switch g.mode {
+	case 0x0:
+		rule, start, pos = g.scan(1, start, cut)
+		goto scanned
+	}
+	returned = g.input.LostMode()
+	goto leaveDigits
+scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
@@ -1991,7 +2005,7 @@ afterDigits1:
 	goto token
 leaveDigits:
 	// the end
-//line linked_duff.go:1995
+//line linked_duff.go:2009
 	return filled, g.end(returned)
 }
 
@@ -2026,8 +2040,9 @@ func (g *Digits) From(reader io.Reader) { g.input.From(reader) }
 // that is taken now.
 func (g *Digits) Offset() int64 { return g.input.Offset() }
 
-// DuffKeep lets a generator that holds this lexer save all of its input.
-func (g *Digits) DuffKeep() { g.input.KeepInput() }
+// DuffKeep makes snapshots hold all the input that has been given, for a caller that
+// cannot give it again.
+func (g *Digits) DuffKeep() { g.input.KeepInput(true) }
 
 // Fill stores the next tokens in dst and returns how many, with the error that
 // cut it short, if any. It returns what it has rather than wait for a reader.
@@ -2136,6 +2151,8 @@ func (g *Digits) AppendBinary(buf []byte) ([]byte, error) {
 	if g.point >= digits_failed {
 		return buf, runtimelib.ErrNotSuspended
 	}
+	g.input.SetOutermost(true)
+	defer g.input.SetOutermost(false)
 	return runtimelib.Save(buf, g.DuffCodec())
 }
 
@@ -2159,6 +2176,7 @@ func (g *Digits) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Digits) Clone() (*Digits, error) {
+	defer g.input.KeepInput(g.input.KeepInput(true))
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
