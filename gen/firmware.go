@@ -22,6 +22,12 @@ func compileC(pkg *load.Package, s *load.Spec, plans map[*load.Generator]*layout
 		return nil, nil
 	}
 	out := c.NewOutput(pkg, s)
+	type machine struct {
+		plan    *layout.Plan
+		version string
+		holds   []*load.Generator
+	}
+	waiting := map[*load.Generator]machine{}
 	for _, generator := range s.Generators {
 		if !s.Source.TargetsC(generator.Source) {
 			continue
@@ -37,7 +43,21 @@ func compileC(pkg *load.Package, s *load.Spec, plans map[*load.Generator]*layout
 		if err != nil {
 			return nil, err
 		}
-		out.Add(generator, plan, version)
+		waiting[generator] = machine{plan, version, out.Holds(plan)}
+	}
+	// A struct is declared before those that hold it.
+	var add func(*load.Generator)
+	add = func(generator *load.Generator) {
+		if m, ok := waiting[generator]; ok {
+			delete(waiting, generator)
+			for _, held := range m.holds {
+				add(held)
+			}
+			out.Add(generator, m.plan, m.version)
+		}
+	}
+	for _, generator := range s.Generators {
+		add(generator)
 	}
 	set, err := templates.Parse("c")
 	if err != nil {

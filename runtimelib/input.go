@@ -84,7 +84,7 @@ func (s *Scanner) Refill() error {
 	}
 	for range patience {
 		if err := s.readErr; err != nil {
-			if s.readErr = nil; err == io.EOF { //nolint:errorlint // io.Reader returns it bare
+			if s.readErr = nil; err == io.EOF {
 				s.ended = true
 				return nil
 			}
@@ -190,7 +190,8 @@ type chunkReader struct {
 }
 
 func (r *chunkReader) Read(p []byte) (int, error) {
-	for more := true; len(r.rest) == 0; {
+	for len(r.rest) == 0 {
+		var more bool
 		if r.rest, more = r.next(); !more {
 			return 0, io.EOF
 		}

@@ -118,6 +118,9 @@ func (p *printer) evaluate(e *ir.Expr) {
 // call emits a call whose arguments are settled, and returns its results.
 func (p *printer) call(e *ir.Expr, wanted bool) (results []string) {
 	p.moveTo(e.Pos)
+	if results, ok := p.nestedCall(e); ok {
+		return results
+	}
 	fun, at := e.Args[0], p.at
 	fn, _ := fun.Obj.(*types.Func)
 	var h *helper
@@ -146,18 +149,7 @@ func (p *printer) call(e *ir.Expr, wanted bool) (results []string) {
 		p.refuse("a call of a variadic function", "pass the arguments as an array")
 		return slices.Repeat([]string{"0"}, max(len(h.results), 1))
 	}
-	for k, arg := range e.Args[1:] {
-		values := p.settled[arg]
-		if len(values) < 2 {
-			values = []string{p.as(arg, sig.Params().At(k).Type())}
-		}
-		for i, text := range values {
-			if p.isAggregate(ir.Values(arg.Type)[i]) {
-				text = "&" + text
-			}
-			args = append(args, bare(text))
-		}
-	}
+	args = append(args, p.arguments(e.Args[1:], sig)...)
 	for _, t := range h.results {
 		if wanted || !p.returnsDirectly(h) {
 			results = append(results, p.temp("result", t))
@@ -247,4 +239,20 @@ func (p *printer) builtin(e *ir.Expr) string {
 		p.refuse(e.Text, "wrap it in a function that is listed under extern, for the firmware to supply")
 	}
 	return "0"
+}
+
+func (p *printer) arguments(list []*ir.Expr, sig *types.Signature) (args []string) {
+	for i, arg := range list {
+		values := p.settled[arg]
+		if len(values) < 2 {
+			values = []string{p.as(arg, sig.Params().At(i).Type())}
+		}
+		for k, text := range values {
+			if p.isAggregate(ir.Values(arg.Type)[k]) {
+				text = "&" + text
+			}
+			args = append(args, bare(text))
+		}
+	}
+	return args
 }

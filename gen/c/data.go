@@ -77,6 +77,8 @@ type Machine struct {
 
 // A Snapshot is the data of a machine's save and restore.
 type Snapshot struct {
+	// Variables, if the machine holds generators, is the part of Code before them.
+	Variables *Func
 	// Version is the bytes of the version id, as a string.
 	Version string
 	// Max is the most bytes that one takes.

@@ -54,9 +54,10 @@ func (p *printer) clear(to string, t types.Type) {
 func bare(text string) string {
 	depth := 0
 	for i, c := range text {
-		if c == '(' {
+		switch c {
+		case '(':
 			depth++
-		} else if c == ')' {
+		case ')':
 			depth--
 		}
 		if depth == 0 && i < len(text)-1 || c == '"' {

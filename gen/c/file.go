@@ -37,6 +37,8 @@ type Output struct {
 	types, equals, codecs typeutil.Map
 	errors                map[types.Object]string
 	externs               map[*types.Func]string
+	held                  map[*load.Generator]bool
+	added                 map[*load.Generator]*generator
 	constants             []string
 	findings              diag.List
 	// at is where the latest code came from, for findings that have no place.
@@ -47,7 +49,7 @@ type Output struct {
 func NewOutput(pkg *load.Package, s *load.Spec) *Output {
 	name := filepath.Base(s.Source.Path)
 	o := &Output{pkg: pkg, spec: s, declared: map[string]bool{}, errors: map[types.Object]string{}, externs: map[*types.Func]string{}}
-	o.globals.Taken = isReserved
+	o.globals.Taken, o.added, o.held = isReserved, map[*load.Generator]*generator{}, map[*load.Generator]bool{}
 	o.data.Spec, o.data.Base = commentText(name), identifier(strings.TrimSuffix(name, spec.Suffix))
 	o.data.Guard = strings.ToUpper(o.data.Base) + "_DUFF_H"
 	for _, gen := range s.Generators {

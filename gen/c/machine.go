@@ -28,6 +28,9 @@ type generator struct {
 	helpers  map[*ir.Func]*helper
 	printing map[*ir.Func]bool
 	callsOut bool
+	cells    []cell
+	// pointsTo has, for each variable that holds a generator, a mask of cells.
+	pointsTo map[*ir.Var]uint32
 }
 
 // Add prints a generator. plan must be of a program with all its helpers in it.
@@ -38,6 +41,7 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, version string) {
 		Machine: &Machine{Name: name, Upper: strings.ToUpper(name), Fallible: gen.Fallible}, Output: o, gen: gen, plan: plan,
 		members: map[string]string{}, memberNames: ir.Names{Taken: isReserved}, depths: map[*layout.Func]string{},
 		anchors: map[*layout.Frame]*ir.Stmt{}, helpers: map[*ir.Func]*helper{}, printing: map[*ir.Func]bool{},
+		pointsTo: map[*ir.Var]uint32{},
 	}
 	if o.at = plan.Pos; !g.isPossible() {
 		return
@@ -55,6 +59,7 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, version string) {
 		g.Reply, g.ReplyByAddress = o.typ(gen.Receives), o.isAggregate(gen.Receives)
 	}
 	g.listPoints()
+	g.findCells()
 	g.listFields()
 	for _, f := range plan.Program.Funcs {
 		g.checkAddresses(f)
@@ -64,7 +69,7 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, version string) {
 	if version != "" {
 		g.Snapshot = g.snapshot(version)
 	}
-	o.data.Machines = append(o.data.Machines, g.Machine)
+	o.data.Machines, o.added[gen] = append(o.data.Machines, g.Machine), g
 }
 
 func (g *generator) isPossible() bool {
@@ -148,11 +153,14 @@ func (g *generator) listFields() {
 		return last
 	}
 	for _, slot := range plan.State {
-		if slots(slot); refers(slot.Type) {
+		if slots(slot); refers(slot.Type) && !isHeld(slot.Type) {
 			g.refuse("a state field of type "+g.goType(slot.Type), "make it an array, or an env param")
 		}
 	}
 	slots(plan.Env...)
+	for _, c := range g.cells {
+		fields = append(fields, field{c.child.Name + " " + g.member(c.field), 8})
+	}
 	for _, frame := range plan.Frames {
 		g.anchors[frame] = &ir.Stmt{}
 		for _, v := range frame.Vars {

@@ -103,12 +103,19 @@ func (p *printer) slots(list []*layout.Slot, place func(*layout.Slot) string) (s
 			p.refuse("a range or defer across a yield that names a field of env or a package-level variable", "pass the field as an env param of its own")
 		}
 		if !slot.Transient && layout.SizeOf(slot.Type) > 0 {
-			statement, most := p.coder(place(slot), slot.Type, false)
+			statement, most := p.slotCoder(slot, place(slot))
 			p.emit(statement)
 			size += most
 		}
 	}
 	return size
+}
+
+func (p *printer) slotCoder(slot *layout.Slot, lvalue string) (statement string, size int64) {
+	if isHeld(slot.Type) {
+		return p.heldCoder(slot, lvalue)
+	}
+	return p.coder(lvalue, slot.Type, false)
 }
 
 func (g *generator) snapshot(version string) *Snapshot {
@@ -129,6 +136,9 @@ func (g *generator) snapshot(version string) *Snapshot {
 	p.fn.Locals = []string{"uint32_t site"}
 	p.emit("site = DUFF_CODE(codec, g->", g.Point, ", DUFF_UNSIGNED);")
 	s.Max += p.slots(g.plan.State, own)
+	if g.held[g.gen] {
+		p.ended()
+	}
 	left := map[*layout.Func]string{}
 	for _, f := range g.plan.Funcs {
 		if f.Stack != "" {
@@ -139,7 +149,13 @@ func (g *generator) snapshot(version string) *Snapshot {
 		}
 	}
 	p.sites(s, left)
-	s.Code = p.finish("void " + g.Name + "_code(duff_codec *codec, " + g.Name + " *g)")
+	if len(g.cells) == 0 {
+		s.Code = p.finish("void " + g.Name + "_code(duff_codec *codec, " + g.Name + " *g)")
+		return s
+	}
+	variables := g.declare(g.Name+"_code_variables", g.plan.Pos)
+	s.Variables = p.finish("void " + variables + "(duff_codec *codec, " + g.Name + " *g)")
+	s.Code = g.heldContents(s, variables)
 	return s
 }
 

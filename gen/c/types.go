@@ -54,7 +54,9 @@ func (o *Output) typ(t types.Type) string {
 		return o.basic(u)
 	case *types.Pointer:
 		if _, nested := load.IsGenerator(t); nested {
-			o.refuse("a generator as a value", "delegate to it with yieldFrom(NewX(...)), which compiles it into this one")
+			if child := o.heldGenerator(t); child != nil {
+				return child.Name + " *"
+			}
 			return "void *"
 		}
 		if refers(u.Elem()) {

@@ -63,7 +63,7 @@ type writer struct {
 }
 
 func (w *writer) line(format string, args ...any) {
-	fmt.Fprintf(w, strings.ReplaceAll(format, "$", prefix)+"\n", args...)
+	fmt.Fprintf(&w.Builder, strings.ReplaceAll(format, "$", prefix)+"\n", args...)
 }
 
 func (w *writer) take() string {
