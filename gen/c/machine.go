@@ -123,7 +123,8 @@ func (g *generator) listPoints() {
 		}
 	}
 	g.points = slices.Clone(g.Points)
-	g.Failed, g.Closed, g.Running = constant("failed"), constant("closed"), constant("running")
+	// In this order, one comparison says whether a point can be saved, and one whether it is a failure.
+	g.Closed, g.Failed, g.Running = constant("closed"), constant("failed"), constant("running")
 }
 
 // listFields orders the fields by alignment, so that little is padding.

@@ -32,13 +32,13 @@ func (g *generator) run() *Func {
 
 	state := g.field(g.plan.PointField)
 	m.fn.Locals = append(m.fn.Locals, "const "+g.PointType+" point = "+state)
-	other := []*Node{simple("default:"), simple("return " + g.Name + "_status(g);")}
+	other := []*Node{simple("default:"), simple("return point < " + g.Failed + " ? DUFF_STOP : DUFF_FAILED;")}
 	if g.callsOut {
 		// Firmware could call the generator from inside itself.
 		m.emit(state, " = ", g.Running, ";")
 		other = slices.Insert(other, 1, simple(state+" = point;"))
 	}
-	m.out = append(m.out, block("switch (point)", append(other, code...)...))
+	m.out = append(m.out, block("switch ("+g.dispatch()+")", append(other, code...)...))
 	m.emit("return DUFF_FAILED;")
 
 	header := "duff_status " + g.Name + "_run(" + g.Name + " *g"
@@ -51,6 +51,15 @@ func (g *generator) run() *Func {
 		m.unread["reply"] = true
 	}
 	return m.finish(header + ")")
+}
+
+// dispatch returns what to switch on. A machine that suspends in only one place
+// is nearly always there, and compilers would test for the start first.
+func (g *generator) dispatch() string {
+	if suspensions := g.points[layout.FinishedID+1:]; len(suspensions) == 1 {
+		return "DUFF_USUALLY(point, " + suspensions[0] + ")"
+	}
+	return "point"
 }
 
 func (m *machinePrinter) entry(frame *layout.Frame) *label {
@@ -171,16 +180,17 @@ func (m *machinePrinter) suspend(s *ir.Stmt) {
 		for _, cause := range s.Args[0].Args[min(1, len(s.Args[0].Args)):] {
 			m.evaluate(cause)
 		}
-	} else if len(s.Args) > 0 && m.Item == "" {
-		m.settle(s.Args[0])
 	} else if len(s.Args) > 0 {
 		m.settle(s.Args[0])
+	}
+	// The variables go first, so that the item may be computed in their registers.
+	m.save(stop.Stores...)
+	if s.Mode != ir.Pausing && len(s.Args) > 0 && m.Item != "" {
 		m.set("(*out)", s.Args[0], m.gen.Yields)
 		if s.Mode == ir.Asking {
 			m.store("g->"+m.Pending, "(*out)", m.gen.Yields)
 		}
 	}
-	m.save(stop.Stores...)
 	m.save(m.plan.Program.Fuel)
 	m.emit("DUFF_SUSPEND(g->", m.Point, ", ", m.points[stop.ID], ", ", statuses[s.Mode], ");")
 	m.load(stop)
