@@ -8,8 +8,8 @@ enum {
     PI_AT_START,
     PI_FINISHED,
     PI_AT_PI_1,
-    PI_FAILED,
     PI_CLOSED,
+    PI_FAILED,
     PI_RUNNING
 };
 
@@ -39,9 +39,9 @@ static duff_status pi_run(pi *g, uint16_t *out)
     uint16_t group = 0;
     const uint8_t point = g->point;
     (void)out;
-    switch (point) {
+    switch (DUFF_USUALLY(point, PI_AT_PI_1)) {
         default:
-        return pi_status(g);
+        return point < PI_FAILED ? DUFF_STOP : DUFF_FAILED;
         case PI_AT_START:
 #line 10 "pi.duff.yaml"
         DUFF_ZERO(g->remainders);
@@ -81,9 +81,9 @@ static duff_status pi_run(pi *g, uint16_t *out)
 #line 23 "pi.duff.yaml"
             held = (uint32_t)(carry % 10000u);
 #line 24 "pi.duff.yaml"
-            (*out) = group;
             g->held = held;
             g->terms = terms;
+            (*out) = group;
             DUFF_SUSPEND(g->point, PI_AT_PI_1, DUFF_YIELD);
             held = g->held;
             terms = g->terms;
@@ -165,7 +165,7 @@ static void pi_code(duff_codec *codec, pi *g)
 size_t pi_save(const pi *g, uint8_t *buf, size_t size)
 {
     duff_codec codec;
-    if (g->point >= PI_FAILED) return 0;
+    if (g->point >= PI_CLOSED) return 0;
     duff_start_save(&codec, buf, size, "~\027\254\205/ \221N");
     pi_code(&codec, (pi *)(uintptr_t)g); /* saving only reads */
     return duff_finish_save(&codec);

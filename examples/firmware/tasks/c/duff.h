@@ -69,6 +69,12 @@ typedef double duff_float64;
 #pragma GCC diagnostic ignored "-Wsign-compare"
 #endif
 
+#ifdef __GNUC__
+#define DUFF_USUALLY(point, here) __builtin_expect(point, here)
+#else
+#define DUFF_USUALLY(point, here) (point)
+#endif
+
 /* Duff's device: return, and be a case of the switch around the body. */
 #define DUFF_SUSPEND(point, here, status) do { (point) = (here); return (status); case (here):; } while (0)
 

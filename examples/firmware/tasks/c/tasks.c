@@ -10,8 +10,8 @@ enum {
     BLINK_AT_BLINK_1,
     BLINK_AT_BLINK_2,
     BLINK_AT_SLEEP_1,
-    BLINK_FAILED,
     BLINK_CLOSED,
+    BLINK_FAILED,
     BLINK_RUNNING
 };
 
@@ -44,7 +44,7 @@ static duff_status blink_run(blink *g)
     switch (point) {
         default:
         g->point = point;
-        return blink_status(g);
+        return point < BLINK_FAILED ? DUFF_STOP : DUFF_FAILED;
         case BLINK_AT_START:
         on = g->on;
         off = g->off;
@@ -196,8 +196,8 @@ enum {
     PRESSES_AT_PRESSES_3,
     PRESSES_AT_SETTLE_1,
     PRESSES_AT_SETTLE_2,
-    PRESSES_FAILED,
     PRESSES_CLOSED,
+    PRESSES_FAILED,
     PRESSES_RUNNING
 };
 
@@ -232,7 +232,7 @@ static duff_status presses_run(presses *g, uint32_t *out)
     switch (point) {
         default:
         g->point = point;
-        return presses_status(g);
+        return point < PRESSES_FAILED ? DUFF_STOP : DUFF_FAILED;
         case PRESSES_AT_START:
         fuel = g->fuel;
 #line 48 "tasks.duff.yaml"
@@ -352,8 +352,8 @@ enum {
     COUNT_PRIMES_FINISHED,
     COUNT_PRIMES_AT_CANDIDATES_1,
     COUNT_PRIMES_AT_CANDIDATES_2,
-    COUNT_PRIMES_FAILED,
     COUNT_PRIMES_CLOSED,
+    COUNT_PRIMES_FAILED,
     COUNT_PRIMES_RUNNING
 };
 
@@ -383,7 +383,7 @@ static duff_status count_primes_run(count_primes *g)
     const uint8_t point = g->point;
     switch (point) {
         default:
-        return count_primes_status(g);
+        return point < COUNT_PRIMES_FAILED ? DUFF_STOP : DUFF_FAILED;
         case COUNT_PRIMES_AT_START:
         limit = g->limit;
         fuel = g->fuel;
@@ -545,7 +545,7 @@ static void blink_code(duff_codec *codec, blink *g)
 size_t blink_save(const blink *g, uint8_t *buf, size_t size)
 {
     duff_codec codec;
-    if (g->point >= BLINK_FAILED) return 0;
+    if (g->point >= BLINK_CLOSED) return 0;
     duff_start_save(&codec, buf, size, "\242\2453\344\200z\232\360");
     blink_code(&codec, (blink *)(uintptr_t)g); /* saving only reads */
     return duff_finish_save(&codec);
@@ -610,7 +610,7 @@ static void presses_code(duff_codec *codec, presses *g)
 size_t presses_save(const presses *g, uint8_t *buf, size_t size)
 {
     duff_codec codec;
-    if (g->point >= PRESSES_FAILED) return 0;
+    if (g->point >= PRESSES_CLOSED) return 0;
     duff_start_save(&codec, buf, size, "\353+e\3115\346\270\315");
     presses_code(&codec, (presses *)(uintptr_t)g); /* saving only reads */
     return duff_finish_save(&codec);
@@ -659,7 +659,7 @@ static void count_primes_code(duff_codec *codec, count_primes *g)
 size_t count_primes_save(const count_primes *g, uint8_t *buf, size_t size)
 {
     duff_codec codec;
-    if (g->point >= COUNT_PRIMES_FAILED) return 0;
+    if (g->point >= COUNT_PRIMES_CLOSED) return 0;
     duff_start_save(&codec, buf, size, "\022\037\202P`\245\302\374");
     count_primes_code(&codec, (count_primes *)(uintptr_t)g); /* saving only reads */
     return duff_finish_save(&codec);

@@ -39,8 +39,8 @@ enum {
     FRAME_READER_AT_FRAME_READER_3,
     FRAME_READER_AT_READ_FRAME_1,
     FRAME_READER_AT_READ_FRAME_2,
-    FRAME_READER_FAILED,
     FRAME_READER_CLOSED,
+    FRAME_READER_FAILED,
     FRAME_READER_RUNNING
 };
 
@@ -80,7 +80,7 @@ static duff_status frame_reader_run(frame_reader *g, uart_frame *out, uint8_t re
     (void)out, (void)reply;
     switch (point) {
         default:
-        return frame_reader_status(g);
+        return point < FRAME_READER_FAILED ? DUFF_STOP : DUFF_FAILED;
         case FRAME_READER_AT_START:
 #line 79 "uart.duff.yaml"
         for (;;) {
@@ -347,7 +347,7 @@ static void frame_reader_code(duff_codec *codec, frame_reader *g)
 size_t frame_reader_save(const frame_reader *g, uint8_t *buf, size_t size)
 {
     duff_codec codec;
-    if (g->point >= FRAME_READER_FAILED) return 0;
+    if (g->point >= FRAME_READER_CLOSED) return 0;
     duff_start_save(&codec, buf, size, "\252Let6=k\260");
     frame_reader_code(&codec, (frame_reader *)(uintptr_t)g); /* saving only reads */
     return duff_finish_save(&codec);
