@@ -43,5 +43,6 @@ func TestOnWasip1(t *testing.T) {
 	if *needWazero {
 		args = append(args, module+"/examples/...")
 	}
-	goTest(t, []string{"GOOS=wasip1", "GOARCH=wasm", "GOWASIRUNTIME=wazero"}, args...)
+	// WASI cannot start the cross tools, so there the boards' tests have to skip.
+	goTest(t, []string{"GOOS=wasip1", "GOARCH=wasm", "GOWASIRUNTIME=wazero", "DUFFGEN_REQUIRE_TOOLS="}, args...)
 }
