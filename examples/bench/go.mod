@@ -6,7 +6,7 @@ require github.com/duffgen/duffgen v0.0.0
 
 require google.golang.org/protobuf v1.36.12
 
-require github.com/klauspost/compress v1.20.5 // indirect
+require github.com/klauspost/compress v1.20.5
 
 require (
 	github.com/fxamacker/cbor/v2 v2.10.0

@@ -39,6 +39,9 @@ const InputField = prefix + "input"
 // loaded whenever the machine resumes, and so are never saved.
 var Mirrors = map[string]string{prefix + "in": "Window", prefix + "pos": "Pos"}
 
+// Needed lists the names that the source uses and does not declare.
+var Needed = []string{"runtimelib", "bool", "byte", "false", "int", "int64", "len", "nil", "string", "true", "uint", "uint32"}
+
 // A Part is Go of the compiler's, followed by the body of a rule if Rule is not
 // negative.
 type Part struct {

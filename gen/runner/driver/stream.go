@@ -108,8 +108,8 @@ func (s *session) await(read func() ([]byte, error)) ([]byte, error) {
 	case <-s.interrupt:
 		// A read that is under way has taken its bytes from the pipe for good.
 		select {
-		case <-done:
-			return data, errInterrupted
+		case err := <-done:
+			return data, errors.Join(errInterrupted, err)
 		case <-time.After(50 * time.Millisecond):
 			return nil, errInterrupted
 		}
