@@ -27,8 +27,8 @@ func goTest(t *testing.T, env []string, args ...string) {
 
 func TestWithTheTinygoTag(t *testing.T) { goTest(t, nil, "-tags", "tinygo", ".") }
 
-// startsProcesses matches the examples' tests that WASI cannot run.
-const startsProcesses = "^Test(EachProcessPrintsOnePath|SecondProcessFinishes|AKilledSearchIsResumed)$"
+// startsProcesses matches the examples' tests that WASI cannot run. Name a new one to fit.
+const startsProcesses = "Process|Killed"
 
 func TestOnWasip1(t *testing.T) {
 	if _, err := exec.LookPath("wazero"); err != nil {
