@@ -24,34 +24,46 @@ type Lexer interface {
 // difference from the reference.
 func Compare(set RuleSet, fresh func() Lexer, inputs int) error {
 	d, oracle := dice{rand.New(rand.NewPCG(set.Seed, 1))}, newReference(set)
-	for range inputs {
-		input := d.input(set)
+	check := func(input []byte, ways []way) error {
 		var want []string
-		for name, way := range ways(d, input) {
+		for _, way := range ways {
 			// A batch of none stands for Next.
 			for _, batch := range []int{0, 1 + d.IntN(8)} {
 				r := &run{Lexer: fresh(), fresh: fresh, input: input, batch: make([]Token, batch), tooLong: -1}
-				r.guard(way)
+				r.guard(way.run)
 				if want == nil {
 					want = oracle.lex(input, r.tooLong)
 				}
 				if !slices.Equal(r.events, want) {
 					return fmt.Errorf("%s, in batches of %d, on %q\n got %s\nwant %s\n%s",
-						name, batch, input, strings.Join(r.events, " "), strings.Join(want, " "), set.YAML())
+						way.name, batch, input, strings.Join(r.events, " "), strings.Join(want, " "), set.YAML())
 				}
 			}
+		}
+		return nil
+	}
+	for range inputs {
+		input := d.input(set)
+		if err := check(input, ways(d, input)); err != nil {
+			return err
+		}
+	}
+	for _, input := range d.brokenRuns(oracle) {
+		if err := check(input, ways(d, input)[:1]); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func ways(d dice, input []byte) func(func(string, func(*run)) bool) {
+type way struct {
+	name string
+	run  func(*run)
+}
+
+func ways(d dice, input []byte) []way {
 	whole, one, some := func() int { return len(input) }, func() int { return 1 }, func() int { return 1 + d.IntN(1+d.IntN(70)) }
 	always, sometimes := func() bool { return true }, func() bool { return d.oneIn(3) }
-	type way struct {
-		name string
-		run  func(*run)
-	}
 	list := []way{
 		{"whole and ended", func(r *run) { r.feed(len(input)); r.FeedEnd(); r.finish(whole) }},
 		{"whole", func(r *run) { r.finish(whole) }},
@@ -75,13 +87,7 @@ func ways(d dice, input []byte) func(func(string, func(*run)) bool) {
 			way{fmt.Sprint("split at ", at), func(r *run) { r.feed(at); r.drain(); r.finish(whole) }},
 			way{fmt.Sprint("restored at ", at), func(r *run) { r.feed(at); r.drain(); r.restore(); r.finish(whole) }})
 	}
-	return func(yield func(string, func(*run)) bool) {
-		for _, w := range list {
-			if !yield(w.name, w.run) {
-				return
-			}
-		}
-	}
+	return list
 }
 
 // A run is one lexer's pass over an input.

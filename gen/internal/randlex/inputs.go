@@ -14,11 +14,7 @@ var invalid = []string{"\xff", "\x80", "\xc3", "\xe4\xb8", "\xf0\x9f\x98", "\xc0
 func (d dice) input(set RuleSet) (text []byte) {
 	const longest = 150
 	for range d.IntN(9) {
-		re, err := syntax.Parse(set.Rules[d.IntN(len(set.Rules))].Pattern, syntax.Perl)
-		if err != nil {
-			panic(err)
-		}
-		match := d.match(nil, re)
+		match := d.match(nil, set.Rules[d.IntN(len(set.Rules))].parsed())
 		switch at := d.IntN(len(match) + 1); d.IntN(10) {
 		case 0, 1:
 			match = match[:at]
@@ -30,6 +26,34 @@ func (d dice) input(set RuleSet) (text []byte) {
 		text = append(text, match...)
 	}
 	return text[:min(len(text), longest)]
+}
+
+func (r Rule) parsed() *syntax.Regexp {
+	re, err := syntax.Parse(r.Pattern, syntax.Perl)
+	if err != nil {
+		panic(err)
+	}
+	return re
+}
+
+// brokenRuns returns long matches with each possible byte put into them, where it
+// falls within a word.
+func (d dice) brokenRuns(oracle reference) (inputs [][]byte) {
+	const long, attempts = 20, 50
+	for i, rule := range oracle.Rules {
+		re := rule.parsed()
+		for range attempts {
+			match := d.match(nil, re)
+			if len(match) < long || len(oracle.patterns[i].Find(match)) < len(match) {
+				continue
+			}
+			for c := range 256 {
+				inputs = append(inputs, slices.Insert(slices.Clone(match), 3+d.IntN(8), byte(c)))
+			}
+			break
+		}
+	}
+	return inputs
 }
 
 // match appends text that re matches.

@@ -36,6 +36,15 @@ func TestRandomRuleSets(t *testing.T) {
 	}
 }
 
+// Each run has a rule to itself here, so that no other changes how it is tested.
+func TestEveryWordTest(t *testing.T) {
+	var set RuleSet
+	for i, run := range runs {
+		set.Rules = append(set.Rules, Rule{Pattern: fmt.Sprintf("%c%s+", 'A'+i, run), Modes: []int{0}, Begin: stay})
+	}
+	compare(t, []RuleSet{set})
+}
+
 // The deepest states of a large automaton are in its tables only.
 func TestMoreStatesThanAreCoded(t *testing.T) {
 	compare(t, []RuleSet{{Rules: []Rule{
