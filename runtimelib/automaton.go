@@ -26,23 +26,35 @@ func entryAt(table string, at int) int { return int(table[at]) | int(table[at+1]
 
 func (a *Automaton) next(state, class int) int { return entryAt(a.Next, 2*(state*a.Classes+class)) }
 
+// rangeBytes is the size of an entry of Wide.
+const rangeBytes = 6
+
+// takesWide reports whether any rune past ASCII leads on from state.
+func (a *Automaton) takesWide(state int) bool {
+	for at := 0; at < len(a.Wide); at += rangeBytes {
+		if a.next(state, entryAt(a.Wide, at+4)) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // class returns that of the rune that rest starts with, and its size.
 func (a *Automaton) class(rest []byte) (class, size int) {
-	const entry = 6
 	r, size := utf8.DecodeRune(rest)
 	if r < utf8.RuneSelf {
 		return int(a.ASCII[r]), size
 	}
-	low, high := 0, len(a.Wide)/entry
+	low, high := 0, len(a.Wide)/rangeBytes
 	for high-low > 1 {
 		middle := (low + high) / 2
-		if first := entryAt(a.Wide, middle*entry) | entryAt(a.Wide, middle*entry+2)<<16; first <= int(r) {
+		if first := entryAt(a.Wide, middle*rangeBytes) | entryAt(a.Wide, middle*rangeBytes+2)<<16; first <= int(r) {
 			low = middle
 		} else {
 			high = middle
 		}
 	}
-	return entryAt(a.Wide, low*entry+4), size
+	return entryAt(a.Wide, low*rangeBytes+4), size
 }
 
 // Step returns the state after the first rune of rest, and the rune's size. The

@@ -171,7 +171,8 @@ func (s *Scanner) advance(a *Automaton) bool {
 		} else if complete || utf8.FullRune(text[s.at:]) {
 			class, size = a.class(text[s.at:])
 		} else {
-			return false
+			// Like generated code, do not wait for the rest of a rune that cannot match.
+			return s.end > 0 && !a.takesWide(s.state)
 		}
 		next := a.next(s.state, class)
 		if next == 0 {

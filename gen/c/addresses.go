@@ -22,7 +22,7 @@ func (g *generator) checkAddresses(f *ir.Func) {
 		for _, arg := range e.Args {
 			lent[arg] = e.Op == ir.OpBuiltin || e.Cell || e.Op == ir.OpCall && (e.Args[0].Func == nil || e.Args[0].Func.Form == ir.Named)
 		}
-		if !lent[e] && takesLocal(e) {
+		if !lent[e] && takesLocal(e) && !g.isTables(e.Type) {
 			g.moveTo(e.Pos)
 			g.refuse("keeping the address of a local variable, or a slice of one", "pass it straight to a function that does not yield, or make the variable a state field")
 		}

@@ -117,6 +117,9 @@ func (p *printer) evaluate(e *ir.Expr) {
 
 // call emits a call whose arguments are settled, and returns its results.
 func (p *printer) call(e *ir.Expr, wanted bool) (results []string) {
+	if results = p.inputCall(e); results != nil {
+		return results
+	}
 	p.moveTo(e.Pos)
 	if results, ok := p.nestedCall(e); ok {
 		return results

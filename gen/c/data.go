@@ -73,6 +73,7 @@ type Machine struct {
 	// OnRelease and OnRestore are calls that run hooks.
 	OnRelease, OnRestore string
 	Snapshot             *Snapshot
+	Lexer                *Lexer
 }
 
 // A Snapshot is the data of a machine's save and restore.

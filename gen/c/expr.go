@@ -141,6 +141,9 @@ func (p *printer) held(e *ir.Expr) string {
 }
 
 func (p *printer) member(e *ir.Expr) string {
+	if p.isInput(e.Args[0].Type) {
+		return p.inputField(e)
+	}
 	if p.isRuntime(e.Args[0].Type, "Unwind") {
 		return p.held(e.Args[0]) + identifier(e.Obj.Name())
 	}

@@ -78,7 +78,7 @@ func (g *generator) isPossible() bool {
 		g.refuse("a generic generator", "write one without type parameters that delegates to it with yieldFrom")
 	}
 	if g.gen.Source.Lexer != nil {
-		g.refuse("lexers", "match the bytes in a generator that receives them")
+		g.addLexer()
 	}
 	if g.gen.Source.MaxDepth == 0 && slices.ContainsFunc(g.plan.Funcs, func(f *layout.Func) bool { return f.Stack != "" }) {
 		g.refuse("recursion without a limit", "set maxDepth, which is how many frames the struct has room for")
@@ -154,7 +154,9 @@ func (g *generator) listFields() {
 		return last
 	}
 	for _, slot := range plan.State {
-		if slots(slot); refers(slot.Type) && !isHeld(slot.Type) {
+		if g.isInput(slot.Type) {
+			fields = append(fields, field{g.Lexer.declaration(), layout.AlignOf(ir.IntType)})
+		} else if slots(slot); refers(slot.Type) && !isHeld(slot.Type) {
 			g.refuse("a state field of type "+g.goType(slot.Type), "make it an array, or an env param")
 		}
 	}

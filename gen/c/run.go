@@ -192,7 +192,7 @@ func (m *machinePrinter) suspend(s *ir.Stmt) {
 		}
 	}
 	m.save(m.plan.Program.Fuel)
-	m.emit("DUFF_SUSPEND(g->", m.Point, ", ", m.points[stop.ID], ", ", statuses[s.Mode], ");")
+	m.emit("DUFF_SUSPEND(g->", m.Point, ", ", m.points[stop.ID], ", ", m.status(s), ");")
 	m.load(stop)
 	if len(s.Lhs) > 0 {
 		m.store(m.target(s.Lhs[0]), m.received("reply", m.gen.Receives), m.gen.Receives)

@@ -102,7 +102,9 @@ func (p *printer) slots(list []*layout.Slot, place func(*layout.Slot) string) (s
 		if p.at = slot.Pos; slot.Rebind != nil {
 			p.refuse("a range or defer across a yield that names a field of env or a package-level variable", "pass the field as an env param of its own")
 		}
-		if !slot.Transient && layout.SizeOf(slot.Type) > 0 {
+		if p.isInput(slot.Type) {
+			size += p.codeInput()
+		} else if !slot.Transient && layout.SizeOf(slot.Type) > 0 {
 			statement, most := p.slotCoder(slot, place(slot))
 			p.emit(statement)
 			size += most

@@ -13,6 +13,9 @@ import (
 
 func (p *printer) stmts(list []*ir.Stmt) {
 	for _, s := range list {
+		if p.Lexer.skips(s) {
+			continue
+		}
 		p.moveTo(s.Pos)
 		first := len(p.out)
 		p.stmt(s)

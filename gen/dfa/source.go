@@ -1,13 +1,10 @@
 package dfa
 
 import (
-	"cmp"
-	"encoding/binary"
 	"fmt"
 	"hash/crc32"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // The source has two paths. The states, as labels and gotos, find a token that
@@ -116,28 +113,9 @@ func (w *writer) prologue() {
 
 // tables returns the fields of a runtimelib.Automaton.
 func (w *writer) tables() string {
-	var ascii, wide, next, accepts []byte
-	for r := range rune(utf8.RuneSelf) {
-		ascii = append(ascii, byte(w.alphabet.classOf(r)))
-	}
-	last := -1
-	for i, start := range w.alphabet.starts {
-		if class := w.alphabet.classes[i]; start >= utf8.RuneSelf && class != last {
-			wide, last = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint32(wide, uint32(start)), uint16(class)), class
-		}
-	}
-	for state, row := range w.next {
-		for _, to := range row {
-			next = binary.LittleEndian.AppendUint16(next, uint16(to))
-		}
-		outcome := uint16(w.accepts[state]+1) << 1
-		if w.isFinal(state) {
-			outcome |= 1
-		}
-		accepts = binary.LittleEndian.AppendUint16(accepts, outcome)
-	}
+	t := w.Tables()
 	return fmt.Sprintf("Classes: %d, MaxToken: %d, ASCII: %+q, Wide: %+q, Next: %+q, Outcomes: %+q",
-		w.alphabet.size, cmp.Or(w.lexer.MaxToken, DefaultMaxToken), ascii, wide, next, accepts)
+		t.Classes, t.MaxToken, t.ASCII, t.Wide, t.Next, t.Outcomes)
 }
 
 // isFinal reports whether a token cannot grow past state.
