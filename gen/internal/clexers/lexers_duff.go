@@ -1294,7 +1294,7 @@ func (g *Words) begin(to words_duffgen_Mode) {
 }
 
 func (g *Words) tables() runtimelib.Automaton {
-	return runtimelib.Automaton{Classes: 11, MaxToken: 12, ASCII: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x00\x00\x00\x00\x00\x00\x00\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00\x00\x06\x06\x06\x06\a\b\x06\x06\t\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00", Wide: "\x80\x00\x00\x00\x00\x00\xaa\x00\x00\x00\x06\x00\xab\x00\x00\x00\x00\x00\xb5\x00\x00\x00\x06\x00\xb6\x00\x00\x00\x00\x00\xba\x00\x00\x00\x06\x00\xbb\x00\x00\x00\x00\x00\xc0\x00\x00\x00\x06\x00\xd7\x00\x00\x00\x00\x00\xd8\x00\x00\x00\x06\x00\xf7\x00\x00\x00\x00\x00\xf8\x00\x00\x00\x06\x00\xc2\x02\x00\x00\x00\x00\xc6\x02\x00\x00\x06\x00\xd2\x02\x00\x00\x00\x00\xe0\x02\x00\x00\x06\x00\xe5\x02\x00\x00\x00\x00\xec\x02\x00\x00\x06\x00\xed\x02\x00\x00\x00\x00\xee\x02\x00\x00\x06\x00\xef\x02\x00\x00\x00\x00p\x03\x00\x00\x06\x00u\x03\x00\x00\x00\x00v\x03\x00\x00\x06\x00x\x03\x00\x00\x00\x00z\x03\x00\x00\x06\x00~\x03\x00\x00\x00\x00\x7f\x03\x00\x00\x06\x00\x80\x03\x00\x00\x00\x00\x86\x03\x00\x00\x06\x00\x87\x03\x00\x00\x00\x00\x88\x03\x00\x00\x06\x00\x8b\x03\x00\x00\x00\x00\x8c\x03\x00\x00\x06\x00\x8d\x03\x00\x00\x00\x00\x8e\x03\x00\x00\x06\x00\xa2\x03\x00\x00\x00\x00\xa3\x03\x00\x00\x06\x00\xf6\x03\x00\x00\x00\x00\xf7\x03\x00\x00\x06\x00\x82\x04\x00\x00\x00\x00\x8a\x04\x00\x00\x06\x000\x05\x00\x00\x00\x001\x05\x00\x00\x06\x00W\x05\x00\x00\x00\x00Y\x05\x00\x00\x06\x00Z\x05\x00\x00\x00\x00`\x05\x00\x00\x06\x00\x89\x05\x00\x00\x00\x00\xd0\x05\x00\x00\x06\x00\xeb\x05\x00\x00\x00\x00\xef\x05\x00\x00\x06\x00\xf3\x05\x00\x00\x00\x00 \x06\x00\x00\x06\x00K\x06\x00\x00\x00\x00n\x06\x00\x00\x06\x00p\x06\x00\x00\x00\x00q\x06\x00\x00\x06\x00\xd4\x06\x00\x00\x00\x00\xd5\x06\x00\x00\x06\x00\xd6\x06\x00\x00\x00\x00\xe5\x06\x00\x00\x06\x00\xe7\x06\x00\x00\x00\x00\xee\x06\x00\x00\x06\x00\xf0\x06\x00\x00\x00\x00\xfa\x06\x00\x00\x06\x00\xfd\x06\x00\x00\x00\x00\xff\x06\x00\x00\x06\x00\x00\a\x00\x00\x00\x00\x10\a\x00\x00\x06\x00\x11\a\x00\x00\x00\x00\x12\a\x00\x00\x06\x000\a\x00\x00\x00\x00M\a\x00\x00\x06\x00\xa6\a\x00\x00\x00\x00\xb1\a\x00\x00\x06\x00\xb2\a\x00\x00\x00\x00\xca\a\x00\x00\x06\x00\xeb\a\x00\x00\x00\x00\xf4\a\x00\x00\x06\x00\xf6\a\x00\x00\x00\x00\xfa\a\x00\x00\x06\x00\xfb\a\x00\x00\x00\x00\x00\b\x00\x00\x06\x00\x16\b\x00\x00\x00\x00\x1a\b\x00\x00\x06\x00\x1b\b\x00\x00\x00\x00$\b\x00\x00\x06\x00%\b\x00\x00\x00\x00(\b\x00\x00\x06\x00)\b\x00\x00\x00\x00@\b\x00\x00\x06\x00Y\b\x00\x00\x00\x00`\b\x00\x00\x06\x00k\b\x00\x00\x00\x00p\b\x00\x00\x06\x00\x88\b\x00\x00\x00\x00\x89\b\x00\x00\x06\x00\x8f\b\x00\x00\x00\x00\xa0\b\x00\x00\x06\x00\xca\b\x00\x00\x00\x00\x04\t\x00\x00\x06\x00:\t\x00\x00\x00\x00=\t\x00\x00\x06\x00>\t\x00\x00\x00\x00P\t\x00\x00\x06\x00Q\t\x00\x00\x00\x00X\t\x00\x00\x06\x00b\t\x00\x00\x00\x00q\t\x00\x00\x06\x00\x81\t\x00\x00\x00\x00\x85\t\x00\x00\x06\x00\x8d\t\x00\x00\x00\x00\x8f\t\x00\x00\x06\x00\x91\t\x00\x00\x00\x00\x93\t\x00\x00\x06\x00\xa9\t\x00\x00\x00\x00\xaa\t\x00\x00\x06\x00\xb1\t\x00\x00\x00\x00\xb2\t\x00\x00\x06\x00\xb3\t\x00\x00\x00\x00\xb6\t\x00\x00\x06\x00\xba\t\x00\x00\x00\x00\xbd\t\x00\x00\x06\x00\xbe\t\x00\x00\x00\x00\xce\t\x00\x00\x06\x00\xcf\t\x00\x00\x00\x00\xdc\t\x00\x00\x06\x00\xde\t\x00\x00\x00\x00\xdf\t\x00\x00\x06\x00\xe2\t\x00\x00\x00\x00\xf0\t\x00\x00\x06\x00\xf2\t\x00\x00\x00\x00\xfc\t\x00\x00\x06\x00\xfd\t\x00\x00\x00\x00\x05\n\x00\x00\x06\x00\v\n\x00\x00\x00\x00\x0f\n\x00\x00\x06\x00\x11\n\x00\x00\x00\x00\x13\n\x00\x00\x06\x00)\n\x00\x00\x00\x00*\n\x00\x00\x06\x001\n\x00\x00\x00\x002\n\x00\x00\x06\x004\n\x00\x00\x00\x005\n\x00\x00\x06\x007\n\x00\x00\x00\x008\n\x00\x00\x06\x00:\n\x00\x00\x00\x00Y\n\x00\x00\x06\x00]\n\x00\x00\x00\x00^\n\x00\x00\x06\x00_\n\x00\x00\x00\x00r\n\x00\x00\x06\x00u\n\x00\x00\x00\x00\x85\n\x00\x00\x06\x00\x8e\n\x00\x00\x00\x00\x8f\n\x00\x00\x06\x00\x92\n\x00\x00\x00\x00\x93\n\x00\x00\x06\x00\xa9\n\x00\x00\x00\x00\xaa\n\x00\x00\x06\x00\xb1\n\x00\x00\x00\x00\xb2\n\x00\x00\x06\x00\xb4\n\x00\x00\x00\x00\xb5\n\x00\x00\x06\x00\xba\n\x00\x00\x00\x00\xbd\n\x00\x00\x06\x00\xbe\n\x00\x00\x00\x00\xd0\n\x00\x00\x06\x00\xd1\n\x00\x00\x00\x00\xe0\n\x00\x00\x06\x00\xe2\n\x00\x00\x00\x00\xf9\n\x00\x00\x06\x00\xfa\n\x00\x00\x00\x00\x05\v\x00\x00\x06\x00\r\v\x00\x00\x00\x00\x0f\v\x00\x00\x06\x00\x11\v\x00\x00\x00\x00\x13\v\x00\x00\x06\x00)\v\x00\x00\x00\x00*\v\x00\x00\x06\x001\v\x00\x00\x00\x002\v\x00\x00\x06\x004\v\x00\x00\x00\x005\v\x00\x00\x06\x00:\v\x00\x00\x00\x00=\v\x00\x00\x06\x00>\v\x00\x00\x00\x00\\\v\x00\x00\x06\x00^\v\x00\x00\x00\x00_\v\x00\x00\x06\x00b\v\x00\x00\x00\x00q\v\x00\x00\x06\x00r\v\x00\x00\x00\x00\x83\v\x00\x00\x06\x00\x84\v\x00\x00\x00\x00\x85\v\x00\x00\x06\x00\x8b\v\x00\x00\x00\x00\x8e\v\x00\x00\x06\x00\x91\v\x00\x00\x00\x00\x92\v\x00\x00\x06\x00\x96\v\x00\x00\x00\x00\x99\v\x00\x00\x06\x00\x9b\v\x00\x00\x00\x00\x9c\v\x00\x00\x06\x00\x9d\v\x00\x00\x00\x00\x9e\v\x00\x00\x06\x00\xa0\v\x00\x00\x00\x00\xa3\v\x00\x00\x06\x00\xa5\v\x00\x00\x00\x00\xa8\v\x00\x00\x06\x00\xab\v\x00\x00\x00\x00\xae\v\x00\x00\x06\x00\xba\v\x00\x00\x00\x00\xd0\v\x00\x00\x06\x00\xd1\v\x00\x00\x00\x00\x05\f\x00\x00\x06\x00\r\f\x00\x00\x00\x00\x0e\f\x00\x00\x06\x00\x11\f\x00\x00\x00\x00\x12\f\x00\x00\x06\x00)\f\x00\x00\x00\x00*\f\x00\x00\x06\x00:\f\x00\x00\x00\x00=\f\x00\x00\x06\x00>\f\x00\x00\x00\x00X\f\x00\x00\x06\x00[\f\x00\x00\x00\x00]\f\x00\x00\x06\x00^\f\x00\x00\x00\x00`\f\x00\x00\x06\x00b\f\x00\x00\x00\x00\x80\f\x00\x00\x06\x00\x81\f\x00\x00\x00\x00\x85\f\x00\x00\x06\x00\x8d\f\x00\x00\x00\x00\x8e\f\x00\x00\x06\x00\x91\f\x00\x00\x00\x00\x92\f\x00\x00\x06\x00\xa9\f\x00\x00\x00\x00\xaa\f\x00\x00\x06\x00\xb4\f\x00\x00\x00\x00\xb5\f\x00\x00\x06\x00\xba\f\x00\x00\x00\x00\xbd\f\x00\x00\x06\x00\xbe\f\x00\x00\x00\x00\xdd\f\x00\x00\x06\x00\xdf\f\x00\x00\x00\x00\xe0\f\x00\x00\x06\x00\xe2\f\x00\x00\x00\x00\xf1\f\x00\x00\x06\x00\xf3\f\x00\x00\x00\x00\x04\r\x00\x00\x06\x00\r\r\x00\x00\x00\x00\x0e\r\x00\x00\x06\x00\x11\r\x00\x00\x00\x00\x12\r\x00\x00\x06\x00;\r\x00\x00\x00\x00=\r\x00\x00\x06\x00>\r\x00\x00\x00\x00N\r\x00\x00\x06\x00O\r\x00\x00\x00\x00T\r\x00\x00\x06\x00W\r\x00\x00\x00\x00_\r\x00\x00\x06\x00b\r\x00\x00\x00\x00z\r\x00\x00\x06\x00\x80\r\x00\x00\x00\x00\x85\r\x00\x00\x06\x00\x97\r\x00\x00\x00\x00\x9a\r\x00\x00\x06\x00\xb2\r\x00\x00\x00\x00\xb3\r\x00\x00\x06\x00\xbc\r\x00\x00\x00\x00\xbd\r\x00\x00\x06\x00\xbe\r\x00\x00\x00\x00\xc0\r\x00\x00\x06\x00\xc7\r\x00\x00\x00\x00\x01\x0e\x00\x00\x06\x001\x0e\x00\x00\x00\x002\x0e\x00\x00\x06\x004\x0e\x00\x00\x00\x00@\x0e\x00\x00\x06\x00G\x0e\x00\x00\x00\x00\x81\x0e\x00\x00\x06\x00\x83\x0e\x00\x00\x00\x00\x84\x0e\x00\x00\x06\x00\x85\x0e\x00\x00\x00\x00\x86\x0e\x00\x00\x06\x00\x8b\x0e\x00\x00\x00\x00\x8c\x0e\x00\x00\x06\x00\xa4\x0e\x00\x00\x00\x00\xa5\x0e\x00\x00\x06\x00\xa6\x0e\x00\x00\x00\x00\xa7\x0e\x00\x00\x06\x00\xb1\x0e\x00\x00\x00\x00\xb2\x0e\x00\x00\x06\x00\xb4\x0e\x00\x00\x00\x00\xbd\x0e\x00\x00\x06\x00\xbe\x0e\x00\x00\x00\x00\xc0\x0e\x00\x00\x06\x00\xc5\x0e\x00\x00\x00\x00\xc6\x0e\x00\x00\x06\x00\xc7\x0e\x00\x00\x00\x00\xdc\x0e\x00\x00\x06\x00\xe0\x0e\x00\x00\x00\x00\x00\x0f\x00\x00\x06\x00\x01\x0f\x00\x00\x00\x00@\x0f\x00\x00\x06\x00H\x0f\x00\x00\x00\x00I\x0f\x00\x00\x06\x00m\x0f\x00\x00\x00\x00\x88\x0f\x00\x00\x06\x00\x8d\x0f\x00\x00\x00\x00\x00\x10\x00\x00\x06\x00+\x10\x00\x00\x00\x00?\x10\x00\x00\x06\x00@\x10\x00\x00\x00\x00P\x10\x00\x00\x06\x00V\x10\x00\x00\x00\x00Z\x10\x00\x00\x06\x00^\x10\x00\x00\x00\x00a\x10\x00\x00\x06\x00b\x10\x00\x00\x00\x00e\x10\x00\x00\x06\x00g\x10\x00\x00\x00\x00n\x10\x00\x00\x06\x00q\x10\x00\x00\x00\x00u\x10\x00\x00\x06\x00\x82\x10\x00\x00\x00\x00\x8e\x10\x00\x00\x06\x00\x8f\x10\x00\x00\x00\x00\xa0\x10\x00\x00\x06\x00\xc6\x10\x00\x00\x00\x00\xc7\x10\x00\x00\x06\x00\xc8\x10\x00\x00\x00\x00\xcd\x10\x00\x00\x06\x00\xce\x10\x00\x00\x00\x00\xd0\x10\x00\x00\x06\x00\xfb\x10\x00\x00\x00\x00\xfc\x10\x00\x00\x06\x00I\x12\x00\x00\x00\x00J\x12\x00\x00\x06\x00N\x12\x00\x00\x00\x00P\x12\x00\x00\x06\x00W\x12\x00\x00\x00\x00X\x12\x00\x00\x06\x00Y\x12\x00\x00\x00\x00Z\x12\x00\x00\x06\x00^\x12\x00\x00\x00\x00`\x12\x00\x00\x06\x00\x89\x12\x00\x00\x00\x00\x8a\x12\x00\x00\x06\x00\x8e\x12\x00\x00\x00\x00\x90\x12\x00\x00\x06\x00\xb1\x12\x00\x00\x00\x00\xb2\x12\x00\x00\x06\x00\xb6\x12\x00\x00\x00\x00\xb8\x12\x00\x00\x06\x00\xbf\x12\x00\x00\x00\x00\xc0\x12\x00\x00\x06\x00\xc1\x12\x00\x00\x00\x00\xc2\x12\x00\x00\x06\x00\xc6\x12\x00\x00\x00\x00\xc8\x12\x00\x00\x06\x00\xd7\x12\x00\x00\x00\x00\xd8\x12\x00\x00\x06\x00\x11\x13\x00\x00\x00\x00\x12\x13\x00\x00\x06\x00\x16\x13\x00\x00\x00\x00\x18\x13\x00\x00\x06\x00[\x13\x00\x00\x00\x00\x80\x13\x00\x00\x06\x00\x90\x13\x00\x00\x00\x00\xa0\x13\x00\x00\x06\x00\xf6\x13\x00\x00\x00\x00\xf8\x13\x00\x00\x06\x00\xfe\x13\x00\x00\x00\x00\x01\x14\x00\x00\x06\x00m\x16\x00\x00\x00\x00o\x16\x00\x00\x06\x00\x80\x16\x00\x00\x00\x00\x81\x16\x00\x00\x06\x00\x9b\x16\x00\x00\x00\x00\xa0\x16\x00\x00\x06\x00\xeb\x16\x00\x00\x00\x00\xf1\x16\x00\x00\x06\x00\xf9\x16\x00\x00\x00\x00\x00\x17\x00\x00\x06\x00\x12\x17\x00\x00\x00\x00\x1f\x17\x00\x00\x06\x002\x17\x00\x00\x00\x00@\x17\x00\x00\x06\x00R\x17\x00\x00\x00\x00`\x17\x00\x00\x06\x00m\x17\x00\x00\x00\x00n\x17\x00\x00\x06\x00q\x17\x00\x00\x00\x00\x80\x17\x00\x00\x06\x00\xb4\x17\x00\x00\x00\x00\xd7\x17\x00\x00\x06\x00\xd8\x17\x00\x00\x00\x00\xdc\x17\x00\x00\x06\x00\xdd\x17\x00\x00\x00\x00 \x18\x00\x00\x06\x00y\x18\x00\x00\x00\x00\x80\x18\x00\x00\x06\x00\x85\x18\x00\x00\x00\x00\x87\x18\x00\x00\x06\x00\xa9\x18\x00\x00\x00\x00\xaa\x18\x00\x00\x06\x00\xab\x18\x00\x00\x00\x00\xb0\x18\x00\x00\x06\x00\xf6\x18\x00\x00\x00\x00\x00\x19\x00\x00\x06\x00\x1f\x19\x00\x00\x00\x00P\x19\x00\x00\x06\x00n\x19\x00\x00\x00\x00p\x19\x00\x00\x06\x00u\x19\x00\x00\x00\x00\x80\x19\x00\x00\x06\x00\xac\x19\x00\x00\x00\x00\xb0\x19\x00\x00\x06\x00\xca\x19\x00\x00\x00\x00\x00\x1a\x00\x00\x06\x00\x17\x1a\x00\x00\x00\x00 \x1a\x00\x00\x06\x00U\x1a\x00\x00\x00\x00\xa7\x1a\x00\x00\x06\x00\xa8\x1a\x00\x00\x00\x00\x05\x1b\x00\x00\x06\x004\x1b\x00\x00\x00\x00E\x1b\x00\x00\x06\x00M\x1b\x00\x00\x00\x00\x83\x1b\x00\x00\x06\x00\xa1\x1b\x00\x00\x00\x00\xae\x1b\x00\x00\x06\x00\xb0\x1b\x00\x00\x00\x00\xba\x1b\x00\x00\x06\x00\xe6\x1b\x00\x00\x00\x00\x00\x1c\x00\x00\x06\x00$\x1c\x00\x00\x00\x00M\x1c\x00\x00\x06\x00P\x1c\x00\x00\x00\x00Z\x1c\x00\x00\x06\x00~\x1c\x00\x00\x00\x00\x80\x1c\x00\x00\x06\x00\x89\x1c\x00\x00\x00\x00\x90\x1c\x00\x00\x06\x00\xbb\x1c\x00\x00\x00\x00\xbd\x1c\x00\x00\x06\x00\xc0\x1c\x00\x00\x00\x00\xe9\x1c\x00\x00\x06\x00\xed\x1c\x00\x00\x00\x00\xee\x1c\x00\x00\x06\x00\xf4\x1c\x00\x00\x00\x00\xf5\x1c\x00\x00\x06\x00\xf7\x1c\x00\x00\x00\x00\xfa\x1c\x00\x00\x06\x00\xfb\x1c\x00\x00\x00\x00\x00\x1d\x00\x00\x06\x00\xc0\x1d\x00\x00\x00\x00\x00\x1e\x00\x00\x06\x00\x16\x1f\x00\x00\x00\x00\x18\x1f\x00\x00\x06\x00\x1e\x1f\x00\x00\x00\x00 \x1f\x00\x00\x06\x00F\x1f\x00\x00\x00\x00H\x1f\x00\x00\x06\x00N\x1f\x00\x00\x00\x00P\x1f\x00\x00\x06\x00X\x1f\x00\x00\x00\x00Y\x1f\x00\x00\x06\x00Z\x1f\x00\x00\x00\x00[\x1f\x00\x00\x06\x00\\\x1f\x00\x00\x00\x00]\x1f\x00\x00\x06\x00^\x1f\x00\x00\x00\x00_\x1f\x00\x00\x06\x00~\x1f\x00\x00\x00\x00\x80\x1f\x00\x00\x06\x00\xb5\x1f\x00\x00\x00\x00\xb6\x1f\x00\x00\x06\x00\xbd\x1f\x00\x00\x00\x00\xbe\x1f\x00\x00\x06\x00\xbf\x1f\x00\x00\x00\x00\xc2\x1f\x00\x00\x06\x00\xc5\x1f\x00\x00\x00\x00\xc6\x1f\x00\x00\x06\x00\xcd\x1f\x00\x00\x00\x00\xd0\x1f\x00\x00\x06\x00\xd4\x1f\x00\x00\x00\x00\xd6\x1f\x00\x00\x06\x00\xdc\x1f\x00\x00\x00\x00\xe0\x1f\x00\x00\x06\x00\xed\x1f\x00\x00\x00\x00\xf2\x1f\x00\x00\x06\x00\xf5\x1f\x00\x00\x00\x00\xf6\x1f\x00\x00\x06\x00\xfd\x1f\x00\x00\x00\x00q \x00\x00\x06\x00r \x00\x00\x00\x00\x7f \x00\x00\x06\x00\x80 \x00\x00\x00\x00\x90 \x00\x00\x06\x00\x9d \x00\x00\x00\x00\x02!\x00\x00\x06\x00\x03!\x00\x00\x00\x00\a!\x00\x00\x06\x00\b!\x00\x00\x00\x00\n!\x00\x00\x06\x00\x14!\x00\x00\x00\x00\x15!\x00\x00\x06\x00\x16!\x00\x00\x00\x00\x19!\x00\x00\x06\x00\x1e!\x00\x00\x00\x00$!\x00\x00\x06\x00%!\x00\x00\x00\x00&!\x00\x00\x06\x00'!\x00\x00\x00\x00(!\x00\x00\x06\x00)!\x00\x00\x00\x00*!\x00\x00\x06\x00.!\x00\x00\x00\x00/!\x00\x00\x06\x00:!\x00\x00\x00\x00<!\x00\x00\x06\x00@!\x00\x00\x00\x00E!\x00\x00\x06\x00J!\x00\x00\x00\x00N!\x00\x00\x06\x00O!\x00\x00\x00\x00\x83!\x00\x00\x06\x00\x85!\x00\x00\x00\x00\x00,\x00\x00\x06\x00\xe5,\x00\x00\x00\x00\xeb,\x00\x00\x06\x00\xef,\x00\x00\x00\x00\xf2,\x00\x00\x06\x00\xf4,\x00\x00\x00\x00\x00-\x00\x00\x06\x00&-\x00\x00\x00\x00'-\x00\x00\x06\x00(-\x00\x00\x00\x00--\x00\x00\x06\x00.-\x00\x00\x00\x000-\x00\x00\x06\x00h-\x00\x00\x00\x00o-\x00\x00\x06\x00p-\x00\x00\x00\x00\x80-\x00\x00\x06\x00\x97-\x00\x00\x00\x00\xa0-\x00\x00\x06\x00\xa7-\x00\x00\x00\x00\xa8-\x00\x00\x06\x00\xaf-\x00\x00\x00\x00\xb0-\x00\x00\x06\x00\xb7-\x00\x00\x00\x00\xb8-\x00\x00\x06\x00\xbf-\x00\x00\x00\x00\xc0-\x00\x00\x06\x00\xc7-\x00\x00\x00\x00\xc8-\x00\x00\x06\x00\xcf-\x00\x00\x00\x00\xd0-\x00\x00\x06\x00\xd7-\x00\x00\x00\x00\xd8-\x00\x00\x06\x00\xdf-\x00\x00\x00\x00/.\x00\x00\x06\x000.\x00\x00\x00\x00\x050\x00\x00\x06\x00\a0\x00\x00\x00\x0010\x00\x00\x06\x0060\x00\x00\x00\x00;0\x00\x00\x06\x00=0\x00\x00\x00\x00A0\x00\x00\x06\x00\x970\x00\x00\x00\x00\x9d0\x00\x00\x06\x00\xa00\x00\x00\x00\x00\xa10\x00\x00\x06\x00\xfb0\x00\x00\x00\x00\xfc0\x00\x00\x06\x00\x001\x00\x00\x00\x00\x051\x00\x00\x06\x0001\x00\x00\x00\x0011\x00\x00\x06\x00\x8f1\x00\x00\x00\x00\xa01\x00\x00\x06\x00\xc01\x00\x00\x00\x00\xf01\x00\x00\x06\x00\x002\x00\x00\x00\x00\x004\x00\x00\x06\x00\xc0M\x00\x00\x00\x00\x00N\x00\x00\x06\x00\x8d\xa4\x00\x00\x00\x00Ф\x00\x00\x06\x00\xfe\xa4\x00\x00\x00\x00\x00\xa5\x00\x00\x06\x00\r\xa6\x00\x00\x00\x00\x10\xa6\x00\x00\x06\x00 \xa6\x00\x00\x00\x00*\xa6\x00\x00\x06\x00,\xa6\x00\x00\x00\x00@\xa6\x00\x00\x06\x00o\xa6\x00\x00\x00\x00\x7f\xa6\x00\x00\x06\x00\x9e\xa6\x00\x00\x00\x00\xa0\xa6\x00\x00\x06\x00\xe6\xa6\x00\x00\x00\x00\x17\xa7\x00\x00\x06\x00 \xa7\x00\x00\x00\x00\"\xa7\x00\x00\x06\x00\x89\xa7\x00\x00\x00\x00\x8b\xa7\x00\x00\x06\x00˧\x00\x00\x00\x00Ч\x00\x00\x06\x00ҧ\x00\x00\x00\x00ӧ\x00\x00\x06\x00ԧ\x00\x00\x00\x00է\x00\x00\x06\x00ڧ\x00\x00\x00\x00\xf2\xa7\x00\x00\x06\x00\x02\xa8\x00\x00\x00\x00\x03\xa8\x00\x00\x06\x00\x06\xa8\x00\x00\x00\x00\a\xa8\x00\x00\x06\x00\v\xa8\x00\x00\x00\x00\f\xa8\x00\x00\x06\x00#\xa8\x00\x00\x00\x00@\xa8\x00\x00\x06\x00t\xa8\x00\x00\x00\x00\x82\xa8\x00\x00\x06\x00\xb4\xa8\x00\x00\x00\x00\xf2\xa8\x00\x00\x06\x00\xf8\xa8\x00\x00\x00\x00\xfb\xa8\x00\x00\x06\x00\xfc\xa8\x00\x00\x00\x00\xfd\xa8\x00\x00\x06\x00\xff\xa8\x00\x00\x00\x00\n\xa9\x00\x00\x06\x00&\xa9\x00\x00\x00\x000\xa9\x00\x00\x06\x00G\xa9\x00\x00\x00\x00`\xa9\x00\x00\x06\x00}\xa9\x00\x00\x00\x00\x84\xa9\x00\x00\x06\x00\xb3\xa9\x00\x00\x00\x00ϩ\x00\x00\x06\x00Щ\x00\x00\x00\x00\xe0\xa9\x00\x00\x06\x00\xe5\xa9\x00\x00\x00\x00\xe6\xa9\x00\x00\x06\x00\xf0\xa9\x00\x00\x00\x00\xfa\xa9\x00\x00\x06\x00\xff\xa9\x00\x00\x00\x00\x00\xaa\x00\x00\x06\x00)\xaa\x00\x00\x00\x00@\xaa\x00\x00\x06\x00C\xaa\x00\x00\x00\x00D\xaa\x00\x00\x06\x00L\xaa\x00\x00\x00\x00`\xaa\x00\x00\x06\x00w\xaa\x00\x00\x00\x00z\xaa\x00\x00\x06\x00{\xaa\x00\x00\x00\x00~\xaa\x00\x00\x06\x00\xb0\xaa\x00\x00\x00\x00\xb1\xaa\x00\x00\x06\x00\xb2\xaa\x00\x00\x00\x00\xb5\xaa\x00\x00\x06\x00\xb7\xaa\x00\x00\x00\x00\xb9\xaa\x00\x00\x06\x00\xbe\xaa\x00\x00\x00\x00\xc0\xaa\x00\x00\x06\x00\xc1\xaa\x00\x00\x00\x00ª\x00\x00\x06\x00ê\x00\x00\x00\x00۪\x00\x00\x06\x00ު\x00\x00\x00\x00\xe0\xaa\x00\x00\x06\x00\xeb\xaa\x00\x00\x00\x00\xf2\xaa\x00\x00\x06\x00\xf5\xaa\x00\x00\x00\x00\x01\xab\x00\x00\x06\x00\a\xab\x00\x00\x00\x00\t\xab\x00\x00\x06\x00\x0f\xab\x00\x00\x00\x00\x11\xab\x00\x00\x06\x00\x17\xab\x00\x00\x00\x00 \xab\x00\x00\x06\x00'\xab\x00\x00\x00\x00(\xab\x00\x00\x06\x00/\xab\x00\x00\x00\x000\xab\x00\x00\x06\x00[\xab\x00\x00\x00\x00\\\xab\x00\x00\x06\x00j\xab\x00\x00\x00\x00p\xab\x00\x00\x06\x00\xe3\xab\x00\x00\x00\x00\x00\xac\x00\x00\x06\x00\xa4\xd7\x00\x00\x00\x00\xb0\xd7\x00\x00\x06\x00\xc7\xd7\x00\x00\x00\x00\xcb\xd7\x00\x00\x06\x00\xfc\xd7\x00\x00\x00\x00\x00\xf9\x00\x00\x06\x00n\xfa\x00\x00\x00\x00p\xfa\x00\x00\x06\x00\xda\xfa\x00\x00\x00\x00\x00\xfb\x00\x00\x06\x00\a\xfb\x00\x00\x00\x00\x13\xfb\x00\x00\x06\x00\x18\xfb\x00\x00\x00\x00\x1d\xfb\x00\x00\x06\x00\x1e\xfb\x00\x00\x00\x00\x1f\xfb\x00\x00\x06\x00)\xfb\x00\x00\x00\x00*\xfb\x00\x00\x06\x007\xfb\x00\x00\x00\x008\xfb\x00\x00\x06\x00=\xfb\x00\x00\x00\x00>\xfb\x00\x00\x06\x00?\xfb\x00\x00\x00\x00@\xfb\x00\x00\x06\x00B\xfb\x00\x00\x00\x00C\xfb\x00\x00\x06\x00E\xfb\x00\x00\x00\x00F\xfb\x00\x00\x06\x00\xb2\xfb\x00\x00\x00\x00\xd3\xfb\x00\x00\x06\x00>\xfd\x00\x00\x00\x00P\xfd\x00\x00\x06\x00\x90\xfd\x00\x00\x00\x00\x92\xfd\x00\x00\x06\x00\xc8\xfd\x00\x00\x00\x00\xf0\xfd\x00\x00\x06\x00\xfc\xfd\x00\x00\x00\x00p\xfe\x00\x00\x06\x00u\xfe\x00\x00\x00\x00v\xfe\x00\x00\x06\x00\xfd\xfe\x00\x00\x00\x00!\xff\x00\x00\x06\x00;\xff\x00\x00\x00\x00A\xff\x00\x00\x06\x00[\xff\x00\x00\x00\x00f\xff\x00\x00\x06\x00\xbf\xff\x00\x00\x00\x00\xc2\xff\x00\x00\x06\x00\xc8\xff\x00\x00\x00\x00\xca\xff\x00\x00\x06\x00\xd0\xff\x00\x00\x00\x00\xd2\xff\x00\x00\x06\x00\xd8\xff\x00\x00\x00\x00\xda\xff\x00\x00\x06\x00\xdd\xff\x00\x00\x00\x00\xfd\xff\x00\x00\n\x00\xfe\xff\x00\x00\x00\x00\x00\x00\x01\x00\x06\x00\f\x00\x01\x00\x00\x00\r\x00\x01\x00\x06\x00'\x00\x01\x00\x00\x00(\x00\x01\x00\x06\x00;\x00\x01\x00\x00\x00<\x00\x01\x00\x06\x00>\x00\x01\x00\x00\x00?\x00\x01\x00\x06\x00N\x00\x01\x00\x00\x00P\x00\x01\x00\x06\x00^\x00\x01\x00\x00\x00\x80\x00\x01\x00\x06\x00\xfb\x00\x01\x00\x00\x00\x80\x02\x01\x00\x06\x00\x9d\x02\x01\x00\x00\x00\xa0\x02\x01\x00\x06\x00\xd1\x02\x01\x00\x00\x00\x00\x03\x01\x00\x06\x00 \x03\x01\x00\x00\x00-\x03\x01\x00\x06\x00A\x03\x01\x00\x00\x00B\x03\x01\x00\x06\x00J\x03\x01\x00\x00\x00P\x03\x01\x00\x06\x00v\x03\x01\x00\x00\x00\x80\x03\x01\x00\x06\x00\x9e\x03\x01\x00\x00\x00\xa0\x03\x01\x00\x06\x00\xc4\x03\x01\x00\x00\x00\xc8\x03\x01\x00\x06\x00\xd0\x03\x01\x00\x00\x00\x00\x04\x01\x00\x06\x00\x9e\x04\x01\x00\x00\x00\xb0\x04\x01\x00\x06\x00\xd4\x04\x01\x00\x00\x00\xd8\x04\x01\x00\x06\x00\xfc\x04\x01\x00\x00\x00\x00\x05\x01\x00\x06\x00(\x05\x01\x00\x00\x000\x05\x01\x00\x06\x00d\x05\x01\x00\x00\x00p\x05\x01\x00\x06\x00{\x05\x01\x00\x00\x00|\x05\x01\x00\x06\x00\x8b\x05\x01\x00\x00\x00\x8c\x05\x01\x00\x06\x00\x93\x05\x01\x00\x00\x00\x94\x05\x01\x00\x06\x00\x96\x05\x01\x00\x00\x00\x97\x05\x01\x00\x06\x00\xa2\x05\x01\x00\x00\x00\xa3\x05\x01\x00\x06\x00\xb2\x05\x01\x00\x00\x00\xb3\x05\x01\x00\x06\x00\xba\x05\x01\x00\x00\x00\xbb\x05\x01\x00\x06\x00\xbd\x05\x01\x00\x00\x00\x00\x06\x01\x00\x06\x007\a\x01\x00\x00\x00@\a\x01\x00\x06\x00V\a\x01\x00\x00\x00`\a\x01\x00\x06\x00h\a\x01\x00\x00\x00\x80\a\x01\x00\x06\x00\x86\a\x01\x00\x00\x00\x87\a\x01\x00\x06\x00\xb1\a\x01\x00\x00\x00\xb2\a\x01\x00\x06\x00\xbb\a\x01\x00\x00\x00\x00\b\x01\x00\x06\x00\x06\b\x01\x00\x00\x00\b\b\x01\x00\x06\x00\t\b\x01\x00\x00\x00\n\b\x01\x00\x06\x006\b\x01\x00\x00\x007\b\x01\x00\x06\x009\b\x01\x00\x00\x00<\b\x01\x00\x06\x00=\b\x01\x00\x00\x00?\b\x01\x00\x06\x00V\b\x01\x00\x00\x00`\b\x01\x00\x06\x00w\b\x01\x00\x00\x00\x80\b\x01\x00\x06\x00\x9f\b\x01\x00\x00\x00\xe0\b\x01\x00\x06\x00\xf3\b\x01\x00\x00\x00\xf4\b\x01\x00\x06\x00\xf6\b\x01\x00\x00\x00\x00\t\x01\x00\x06\x00\x16\t\x01\x00\x00\x00 \t\x01\x00\x06\x00:\t\x01\x00\x00\x00\x80\t\x01\x00\x06\x00\xb8\t\x01\x00\x00\x00\xbe\t\x01\x00\x06\x00\xc0\t\x01\x00\x00\x00\x00\n\x01\x00\x06\x00\x01\n\x01\x00\x00\x00\x10\n\x01\x00\x06\x00\x14\n\x01\x00\x00\x00\x15\n\x01\x00\x06\x00\x18\n\x01\x00\x00\x00\x19\n\x01\x00\x06\x006\n\x01\x00\x00\x00`\n\x01\x00\x06\x00}\n\x01\x00\x00\x00\x80\n\x01\x00\x06\x00\x9d\n\x01\x00\x00\x00\xc0\n\x01\x00\x06\x00\xc8\n\x01\x00\x00\x00\xc9\n\x01\x00\x06\x00\xe5\n\x01\x00\x00\x00\x00\v\x01\x00\x06\x006\v\x01\x00\x00\x00@\v\x01\x00\x06\x00V\v\x01\x00\x00\x00`\v\x01\x00\x06\x00s\v\x01\x00\x00\x00\x80\v\x01\x00\x06\x00\x92\v\x01\x00\x00\x00\x00\f\x01\x00\x06\x00I\f\x01\x00\x00\x00\x80\f\x01\x00\x06\x00\xb3\f\x01\x00\x00\x00\xc0\f\x01\x00\x06\x00\xf3\f\x01\x00\x00\x00\x00\r\x01\x00\x06\x00$\r\x01\x00\x00\x00\x80\x0e\x01\x00\x06\x00\xaa\x0e\x01\x00\x00\x00\xb0\x0e\x01\x00\x06\x00\xb2\x0e\x01\x00\x00\x00\x00\x0f\x01\x00\x06\x00\x1d\x0f\x01\x00\x00\x00'\x0f\x01\x00\x06\x00(\x0f\x01\x00\x00\x000\x0f\x01\x00\x06\x00F\x0f\x01\x00\x00\x00p\x0f\x01\x00\x06\x00\x82\x0f\x01\x00\x00\x00\xb0\x0f\x01\x00\x06\x00\xc5\x0f\x01\x00\x00\x00\xe0\x0f\x01\x00\x06\x00\xf7\x0f\x01\x00\x00\x00\x03\x10\x01\x00\x06\x008\x10\x01\x00\x00\x00q\x10\x01\x00\x06\x00s\x10\x01\x00\x00\x00u\x10\x01\x00\x06\x00v\x10\x01\x00\x00\x00\x83\x10\x01\x00\x06\x00\xb0\x10\x01\x00\x00\x00\xd0\x10\x01\x00\x06\x00\xe9\x10\x01\x00\x00\x00\x03\x11\x01\x00\x06\x00'\x11\x01\x00\x00\x00D\x11\x01\x00\x06\x00E\x11\x01\x00\x00\x00G\x11\x01\x00\x06\x00H\x11\x01\x00\x00\x00P\x11\x01\x00\x06\x00s\x11\x01\x00\x00\x00v\x11\x01\x00\x06\x00w\x11\x01\x00\x00\x00\x83\x11\x01\x00\x06\x00\xb3\x11\x01\x00\x00\x00\xc1\x11\x01\x00\x06\x00\xc5\x11\x01\x00\x00\x00\xda\x11\x01\x00\x06\x00\xdb\x11\x01\x00\x00\x00\xdc\x11\x01\x00\x06\x00\xdd\x11\x01\x00\x00\x00\x00\x12\x01\x00\x06\x00\x12\x12\x01\x00\x00\x00\x13\x12\x01\x00\x06\x00,\x12\x01\x00\x00\x00?\x12\x01\x00\x06\x00A\x12\x01\x00\x00\x00\x80\x12\x01\x00\x06\x00\x87\x12\x01\x00\x00\x00\x88\x12\x01\x00\x06\x00\x89\x12\x01\x00\x00\x00\x8a\x12\x01\x00\x06\x00\x8e\x12\x01\x00\x00\x00\x8f\x12\x01\x00\x06\x00\x9e\x12\x01\x00\x00\x00\x9f\x12\x01\x00\x06\x00\xa9\x12\x01\x00\x00\x00\xb0\x12\x01\x00\x06\x00\xdf\x12\x01\x00\x00\x00\x05\x13\x01\x00\x06\x00\r\x13\x01\x00\x00\x00\x0f\x13\x01\x00\x06\x00\x11\x13\x01\x00\x00\x00\x13\x13\x01\x00\x06\x00)\x13\x01\x00\x00\x00*\x13\x01\x00\x06\x001\x13\x01\x00\x00\x002\x13\x01\x00\x06\x004\x13\x01\x00\x00\x005\x13\x01\x00\x06\x00:\x13\x01\x00\x00\x00=\x13\x01\x00\x06\x00>\x13\x01\x00\x00\x00P\x13\x01\x00\x06\x00Q\x13\x01\x00\x00\x00]\x13\x01\x00\x06\x00b\x13\x01\x00\x00\x00\x00\x14\x01\x00\x06\x005\x14\x01\x00\x00\x00G\x14\x01\x00\x06\x00K\x14\x01\x00\x00\x00_\x14\x01\x00\x06\x00b\x14\x01\x00\x00\x00\x80\x14\x01\x00\x06\x00\xb0\x14\x01\x00\x00\x00\xc4\x14\x01\x00\x06\x00\xc6\x14\x01\x00\x00\x00\xc7\x14\x01\x00\x06\x00\xc8\x14\x01\x00\x00\x00\x80\x15\x01\x00\x06\x00\xaf\x15\x01\x00\x00\x00\xd8\x15\x01\x00\x06\x00\xdc\x15\x01\x00\x00\x00\x00\x16\x01\x00\x06\x000\x16\x01\x00\x00\x00D\x16\x01\x00\x06\x00E\x16\x01\x00\x00\x00\x80\x16\x01\x00\x06\x00\xab\x16\x01\x00\x00\x00\xb8\x16\x01\x00\x06\x00\xb9\x16\x01\x00\x00\x00\x00\x17\x01\x00\x06\x00\x1b\x17\x01\x00\x00\x00@\x17\x01\x00\x06\x00G\x17\x01\x00\x00\x00\x00\x18\x01\x00\x06\x00,\x18\x01\x00\x00\x00\xa0\x18\x01\x00\x06\x00\xe0\x18\x01\x00\x00\x00\xff\x18\x01\x00\x06\x00\a\x19\x01\x00\x00\x00\t\x19\x01\x00\x06\x00\n\x19\x01\x00\x00\x00\f\x19\x01\x00\x06\x00\x14\x19\x01\x00\x00\x00\x15\x19\x01\x00\x06\x00\x17\x19\x01\x00\x00\x00\x18\x19\x01\x00\x06\x000\x19\x01\x00\x00\x00?\x19\x01\x00\x06\x00@\x19\x01\x00\x00\x00A\x19\x01\x00\x06\x00B\x19\x01\x00\x00\x00\xa0\x19\x01\x00\x06\x00\xa8\x19\x01\x00\x00\x00\xaa\x19\x01\x00\x06\x00\xd1\x19\x01\x00\x00\x00\xe1\x19\x01\x00\x06\x00\xe2\x19\x01\x00\x00\x00\xe3\x19\x01\x00\x06\x00\xe4\x19\x01\x00\x00\x00\x00\x1a\x01\x00\x06\x00\x01\x1a\x01\x00\x00\x00\v\x1a\x01\x00\x06\x003\x1a\x01\x00\x00\x00:\x1a\x01\x00\x06\x00;\x1a\x01\x00\x00\x00P\x1a\x01\x00\x06\x00Q\x1a\x01\x00\x00\x00\\\x1a\x01\x00\x06\x00\x8a\x1a\x01\x00\x00\x00\x9d\x1a\x01\x00\x06\x00\x9e\x1a\x01\x00\x00\x00\xb0\x1a\x01\x00\x06\x00\xf9\x1a\x01\x00\x00\x00\x00\x1c\x01\x00\x06\x00\t\x1c\x01\x00\x00\x00\n\x1c\x01\x00\x06\x00/\x1c\x01\x00\x00\x00@\x1c\x01\x00\x06\x00A\x1c\x01\x00\x00\x00r\x1c\x01\x00\x06\x00\x90\x1c\x01\x00\x00\x00\x00\x1d\x01\x00\x06\x00\a\x1d\x01\x00\x00\x00\b\x1d\x01\x00\x06\x00\n\x1d\x01\x00\x00\x00\v\x1d\x01\x00\x06\x001\x1d\x01\x00\x00\x00F\x1d\x01\x00\x06\x00G\x1d\x01\x00\x00\x00`\x1d\x01\x00\x06\x00f\x1d\x01\x00\x00\x00g\x1d\x01\x00\x06\x00i\x1d\x01\x00\x00\x00j\x1d\x01\x00\x06\x00\x8a\x1d\x01\x00\x00\x00\x98\x1d\x01\x00\x06\x00\x99\x1d\x01\x00\x00\x00\xe0\x1e\x01\x00\x06\x00\xf3\x1e\x01\x00\x00\x00\x02\x1f\x01\x00\x06\x00\x03\x1f\x01\x00\x00\x00\x04\x1f\x01\x00\x06\x00\x11\x1f\x01\x00\x00\x00\x12\x1f\x01\x00\x06\x004\x1f\x01\x00\x00\x00\xb0\x1f\x01\x00\x06\x00\xb1\x1f\x01\x00\x00\x00\x00 \x01\x00\x06\x00\x9a#\x01\x00\x00\x00\x80$\x01\x00\x06\x00D%\x01\x00\x00\x00\x90/\x01\x00\x06\x00\xf1/\x01\x00\x00\x00\x000\x01\x00\x06\x0004\x01\x00\x00\x00A4\x01\x00\x06\x00G4\x01\x00\x00\x00\x00D\x01\x00\x06\x00GF\x01\x00\x00\x00\x00h\x01\x00\x06\x009j\x01\x00\x00\x00@j\x01\x00\x06\x00_j\x01\x00\x00\x00pj\x01\x00\x06\x00\xbfj\x01\x00\x00\x00\xd0j\x01\x00\x06\x00\xeej\x01\x00\x00\x00\x00k\x01\x00\x06\x000k\x01\x00\x00\x00@k\x01\x00\x06\x00Dk\x01\x00\x00\x00ck\x01\x00\x06\x00xk\x01\x00\x00\x00}k\x01\x00\x06\x00\x90k\x01\x00\x00\x00@n\x01\x00\x06\x00\x80n\x01\x00\x00\x00\x00o\x01\x00\x06\x00Ko\x01\x00\x00\x00Po\x01\x00\x06\x00Qo\x01\x00\x00\x00\x93o\x01\x00\x06\x00\xa0o\x01\x00\x00\x00\xe0o\x01\x00\x06\x00\xe2o\x01\x00\x00\x00\xe3o\x01\x00\x06\x00\xe4o\x01\x00\x00\x00\x00p\x01\x00\x06\x00\xf8\x87\x01\x00\x00\x00\x00\x88\x01\x00\x06\x00\u058c\x01\x00\x00\x00\x00\x8d\x01\x00\x06\x00\t\x8d\x01\x00\x00\x00\xf0\xaf\x01\x00\x06\x00\xf4\xaf\x01\x00\x00\x00\xf5\xaf\x01\x00\x06\x00\xfc\xaf\x01\x00\x00\x00\xfd\xaf\x01\x00\x06\x00\xff\xaf\x01\x00\x00\x00\x00\xb0\x01\x00\x06\x00#\xb1\x01\x00\x00\x002\xb1\x01\x00\x06\x003\xb1\x01\x00\x00\x00P\xb1\x01\x00\x06\x00S\xb1\x01\x00\x00\x00U\xb1\x01\x00\x06\x00V\xb1\x01\x00\x00\x00d\xb1\x01\x00\x06\x00h\xb1\x01\x00\x00\x00p\xb1\x01\x00\x06\x00\xfc\xb2\x01\x00\x00\x00\x00\xbc\x01\x00\x06\x00k\xbc\x01\x00\x00\x00p\xbc\x01\x00\x06\x00}\xbc\x01\x00\x00\x00\x80\xbc\x01\x00\x06\x00\x89\xbc\x01\x00\x00\x00\x90\xbc\x01\x00\x06\x00\x9a\xbc\x01\x00\x00\x00\x00\xd4\x01\x00\x06\x00U\xd4\x01\x00\x00\x00V\xd4\x01\x00\x06\x00\x9d\xd4\x01\x00\x00\x00\x9e\xd4\x01\x00\x06\x00\xa0\xd4\x01\x00\x00\x00\xa2\xd4\x01\x00\x06\x00\xa3\xd4\x01\x00\x00\x00\xa5\xd4\x01\x00\x06\x00\xa7\xd4\x01\x00\x00\x00\xa9\xd4\x01\x00\x06\x00\xad\xd4\x01\x00\x00\x00\xae\xd4\x01\x00\x06\x00\xba\xd4\x01\x00\x00\x00\xbb\xd4\x01\x00\x06\x00\xbc\xd4\x01\x00\x00\x00\xbd\xd4\x01\x00\x06\x00\xc4\xd4\x01\x00\x00\x00\xc5\xd4\x01\x00\x06\x00\x06\xd5\x01\x00\x00\x00\a\xd5\x01\x00\x06\x00\v\xd5\x01\x00\x00\x00\r\xd5\x01\x00\x06\x00\x15\xd5\x01\x00\x00\x00\x16\xd5\x01\x00\x06\x00\x1d\xd5\x01\x00\x00\x00\x1e\xd5\x01\x00\x06\x00:\xd5\x01\x00\x00\x00;\xd5\x01\x00\x06\x00?\xd5\x01\x00\x00\x00@\xd5\x01\x00\x06\x00E\xd5\x01\x00\x00\x00F\xd5\x01\x00\x06\x00G\xd5\x01\x00\x00\x00J\xd5\x01\x00\x06\x00Q\xd5\x01\x00\x00\x00R\xd5\x01\x00\x06\x00\xa6\xd6\x01\x00\x00\x00\xa8\xd6\x01\x00\x06\x00\xc1\xd6\x01\x00\x00\x00\xc2\xd6\x01\x00\x06\x00\xdb\xd6\x01\x00\x00\x00\xdc\xd6\x01\x00\x06\x00\xfb\xd6\x01\x00\x00\x00\xfc\xd6\x01\x00\x06\x00\x15\xd7\x01\x00\x00\x00\x16\xd7\x01\x00\x06\x005\xd7\x01\x00\x00\x006\xd7\x01\x00\x06\x00O\xd7\x01\x00\x00\x00P\xd7\x01\x00\x06\x00o\xd7\x01\x00\x00\x00p\xd7\x01\x00\x06\x00\x89\xd7\x01\x00\x00\x00\x8a\xd7\x01\x00\x06\x00\xa9\xd7\x01\x00\x00\x00\xaa\xd7\x01\x00\x06\x00\xc3\xd7\x01\x00\x00\x00\xc4\xd7\x01\x00\x06\x00\xcc\xd7\x01\x00\x00\x00\x00\xdf\x01\x00\x06\x00\x1f\xdf\x01\x00\x00\x00%\xdf\x01\x00\x06\x00+\xdf\x01\x00\x00\x000\xe0\x01\x00\x06\x00n\xe0\x01\x00\x00\x00\x00\xe1\x01\x00\x06\x00-\xe1\x01\x00\x00\x007\xe1\x01\x00\x06\x00>\xe1\x01\x00\x00\x00N\xe1\x01\x00\x06\x00O\xe1\x01\x00\x00\x00\x90\xe2\x01\x00\x06\x00\xae\xe2\x01\x00\x00\x00\xc0\xe2\x01\x00\x06\x00\xec\xe2\x01\x00\x00\x00\xd0\xe4\x01\x00\x06\x00\xec\xe4\x01\x00\x00\x00\xe0\xe7\x01\x00\x06\x00\xe7\xe7\x01\x00\x00\x00\xe8\xe7\x01\x00\x06\x00\xec\xe7\x01\x00\x00\x00\xed\xe7\x01\x00\x06\x00\xef\xe7\x01\x00\x00\x00\xf0\xe7\x01\x00\x06\x00\xff\xe7\x01\x00\x00\x00\x00\xe8\x01\x00\x06\x00\xc5\xe8\x01\x00\x00\x00\x00\xe9\x01\x00\x06\x00D\xe9\x01\x00\x00\x00K\xe9\x01\x00\x06\x00L\xe9\x01\x00\x00\x00\x00\xee\x01\x00\x06\x00\x04\xee\x01\x00\x00\x00\x05\xee\x01\x00\x06\x00 \xee\x01\x00\x00\x00!\xee\x01\x00\x06\x00#\xee\x01\x00\x00\x00$\xee\x01\x00\x06\x00%\xee\x01\x00\x00\x00'\xee\x01\x00\x06\x00(\xee\x01\x00\x00\x00)\xee\x01\x00\x06\x003\xee\x01\x00\x00\x004\xee\x01\x00\x06\x008\xee\x01\x00\x00\x009\xee\x01\x00\x06\x00:\xee\x01\x00\x00\x00;\xee\x01\x00\x06\x00<\xee\x01\x00\x00\x00B\xee\x01\x00\x06\x00C\xee\x01\x00\x00\x00G\xee\x01\x00\x06\x00H\xee\x01\x00\x00\x00I\xee\x01\x00\x06\x00J\xee\x01\x00\x00\x00K\xee\x01\x00\x06\x00L\xee\x01\x00\x00\x00M\xee\x01\x00\x06\x00P\xee\x01\x00\x00\x00Q\xee\x01\x00\x06\x00S\xee\x01\x00\x00\x00T\xee\x01\x00\x06\x00U\xee\x01\x00\x00\x00W\xee\x01\x00\x06\x00X\xee\x01\x00\x00\x00Y\xee\x01\x00\x06\x00Z\xee\x01\x00\x00\x00[\xee\x01\x00\x06\x00\\\xee\x01\x00\x00\x00]\xee\x01\x00\x06\x00^\xee\x01\x00\x00\x00_\xee\x01\x00\x06\x00`\xee\x01\x00\x00\x00a\xee\x01\x00\x06\x00c\xee\x01\x00\x00\x00d\xee\x01\x00\x06\x00e\xee\x01\x00\x00\x00g\xee\x01\x00\x06\x00k\xee\x01\x00\x00\x00l\xee\x01\x00\x06\x00s\xee\x01\x00\x00\x00t\xee\x01\x00\x06\x00x\xee\x01\x00\x00\x00y\xee\x01\x00\x06\x00}\xee\x01\x00\x00\x00~\xee\x01\x00\x06\x00\x7f\xee\x01\x00\x00\x00\x80\xee\x01\x00\x06\x00\x8a\xee\x01\x00\x00\x00\x8b\xee\x01\x00\x06\x00\x9c\xee\x01\x00\x00\x00\xa1\xee\x01\x00\x06\x00\xa4\xee\x01\x00\x00\x00\xa5\xee\x01\x00\x06\x00\xaa\xee\x01\x00\x00\x00\xab\xee\x01\x00\x06\x00\xbc\xee\x01\x00\x00\x00\x00\x00\x02\x00\x06\x00\xe0\xa6\x02\x00\x00\x00\x00\xa7\x02\x00\x06\x00:\xb7\x02\x00\x00\x00@\xb7\x02\x00\x06\x00\x1e\xb8\x02\x00\x00\x00 \xb8\x02\x00\x06\x00\xa2\xce\x02\x00\x00\x00\xb0\xce\x02\x00\x06\x00\xe1\xeb\x02\x00\x00\x00\x00\xf8\x02\x00\x06\x00\x1e\xfa\x02\x00\x00\x00\x00\x00\x03\x00\x06\x00K\x13\x03\x00\x00\x00P\x13\x03\x00\x06\x00\xb0#\x03\x00\x00\x00", Next: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x04\x00\x05\x00\x06\x00\a\x00\b\x00\b\x00\b\x00\t\x00\x00\x00\n\x00\n\x00\n\x00\v\x00\n\x00\n\x00\n\x00\n\x00\n\x00\n\x00\f\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0e\x00\a\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\b\x00\b\x00\b\x00\b\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\b\x00\b\x00\x0f\x00\b\x00\x00\x00\n\x00\n\x00\n\x00\x00\x00\n\x00\n\x00\n\x00\n\x00\n\x00\n\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x11\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\b\x00\b\x00\b\x00\b\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x11\x00\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x13\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x13\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", Outcomes: "\x01\x00\x00\x00\x00\x00\r\x00\n\x00\x0f\x00\b\x00\x06\x00\x04\x00\x04\x00\x10\x00\x15\x00\x13\x00\x00\x00\x00\x00\x02\x00\t\x00\x06\x00\x00\x00\x06\x00"}
+	return runtimelib.Automaton{Classes: 11, MaxToken: 12, ASCII: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x00\x00\x00\x00\x00\x00\x00\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00\x00\x06\x06\x06\x06\a\b\x06\x06\t\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00", Wide: "\x80\x00\x00\x00\x00\x00\xaa\x00\x00\x00\x06\x00\xab\x00\x00\x00\x00\x00\xba\x00\x00\x00\x06\x00\xbb\x00\x00\x00\x00\x00\xc0\x00\x00\x00\x06\x00\xd7\x00\x00\x00\x00\x00\xd8\x00\x00\x00\x06\x00\xf7\x00\x00\x00\x00\x00\xf8\x00\x00\x00\x06\x00\xb9\x02\x00\x00\x00\x00\xe0\x02\x00\x00\x06\x00\xe5\x02\x00\x00\x00\x00\x00\x1d\x00\x00\x06\x00&\x1d\x00\x00\x00\x00,\x1d\x00\x00\x06\x00]\x1d\x00\x00\x00\x00b\x1d\x00\x00\x06\x00f\x1d\x00\x00\x00\x00k\x1d\x00\x00\x06\x00x\x1d\x00\x00\x00\x00y\x1d\x00\x00\x06\x00\xbf\x1d\x00\x00\x00\x00\x00\x1e\x00\x00\x06\x00\x00\x1f\x00\x00\x00\x00q \x00\x00\x06\x00r \x00\x00\x00\x00\x7f \x00\x00\x06\x00\x80 \x00\x00\x00\x00\x90 \x00\x00\x06\x00\x9d \x00\x00\x00\x00*!\x00\x00\x06\x00,!\x00\x00\x00\x002!\x00\x00\x06\x003!\x00\x00\x00\x00N!\x00\x00\x06\x00O!\x00\x00\x00\x00`!\x00\x00\x06\x00\x89!\x00\x00\x00\x00`,\x00\x00\x06\x00\x80,\x00\x00\x00\x00\x80.\x00\x00\x06\x00\x9a.\x00\x00\x00\x00\x9b.\x00\x00\x06\x00\xf4.\x00\x00\x00\x00\x00/\x00\x00\x06\x00\xd6/\x00\x00\x00\x00\x050\x00\x00\x06\x00\x060\x00\x00\x00\x00\a0\x00\x00\x06\x00\b0\x00\x00\x00\x00!0\x00\x00\x06\x00*0\x00\x00\x00\x0080\x00\x00\x06\x00<0\x00\x00\x00\x00\x004\x00\x00\x06\x00\xc0M\x00\x00\x00\x00\x00N\x00\x00\x06\x00\x00\xa0\x00\x00\x00\x00\"\xa7\x00\x00\x06\x00\x88\xa7\x00\x00\x00\x00\x8b\xa7\x00\x00\x06\x00˧\x00\x00\x00\x00Ч\x00\x00\x06\x00ҧ\x00\x00\x00\x00ӧ\x00\x00\x06\x00ԧ\x00\x00\x00\x00է\x00\x00\x06\x00ڧ\x00\x00\x00\x00\xf2\xa7\x00\x00\x06\x00\x00\xa8\x00\x00\x00\x000\xab\x00\x00\x06\x00[\xab\x00\x00\x00\x00\\\xab\x00\x00\x06\x00e\xab\x00\x00\x00\x00f\xab\x00\x00\x06\x00j\xab\x00\x00\x00\x00\x00\xf9\x00\x00\x06\x00n\xfa\x00\x00\x00\x00p\xfa\x00\x00\x06\x00\xda\xfa\x00\x00\x00\x00\x00\xfb\x00\x00\x06\x00\a\xfb\x00\x00\x00\x00!\xff\x00\x00\x06\x00;\xff\x00\x00\x00\x00A\xff\x00\x00\x06\x00[\xff\x00\x00\x00\x00\xfd\xff\x00\x00\n\x00\xfe\xff\x00\x00\x00\x00\x80\a\x01\x00\x06\x00\x86\a\x01\x00\x00\x00\x87\a\x01\x00\x06\x00\xb1\a\x01\x00\x00\x00\xb2\a\x01\x00\x06\x00\xbb\a\x01\x00\x00\x00\xe2o\x01\x00\x06\x00\xe4o\x01\x00\x00\x00\xf0o\x01\x00\x06\x00\xf2o\x01\x00\x00\x00\x9c\xd4\x01\x00\x06\x00\x9d\xd4\x01\x00\x00\x00\x00\xdf\x01\x00\x06\x00\x1f\xdf\x01\x00\x00\x00%\xdf\x01\x00\x06\x00+\xdf\x01\x00\x00\x00\x00\x00\x02\x00\x06\x00\xe0\xa6\x02\x00\x00\x00\x00\xa7\x02\x00\x06\x00:\xb7\x02\x00\x00\x00@\xb7\x02\x00\x06\x00\x1e\xb8\x02\x00\x00\x00 \xb8\x02\x00\x06\x00\xa2\xce\x02\x00\x00\x00\xb0\xce\x02\x00\x06\x00\xe1\xeb\x02\x00\x00\x00\x00\xf8\x02\x00\x06\x00\x1e\xfa\x02\x00\x00\x00\x00\x00\x03\x00\x06\x00K\x13\x03\x00\x00\x00P\x13\x03\x00\x06\x00\xb0#\x03\x00\x00\x00", Next: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x04\x00\x05\x00\x06\x00\a\x00\b\x00\b\x00\b\x00\t\x00\x00\x00\n\x00\n\x00\n\x00\v\x00\n\x00\n\x00\n\x00\n\x00\n\x00\n\x00\f\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0e\x00\a\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\b\x00\b\x00\b\x00\b\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\b\x00\b\x00\x0f\x00\b\x00\x00\x00\n\x00\n\x00\n\x00\x00\x00\n\x00\n\x00\n\x00\n\x00\n\x00\n\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x11\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\b\x00\b\x00\b\x00\b\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x11\x00\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x13\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x13\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", Outcomes: "\x01\x00\x00\x00\x00\x00\r\x00\n\x00\x0f\x00\b\x00\x06\x00\x04\x00\x04\x00\x10\x00\x15\x00\x13\x00\x00\x00\x00\x00\x02\x00\t\x00\x06\x00\x00\x00\x06\x00"}
 }
 
 func (g *Words) scan(entry int, start int, cut bool) (rule int, from int, to int) {
@@ -1308,10 +1308,10 @@ func (g *Words) wide(state int, rest []byte) (next int, size int) {
 }
 
 // words_version identifies the code and the types that snapshots of Words depend on.
-const words_version = 0xb68e4f79a6878789
+const words_version = 0xd00e64f69d1b2e86
 
 // words_headerSum is the checksum of the header that they all begin with.
-const words_headerSum = 0xfed69674
+const words_headerSum = 0xdee0faa6
 
 // RestoreWords returns the generator that a snapshot holds.
 func RestoreWords(data []byte) (*Words, error) {
@@ -1368,7 +1368,7 @@ func (g *Words) Clone() (*Words, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*Words) DuffSchema() string {
-	return `{"name":"Words","version":"b68e4f79a6878789","types":[{"name":"Words","kind":"self"},{"name":"*Words","kind":"pointer"},{"name":"int32","kind":"int32"},{"name":"runtimelib.Scanner","kind":"marshaler"},{"name":"uint32","kind":"uint32"}],"state":[{"name":"line","type":2},{"name":".input","type":3},{"name":".mode","type":4}],"funcs":[{"name":"Words"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"waiting","kind":"pause","liveSet":0},{"name":"Words#1","kind":"yield","liveSet":0},{"name":"Words#2","kind":"yield","liveSet":0},{"name":"Words#3","kind":"yield","liveSet":0},{"name":"Words#4","kind":"yield","liveSet":0},{"name":"Words#5","kind":"yield","liveSet":0},{"name":"Words#6","kind":"yield","liveSet":0},{"name":"Words#7","kind":"yield","liveSet":0},{"name":"Words#8","kind":"yield","liveSet":0},{"name":"Words#9","kind":"yield","liveSet":0}],"liveSets":[[]]}`
+	return `{"name":"Words","version":"d00e64f69d1b2e86","types":[{"name":"Words","kind":"self"},{"name":"*Words","kind":"pointer"},{"name":"int32","kind":"int32"},{"name":"runtimelib.Scanner","kind":"marshaler"},{"name":"uint32","kind":"uint32"}],"state":[{"name":"line","type":2},{"name":".input","type":3},{"name":".mode","type":4}],"funcs":[{"name":"Words"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"waiting","kind":"pause","liveSet":0},{"name":"Words#1","kind":"yield","liveSet":0},{"name":"Words#2","kind":"yield","liveSet":0},{"name":"Words#3","kind":"yield","liveSet":0},{"name":"Words#4","kind":"yield","liveSet":0},{"name":"Words#5","kind":"yield","liveSet":0},{"name":"Words#6","kind":"yield","liveSet":0},{"name":"Words#7","kind":"yield","liveSet":0},{"name":"Words#8","kind":"yield","liveSet":0},{"name":"Words#9","kind":"yield","liveSet":0}],"liveSets":[[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -2279,7 +2279,7 @@ token:
 		goto short
 	}
 	c = in[pos]
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03"[c] {
+	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04"[c] {
 	case 0:
 		pos++
 		goto rule2
@@ -2289,6 +2289,9 @@ token:
 	case 2:
 		pos++
 		goto state4
+	case 3:
+		pos++
+		goto state5
 	}
 	switch next, size := g.wide(1, in[pos:]); next {
 	case 2:
@@ -2304,10 +2307,10 @@ state3:
 	switch {
 	case c == 'a':
 		pos++
-		goto state5
+		goto state6
 	case c == 'b':
 		pos++
-		goto state6
+		goto state7
 	}
 	goto rule2
 state4:
@@ -2318,10 +2321,10 @@ state4:
 	switch {
 	case c == 'a':
 		pos++
-		goto state7
+		goto state8
 	case c == 'b':
 		pos++
-		goto state8
+		goto state9
 	}
 	goto rule2
 state5:
@@ -2332,26 +2335,22 @@ state5:
 	switch {
 	case c == 'a':
 		pos++
-		goto state9
-	case c == 'b':
-		pos++
 		goto state10
+	case c == 'x':
+		pos++
+		goto state11
 	}
-	goto slow
+	goto rule2
 state6:
 	if uint(pos) >= uint(len(in)) {
 		goto short
 	}
 	c = in[pos]
 	switch {
-	case c == 'a':
-		pos++
-		goto state11
-	case c == 'b':
-		pos++
-		goto state12
+	case c == 'c':
+		goto slow
 	}
-	goto slow
+	goto state12
 state7:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2360,19 +2359,36 @@ state7:
 	switch {
 	case c == 'a':
 		pos++
-		goto state5
+		goto state14
 	case c == 'b':
 		pos++
-		goto state6
+		goto state15
+	case c == 'c':
+		pos++
+		goto state16
 	}
 	goto slow
 state8:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state6
+	case c == 'b':
+		pos++
+		goto state17
+	}
+	goto slow
+state9:
 	for pos+8 <= len(in) {
 		word := runtimelib.Word(in, pos)
 		if stops := word ^ 0x6262626262626262; stops != 0 {
 			pos += runtimelib.FirstByte(stops)
 			c = byte(word >> (8 * runtimelib.FirstByte(stops) & 63))
-			goto test8
+			goto test9
 		}
 		pos += 8
 	}
@@ -2380,44 +2396,21 @@ state8:
 		goto short
 	}
 	c = in[pos]
-test8:
+test9:
 	switch {
 	case c == 'a':
-		pos++
-		goto state7
-	case c == 'b':
 		pos++
 		goto state8
-	}
-	goto slow
-state9:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state13
 	case c == 'b':
 		pos++
-		goto state14
+		goto state9
 	}
 	goto slow
 state10:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state15
-	case c == 'b':
-		pos++
-		goto state16
-	}
-	goto slow
+	pos += 2
 state11:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2426,38 +2419,37 @@ state11:
 	switch {
 	case c == 'a':
 		pos++
-		goto state17
-	case c == 'b':
-		pos++
-		goto state18
-	}
-	goto slow
-state12:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
 		goto state19
-	case c == 'b':
+	case c == 'x':
 		pos++
 		goto state20
 	}
 	goto slow
-state13:
+state12:
+	for pos+8 <= len(in) {
+		word2 := runtimelib.Word(in, pos)
+		if stops2 := word2 ^ 0x6161616161616161; stops2 != 0 {
+			pos += runtimelib.FirstByte(stops2)
+			c = byte(word2 >> (8 * runtimelib.FirstByte(stops2) & 63))
+			goto test12
+		}
+		pos += 8
+	}
 	if uint(pos) >= uint(len(in)) {
 		goto short
 	}
 	c = in[pos]
+test12:
 	switch {
 	case c == 'a':
 		pos++
-		goto state21
+		goto state12
 	case c == 'b':
 		pos++
-		goto state22
+		goto state13
+	case c == 'c':
+		pos++
+		goto rule1
 	}
 	goto slow
 state14:
@@ -2468,10 +2460,13 @@ state14:
 	switch {
 	case c == 'a':
 		pos++
-		goto state23
+		goto state6
 	case c == 'b':
 		pos++
-		goto state24
+		goto state17
+	case c == 'c':
+		pos++
+		goto rule1
 	}
 	goto slow
 state15:
@@ -2480,14 +2475,11 @@ state15:
 	}
 	c = in[pos]
 	switch {
-	case c == 'a':
+	case c == 'c':
 		pos++
-		goto state25
-	case c == 'b':
-		pos++
-		goto state26
+		goto rule1
 	}
-	goto slow
+	goto state9
 state16:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2496,10 +2488,10 @@ state16:
 	switch {
 	case c == 'a':
 		pos++
-		goto state27
-	case c == 'b':
+		goto state10
+	case c == 'x':
 		pos++
-		goto state28
+		goto state11
 	}
 	goto slow
 state17:
@@ -2510,40 +2502,17 @@ state17:
 	switch {
 	case c == 'a':
 		pos++
-		goto state29
+		goto state14
 	case c == 'b':
 		pos++
-		goto state30
-	}
-	goto slow
-state18:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state31
-	case c == 'b':
-		pos++
-		goto state32
+		goto state15
 	}
 	goto slow
 state19:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state33
-	case c == 'b':
-		pos++
-		goto state34
-	}
-	goto slow
+	pos += 2
 state20:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2552,13 +2521,13 @@ state20:
 	switch {
 	case c == 'a':
 		pos++
-		goto state35
-	case c == 'b':
+		goto state23
+	case c == 'x':
 		pos++
-		goto state36
+		goto state24
 	}
 	goto slow
-state21:
+state13:
 	if uint(pos) >= uint(len(in)) {
 		goto short
 	}
@@ -2566,40 +2535,20 @@ state21:
 	switch {
 	case c == 'a':
 		pos++
-		goto state37
+		goto state14
 	case c == 'b':
 		pos++
-		goto state38
-	}
-	goto slow
-state22:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
+		goto state15
+	case c == 'c':
 		pos++
-		goto state39
-	case c == 'b':
-		pos++
-		goto state40
+		goto rule1
 	}
 	goto slow
 state23:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state41
-	case c == 'b':
-		pos++
-		goto state42
-	}
-	goto slow
+	pos += 2
 state24:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2608,40 +2557,17 @@ state24:
 	switch {
 	case c == 'a':
 		pos++
-		goto state43
-	case c == 'b':
+		goto state26
+	case c == 'x':
 		pos++
-		goto state44
-	}
-	goto slow
-state25:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state45
-	case c == 'b':
-		pos++
-		goto state46
+		goto state27
 	}
 	goto slow
 state26:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state47
-	case c == 'b':
-		pos++
-		goto state48
-	}
-	goto slow
+	pos += 2
 state27:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2650,40 +2576,17 @@ state27:
 	switch {
 	case c == 'a':
 		pos++
-		goto state49
-	case c == 'b':
+		goto state29
+	case c == 'x':
 		pos++
-		goto state50
-	}
-	goto slow
-state28:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state51
-	case c == 'b':
-		pos++
-		goto state52
+		goto state30
 	}
 	goto slow
 state29:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state53
-	case c == 'b':
-		pos++
-		goto state54
-	}
-	goto slow
+	pos += 2
 state30:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2692,40 +2595,17 @@ state30:
 	switch {
 	case c == 'a':
 		pos++
-		goto state55
-	case c == 'b':
+		goto state32
+	case c == 'x':
 		pos++
-		goto state56
-	}
-	goto slow
-state31:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state57
-	case c == 'b':
-		pos++
-		goto state58
+		goto state33
 	}
 	goto slow
 state32:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state59
-	case c == 'b':
-		pos++
-		goto state60
-	}
-	goto slow
+	pos += 2
 state33:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2734,40 +2614,17 @@ state33:
 	switch {
 	case c == 'a':
 		pos++
-		goto state61
-	case c == 'b':
+		goto state35
+	case c == 'x':
 		pos++
-		goto state62
-	}
-	goto slow
-state34:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state63
-	case c == 'b':
-		pos++
-		goto state64
+		goto state36
 	}
 	goto slow
 state35:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state65
-	case c == 'b':
-		pos++
-		goto state66
-	}
-	goto slow
+	pos += 2
 state36:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2776,40 +2633,17 @@ state36:
 	switch {
 	case c == 'a':
 		pos++
-		goto state67
-	case c == 'b':
+		goto state38
+	case c == 'x':
 		pos++
-		goto state68
-	}
-	goto slow
-state37:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state69
-	case c == 'b':
-		pos++
-		goto state70
+		goto state39
 	}
 	goto slow
 state38:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state71
-	case c == 'b':
-		pos++
-		goto state72
-	}
-	goto slow
+	pos += 2
 state39:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2818,40 +2652,17 @@ state39:
 	switch {
 	case c == 'a':
 		pos++
-		goto state73
-	case c == 'b':
+		goto state41
+	case c == 'x':
 		pos++
-		goto state74
-	}
-	goto slow
-state40:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state75
-	case c == 'b':
-		pos++
-		goto state76
+		goto state42
 	}
 	goto slow
 state41:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state77
-	case c == 'b':
-		pos++
-		goto state78
-	}
-	goto slow
+	pos += 2
 state42:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2860,40 +2671,17 @@ state42:
 	switch {
 	case c == 'a':
 		pos++
-		goto state79
-	case c == 'b':
+		goto state44
+	case c == 'x':
 		pos++
-		goto state80
-	}
-	goto slow
-state43:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state81
-	case c == 'b':
-		pos++
-		goto state82
+		goto state45
 	}
 	goto slow
 state44:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state83
-	case c == 'b':
-		pos++
-		goto state84
-	}
-	goto slow
+	pos += 2
 state45:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2902,40 +2690,17 @@ state45:
 	switch {
 	case c == 'a':
 		pos++
-		goto state85
-	case c == 'b':
+		goto state47
+	case c == 'x':
 		pos++
-		goto state86
-	}
-	goto slow
-state46:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state87
-	case c == 'b':
-		pos++
-		goto state88
+		goto state48
 	}
 	goto slow
 state47:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state89
-	case c == 'b':
-		pos++
-		goto state90
-	}
-	goto slow
+	pos += 2
 state48:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2944,40 +2709,17 @@ state48:
 	switch {
 	case c == 'a':
 		pos++
-		goto state91
-	case c == 'b':
+		goto state50
+	case c == 'x':
 		pos++
-		goto state92
-	}
-	goto slow
-state49:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state93
-	case c == 'b':
-		pos++
-		goto state94
+		goto state51
 	}
 	goto slow
 state50:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state95
-	case c == 'b':
-		pos++
-		goto state96
-	}
-	goto slow
+	pos += 2
 state51:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -2986,40 +2728,17 @@ state51:
 	switch {
 	case c == 'a':
 		pos++
-		goto state97
-	case c == 'b':
+		goto state53
+	case c == 'x':
 		pos++
-		goto state98
-	}
-	goto slow
-state52:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state99
-	case c == 'b':
-		pos++
-		goto state100
+		goto state54
 	}
 	goto slow
 state53:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state101
-	case c == 'b':
-		pos++
-		goto state102
-	}
-	goto slow
+	pos += 2
 state54:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3028,40 +2747,17 @@ state54:
 	switch {
 	case c == 'a':
 		pos++
-		goto state103
-	case c == 'b':
+		goto state56
+	case c == 'x':
 		pos++
-		goto state104
-	}
-	goto slow
-state55:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state105
-	case c == 'b':
-		pos++
-		goto state106
+		goto state57
 	}
 	goto slow
 state56:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state107
-	case c == 'b':
-		pos++
-		goto state108
-	}
-	goto slow
+	pos += 2
 state57:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3070,40 +2766,17 @@ state57:
 	switch {
 	case c == 'a':
 		pos++
-		goto state109
-	case c == 'b':
+		goto state59
+	case c == 'x':
 		pos++
-		goto state110
-	}
-	goto slow
-state58:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state111
-	case c == 'b':
-		pos++
-		goto state112
+		goto state60
 	}
 	goto slow
 state59:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state113
-	case c == 'b':
-		pos++
-		goto state114
-	}
-	goto slow
+	pos += 2
 state60:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3112,40 +2785,17 @@ state60:
 	switch {
 	case c == 'a':
 		pos++
-		goto state115
-	case c == 'b':
+		goto state62
+	case c == 'x':
 		pos++
-		goto state116
-	}
-	goto slow
-state61:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state117
-	case c == 'b':
-		pos++
-		goto state118
+		goto state63
 	}
 	goto slow
 state62:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state119
-	case c == 'b':
-		pos++
-		goto state120
-	}
-	goto slow
+	pos += 2
 state63:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3154,40 +2804,17 @@ state63:
 	switch {
 	case c == 'a':
 		pos++
-		goto state121
-	case c == 'b':
+		goto state65
+	case c == 'x':
 		pos++
-		goto state122
-	}
-	goto slow
-state64:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state123
-	case c == 'b':
-		pos++
-		goto state124
+		goto state66
 	}
 	goto slow
 state65:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state125
-	case c == 'b':
-		pos++
-		goto state126
-	}
-	goto slow
+	pos += 2
 state66:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3196,40 +2823,17 @@ state66:
 	switch {
 	case c == 'a':
 		pos++
-		goto state127
-	case c == 'b':
+		goto state68
+	case c == 'x':
 		pos++
-		goto state128
-	}
-	goto slow
-state67:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state129
-	case c == 'b':
-		pos++
-		goto state130
+		goto state69
 	}
 	goto slow
 state68:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state131
-	case c == 'b':
-		pos++
-		goto state132
-	}
-	goto slow
+	pos += 2
 state69:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3238,40 +2842,17 @@ state69:
 	switch {
 	case c == 'a':
 		pos++
-		goto state133
-	case c == 'b':
+		goto state71
+	case c == 'x':
 		pos++
-		goto state134
-	}
-	goto slow
-state70:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state135
-	case c == 'b':
-		pos++
-		goto state136
+		goto state72
 	}
 	goto slow
 state71:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state137
-	case c == 'b':
-		pos++
-		goto state138
-	}
-	goto slow
+	pos += 2
 state72:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3280,40 +2861,17 @@ state72:
 	switch {
 	case c == 'a':
 		pos++
-		goto state139
-	case c == 'b':
+		goto state74
+	case c == 'x':
 		pos++
-		goto state140
-	}
-	goto slow
-state73:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state141
-	case c == 'b':
-		pos++
-		goto state142
+		goto state75
 	}
 	goto slow
 state74:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state143
-	case c == 'b':
-		pos++
-		goto state144
-	}
-	goto slow
+	pos += 2
 state75:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3322,40 +2880,17 @@ state75:
 	switch {
 	case c == 'a':
 		pos++
-		goto state145
-	case c == 'b':
+		goto state77
+	case c == 'x':
 		pos++
-		goto state146
-	}
-	goto slow
-state76:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state147
-	case c == 'b':
-		pos++
-		goto state148
+		goto state78
 	}
 	goto slow
 state77:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state149
-	case c == 'b':
-		pos++
-		goto state150
-	}
-	goto slow
+	pos += 2
 state78:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3364,40 +2899,17 @@ state78:
 	switch {
 	case c == 'a':
 		pos++
-		goto state151
-	case c == 'b':
+		goto state80
+	case c == 'x':
 		pos++
-		goto state152
-	}
-	goto slow
-state79:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state153
-	case c == 'b':
-		pos++
-		goto state154
+		goto state81
 	}
 	goto slow
 state80:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state155
-	case c == 'b':
-		pos++
-		goto state156
-	}
-	goto slow
+	pos += 2
 state81:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3406,40 +2918,17 @@ state81:
 	switch {
 	case c == 'a':
 		pos++
-		goto state157
-	case c == 'b':
+		goto state83
+	case c == 'x':
 		pos++
-		goto state158
-	}
-	goto slow
-state82:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state159
-	case c == 'b':
-		pos++
-		goto state160
+		goto state84
 	}
 	goto slow
 state83:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state161
-	case c == 'b':
-		pos++
-		goto state162
-	}
-	goto slow
+	pos += 2
 state84:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3448,40 +2937,17 @@ state84:
 	switch {
 	case c == 'a':
 		pos++
-		goto state163
-	case c == 'b':
+		goto state86
+	case c == 'x':
 		pos++
-		goto state164
-	}
-	goto slow
-state85:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state165
-	case c == 'b':
-		pos++
-		goto state166
+		goto state87
 	}
 	goto slow
 state86:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state167
-	case c == 'b':
-		pos++
-		goto state168
-	}
-	goto slow
+	pos += 2
 state87:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3490,40 +2956,17 @@ state87:
 	switch {
 	case c == 'a':
 		pos++
-		goto state169
-	case c == 'b':
+		goto state89
+	case c == 'x':
 		pos++
-		goto state170
-	}
-	goto slow
-state88:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state171
-	case c == 'b':
-		pos++
-		goto state172
+		goto state90
 	}
 	goto slow
 state89:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state173
-	case c == 'b':
-		pos++
-		goto state174
-	}
-	goto slow
+	pos += 2
 state90:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3532,40 +2975,17 @@ state90:
 	switch {
 	case c == 'a':
 		pos++
-		goto state175
-	case c == 'b':
+		goto state92
+	case c == 'x':
 		pos++
-		goto state176
-	}
-	goto slow
-state91:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state177
-	case c == 'b':
-		pos++
-		goto state178
+		goto state93
 	}
 	goto slow
 state92:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state179
-	case c == 'b':
-		pos++
-		goto state180
-	}
-	goto slow
+	pos += 2
 state93:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3574,40 +2994,17 @@ state93:
 	switch {
 	case c == 'a':
 		pos++
-		goto state181
-	case c == 'b':
+		goto state95
+	case c == 'x':
 		pos++
-		goto state182
-	}
-	goto slow
-state94:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state183
-	case c == 'b':
-		pos++
-		goto state184
+		goto state96
 	}
 	goto slow
 state95:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state185
-	case c == 'b':
-		pos++
-		goto state186
-	}
-	goto slow
+	pos += 2
 state96:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3616,40 +3013,17 @@ state96:
 	switch {
 	case c == 'a':
 		pos++
-		goto state187
-	case c == 'b':
+		goto state98
+	case c == 'x':
 		pos++
-		goto state188
-	}
-	goto slow
-state97:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state189
-	case c == 'b':
-		pos++
-		goto state190
+		goto state99
 	}
 	goto slow
 state98:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state191
-	case c == 'b':
-		pos++
-		goto state192
-	}
-	goto slow
+	pos += 2
 state99:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3658,40 +3032,17 @@ state99:
 	switch {
 	case c == 'a':
 		pos++
-		goto state193
-	case c == 'b':
+		goto state101
+	case c == 'x':
 		pos++
-		goto state194
-	}
-	goto slow
-state100:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state195
-	case c == 'b':
-		pos++
-		goto state196
+		goto state102
 	}
 	goto slow
 state101:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state197
-	case c == 'b':
-		pos++
-		goto state198
-	}
-	goto slow
+	pos += 2
 state102:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3700,40 +3051,17 @@ state102:
 	switch {
 	case c == 'a':
 		pos++
-		goto state199
-	case c == 'b':
+		goto state104
+	case c == 'x':
 		pos++
-		goto state200
-	}
-	goto slow
-state103:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state201
-	case c == 'b':
-		pos++
-		goto state202
+		goto state105
 	}
 	goto slow
 state104:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state203
-	case c == 'b':
-		pos++
-		goto state204
-	}
-	goto slow
+	pos += 2
 state105:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3742,40 +3070,17 @@ state105:
 	switch {
 	case c == 'a':
 		pos++
-		goto state205
-	case c == 'b':
+		goto state107
+	case c == 'x':
 		pos++
-		goto state206
-	}
-	goto slow
-state106:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state207
-	case c == 'b':
-		pos++
-		goto state208
+		goto state108
 	}
 	goto slow
 state107:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state209
-	case c == 'b':
-		pos++
-		goto state210
-	}
-	goto slow
+	pos += 2
 state108:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3784,40 +3089,17 @@ state108:
 	switch {
 	case c == 'a':
 		pos++
-		goto state211
-	case c == 'b':
+		goto state110
+	case c == 'x':
 		pos++
-		goto state212
-	}
-	goto slow
-state109:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state213
-	case c == 'b':
-		pos++
-		goto state214
+		goto state111
 	}
 	goto slow
 state110:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state215
-	case c == 'b':
-		pos++
-		goto state216
-	}
-	goto slow
+	pos += 2
 state111:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3826,40 +3108,17 @@ state111:
 	switch {
 	case c == 'a':
 		pos++
-		goto state217
-	case c == 'b':
+		goto state113
+	case c == 'x':
 		pos++
-		goto state218
-	}
-	goto slow
-state112:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state219
-	case c == 'b':
-		pos++
-		goto state220
+		goto state114
 	}
 	goto slow
 state113:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state221
-	case c == 'b':
-		pos++
-		goto state222
-	}
-	goto slow
+	pos += 2
 state114:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3868,40 +3127,17 @@ state114:
 	switch {
 	case c == 'a':
 		pos++
-		goto state223
-	case c == 'b':
+		goto state116
+	case c == 'x':
 		pos++
-		goto state224
-	}
-	goto slow
-state115:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state225
-	case c == 'b':
-		pos++
-		goto state226
+		goto state117
 	}
 	goto slow
 state116:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state227
-	case c == 'b':
-		pos++
-		goto state228
-	}
-	goto slow
+	pos += 2
 state117:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3910,40 +3146,17 @@ state117:
 	switch {
 	case c == 'a':
 		pos++
-		goto state229
-	case c == 'b':
+		goto state119
+	case c == 'x':
 		pos++
-		goto state230
-	}
-	goto slow
-state118:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state231
-	case c == 'b':
-		pos++
-		goto state232
+		goto state120
 	}
 	goto slow
 state119:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state233
-	case c == 'b':
-		pos++
-		goto state234
-	}
-	goto slow
+	pos += 2
 state120:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3952,40 +3165,17 @@ state120:
 	switch {
 	case c == 'a':
 		pos++
-		goto state235
-	case c == 'b':
+		goto state122
+	case c == 'x':
 		pos++
-		goto state236
-	}
-	goto slow
-state121:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state237
-	case c == 'b':
-		pos++
-		goto state238
+		goto state123
 	}
 	goto slow
 state122:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state239
-	case c == 'b':
-		pos++
-		goto state240
-	}
-	goto slow
+	pos += 2
 state123:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -3994,40 +3184,17 @@ state123:
 	switch {
 	case c == 'a':
 		pos++
-		goto state241
-	case c == 'b':
+		goto state125
+	case c == 'x':
 		pos++
-		goto state242
-	}
-	goto slow
-state124:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state243
-	case c == 'b':
-		pos++
-		goto state244
+		goto state126
 	}
 	goto slow
 state125:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state245
-	case c == 'b':
-		pos++
-		goto state246
-	}
-	goto slow
+	pos += 2
 state126:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4036,40 +3203,17 @@ state126:
 	switch {
 	case c == 'a':
 		pos++
-		goto state247
-	case c == 'b':
+		goto state128
+	case c == 'x':
 		pos++
-		goto state248
-	}
-	goto slow
-state127:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state249
-	case c == 'b':
-		pos++
-		goto state250
+		goto state129
 	}
 	goto slow
 state128:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state251
-	case c == 'b':
-		pos++
-		goto state252
-	}
-	goto slow
+	pos += 2
 state129:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4078,40 +3222,17 @@ state129:
 	switch {
 	case c == 'a':
 		pos++
-		goto state253
-	case c == 'b':
+		goto state131
+	case c == 'x':
 		pos++
-		goto state254
-	}
-	goto slow
-state130:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state255
-	case c == 'b':
-		pos++
-		goto state256
+		goto state132
 	}
 	goto slow
 state131:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state257
-	case c == 'b':
-		pos++
-		goto state258
-	}
-	goto slow
+	pos += 2
 state132:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4120,36 +3241,17 @@ state132:
 	switch {
 	case c == 'a':
 		pos++
-		goto state259
-	case c == 'b':
+		goto state134
+	case c == 'x':
 		pos++
-		goto state260
+		goto state135
 	}
 	goto slow
-state133:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'c':
+state134:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
 		goto slow
 	}
-	goto state261
-state134:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state263
-	case c == 'b':
-		pos++
-		goto state264
-	}
-	goto slow
+	pos += 2
 state135:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4158,40 +3260,17 @@ state135:
 	switch {
 	case c == 'a':
 		pos++
-		goto state265
-	case c == 'b':
+		goto state137
+	case c == 'x':
 		pos++
-		goto state266
-	}
-	goto slow
-state136:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state267
-	case c == 'b':
-		pos++
-		goto state268
+		goto state138
 	}
 	goto slow
 state137:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state269
-	case c == 'b':
-		pos++
-		goto state270
-	}
-	goto slow
+	pos += 2
 state138:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4200,40 +3279,17 @@ state138:
 	switch {
 	case c == 'a':
 		pos++
-		goto state271
-	case c == 'b':
+		goto state140
+	case c == 'x':
 		pos++
-		goto state272
-	}
-	goto slow
-state139:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state273
-	case c == 'b':
-		pos++
-		goto state274
+		goto state141
 	}
 	goto slow
 state140:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state275
-	case c == 'b':
-		pos++
-		goto state276
-	}
-	goto slow
+	pos += 2
 state141:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4242,40 +3298,17 @@ state141:
 	switch {
 	case c == 'a':
 		pos++
-		goto state277
-	case c == 'b':
+		goto state143
+	case c == 'x':
 		pos++
-		goto state278
-	}
-	goto slow
-state142:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state279
-	case c == 'b':
-		pos++
-		goto state280
+		goto state144
 	}
 	goto slow
 state143:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state281
-	case c == 'b':
-		pos++
-		goto state282
-	}
-	goto slow
+	pos += 2
 state144:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4284,40 +3317,17 @@ state144:
 	switch {
 	case c == 'a':
 		pos++
-		goto state283
-	case c == 'b':
+		goto state146
+	case c == 'x':
 		pos++
-		goto state284
-	}
-	goto slow
-state145:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state285
-	case c == 'b':
-		pos++
-		goto state286
+		goto state147
 	}
 	goto slow
 state146:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state287
-	case c == 'b':
-		pos++
-		goto state288
-	}
-	goto slow
+	pos += 2
 state147:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4326,40 +3336,17 @@ state147:
 	switch {
 	case c == 'a':
 		pos++
-		goto state289
-	case c == 'b':
+		goto state149
+	case c == 'x':
 		pos++
-		goto state290
-	}
-	goto slow
-state148:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state291
-	case c == 'b':
-		pos++
-		goto state292
+		goto state150
 	}
 	goto slow
 state149:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state293
-	case c == 'b':
-		pos++
-		goto state294
-	}
-	goto slow
+	pos += 2
 state150:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4368,40 +3355,17 @@ state150:
 	switch {
 	case c == 'a':
 		pos++
-		goto state295
-	case c == 'b':
+		goto state152
+	case c == 'x':
 		pos++
-		goto state296
-	}
-	goto slow
-state151:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state297
-	case c == 'b':
-		pos++
-		goto state298
+		goto state153
 	}
 	goto slow
 state152:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state299
-	case c == 'b':
-		pos++
-		goto state300
-	}
-	goto slow
+	pos += 2
 state153:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4410,40 +3374,17 @@ state153:
 	switch {
 	case c == 'a':
 		pos++
-		goto state301
-	case c == 'b':
+		goto state155
+	case c == 'x':
 		pos++
-		goto state302
-	}
-	goto slow
-state154:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state303
-	case c == 'b':
-		pos++
-		goto state304
+		goto state156
 	}
 	goto slow
 state155:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state305
-	case c == 'b':
-		pos++
-		goto state306
-	}
-	goto slow
+	pos += 2
 state156:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4452,40 +3393,17 @@ state156:
 	switch {
 	case c == 'a':
 		pos++
-		goto state307
-	case c == 'b':
+		goto state158
+	case c == 'x':
 		pos++
-		goto state308
-	}
-	goto slow
-state157:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state309
-	case c == 'b':
-		pos++
-		goto state310
+		goto state159
 	}
 	goto slow
 state158:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state311
-	case c == 'b':
-		pos++
-		goto state312
-	}
-	goto slow
+	pos += 2
 state159:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4494,40 +3412,17 @@ state159:
 	switch {
 	case c == 'a':
 		pos++
-		goto state313
-	case c == 'b':
+		goto state161
+	case c == 'x':
 		pos++
-		goto state314
-	}
-	goto slow
-state160:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state315
-	case c == 'b':
-		pos++
-		goto state316
+		goto state162
 	}
 	goto slow
 state161:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state317
-	case c == 'b':
-		pos++
-		goto state318
-	}
-	goto slow
+	pos += 2
 state162:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4536,40 +3431,17 @@ state162:
 	switch {
 	case c == 'a':
 		pos++
-		goto state319
-	case c == 'b':
+		goto state164
+	case c == 'x':
 		pos++
-		goto state320
-	}
-	goto slow
-state163:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state321
-	case c == 'b':
-		pos++
-		goto state322
+		goto state165
 	}
 	goto slow
 state164:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state323
-	case c == 'b':
-		pos++
-		goto state324
-	}
-	goto slow
+	pos += 2
 state165:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4578,40 +3450,17 @@ state165:
 	switch {
 	case c == 'a':
 		pos++
-		goto state325
-	case c == 'b':
+		goto state167
+	case c == 'x':
 		pos++
-		goto state326
-	}
-	goto slow
-state166:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state327
-	case c == 'b':
-		pos++
-		goto state328
+		goto state168
 	}
 	goto slow
 state167:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state329
-	case c == 'b':
-		pos++
-		goto state330
-	}
-	goto slow
+	pos += 2
 state168:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4620,40 +3469,17 @@ state168:
 	switch {
 	case c == 'a':
 		pos++
-		goto state331
-	case c == 'b':
+		goto state170
+	case c == 'x':
 		pos++
-		goto state332
-	}
-	goto slow
-state169:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state333
-	case c == 'b':
-		pos++
-		goto state334
+		goto state171
 	}
 	goto slow
 state170:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state335
-	case c == 'b':
-		pos++
-		goto state336
-	}
-	goto slow
+	pos += 2
 state171:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4662,40 +3488,17 @@ state171:
 	switch {
 	case c == 'a':
 		pos++
-		goto state337
-	case c == 'b':
+		goto state173
+	case c == 'x':
 		pos++
-		goto state338
-	}
-	goto slow
-state172:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state339
-	case c == 'b':
-		pos++
-		goto state340
+		goto state174
 	}
 	goto slow
 state173:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state341
-	case c == 'b':
-		pos++
-		goto state342
-	}
-	goto slow
+	pos += 2
 state174:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4704,40 +3507,17 @@ state174:
 	switch {
 	case c == 'a':
 		pos++
-		goto state343
-	case c == 'b':
+		goto state176
+	case c == 'x':
 		pos++
-		goto state344
-	}
-	goto slow
-state175:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state345
-	case c == 'b':
-		pos++
-		goto state346
+		goto state177
 	}
 	goto slow
 state176:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state347
-	case c == 'b':
-		pos++
-		goto state348
-	}
-	goto slow
+	pos += 2
 state177:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4746,40 +3526,17 @@ state177:
 	switch {
 	case c == 'a':
 		pos++
-		goto state349
-	case c == 'b':
+		goto state179
+	case c == 'x':
 		pos++
-		goto state350
-	}
-	goto slow
-state178:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state351
-	case c == 'b':
-		pos++
-		goto state352
+		goto state180
 	}
 	goto slow
 state179:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state353
-	case c == 'b':
-		pos++
-		goto state354
-	}
-	goto slow
+	pos += 2
 state180:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4788,40 +3545,17 @@ state180:
 	switch {
 	case c == 'a':
 		pos++
-		goto state355
-	case c == 'b':
+		goto state182
+	case c == 'x':
 		pos++
-		goto state356
-	}
-	goto slow
-state181:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state357
-	case c == 'b':
-		pos++
-		goto state358
+		goto state183
 	}
 	goto slow
 state182:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state359
-	case c == 'b':
-		pos++
-		goto state360
-	}
-	goto slow
+	pos += 2
 state183:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4830,40 +3564,17 @@ state183:
 	switch {
 	case c == 'a':
 		pos++
-		goto state361
-	case c == 'b':
+		goto state185
+	case c == 'x':
 		pos++
-		goto state362
-	}
-	goto slow
-state184:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state363
-	case c == 'b':
-		pos++
-		goto state364
+		goto state186
 	}
 	goto slow
 state185:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state365
-	case c == 'b':
-		pos++
-		goto state366
-	}
-	goto slow
+	pos += 2
 state186:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4872,40 +3583,17 @@ state186:
 	switch {
 	case c == 'a':
 		pos++
-		goto state367
-	case c == 'b':
+		goto state188
+	case c == 'x':
 		pos++
-		goto state368
-	}
-	goto slow
-state187:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state369
-	case c == 'b':
-		pos++
-		goto state370
+		goto state189
 	}
 	goto slow
 state188:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state371
-	case c == 'b':
-		pos++
-		goto state372
-	}
-	goto slow
+	pos += 2
 state189:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4914,40 +3602,17 @@ state189:
 	switch {
 	case c == 'a':
 		pos++
-		goto state373
-	case c == 'b':
+		goto state191
+	case c == 'x':
 		pos++
-		goto state374
-	}
-	goto slow
-state190:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state375
-	case c == 'b':
-		pos++
-		goto state376
+		goto state192
 	}
 	goto slow
 state191:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state377
-	case c == 'b':
-		pos++
-		goto state378
-	}
-	goto slow
+	pos += 2
 state192:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4956,40 +3621,17 @@ state192:
 	switch {
 	case c == 'a':
 		pos++
-		goto state379
-	case c == 'b':
+		goto state194
+	case c == 'x':
 		pos++
-		goto state380
-	}
-	goto slow
-state193:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state381
-	case c == 'b':
-		pos++
-		goto state382
+		goto state195
 	}
 	goto slow
 state194:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state383
-	case c == 'b':
-		pos++
-		goto state384
-	}
-	goto slow
+	pos += 2
 state195:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -4998,40 +3640,17 @@ state195:
 	switch {
 	case c == 'a':
 		pos++
-		goto state385
-	case c == 'b':
+		goto state197
+	case c == 'x':
 		pos++
-		goto state386
-	}
-	goto slow
-state196:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state387
-	case c == 'b':
-		pos++
-		goto state388
+		goto state198
 	}
 	goto slow
 state197:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state389
-	case c == 'b':
-		pos++
-		goto state390
-	}
-	goto slow
+	pos += 2
 state198:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5040,40 +3659,17 @@ state198:
 	switch {
 	case c == 'a':
 		pos++
-		goto state391
-	case c == 'b':
+		goto state200
+	case c == 'x':
 		pos++
-		goto state392
-	}
-	goto slow
-state199:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state393
-	case c == 'b':
-		pos++
-		goto state394
+		goto state201
 	}
 	goto slow
 state200:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state395
-	case c == 'b':
-		pos++
-		goto state396
-	}
-	goto slow
+	pos += 2
 state201:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5082,40 +3678,17 @@ state201:
 	switch {
 	case c == 'a':
 		pos++
-		goto state397
-	case c == 'b':
+		goto state203
+	case c == 'x':
 		pos++
-		goto state398
-	}
-	goto slow
-state202:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state399
-	case c == 'b':
-		pos++
-		goto state400
+		goto state204
 	}
 	goto slow
 state203:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state401
-	case c == 'b':
-		pos++
-		goto state402
-	}
-	goto slow
+	pos += 2
 state204:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5124,40 +3697,17 @@ state204:
 	switch {
 	case c == 'a':
 		pos++
-		goto state403
-	case c == 'b':
+		goto state206
+	case c == 'x':
 		pos++
-		goto state404
-	}
-	goto slow
-state205:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state405
-	case c == 'b':
-		pos++
-		goto state406
+		goto state207
 	}
 	goto slow
 state206:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state407
-	case c == 'b':
-		pos++
-		goto state408
-	}
-	goto slow
+	pos += 2
 state207:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5166,40 +3716,17 @@ state207:
 	switch {
 	case c == 'a':
 		pos++
-		goto state409
-	case c == 'b':
+		goto state209
+	case c == 'x':
 		pos++
-		goto state410
-	}
-	goto slow
-state208:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state411
-	case c == 'b':
-		pos++
-		goto state412
+		goto state210
 	}
 	goto slow
 state209:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state413
-	case c == 'b':
-		pos++
-		goto state414
-	}
-	goto slow
+	pos += 2
 state210:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5208,40 +3735,17 @@ state210:
 	switch {
 	case c == 'a':
 		pos++
-		goto state415
-	case c == 'b':
+		goto state212
+	case c == 'x':
 		pos++
-		goto state416
-	}
-	goto slow
-state211:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state417
-	case c == 'b':
-		pos++
-		goto state418
+		goto state213
 	}
 	goto slow
 state212:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state419
-	case c == 'b':
-		pos++
-		goto state420
-	}
-	goto slow
+	pos += 2
 state213:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5250,40 +3754,17 @@ state213:
 	switch {
 	case c == 'a':
 		pos++
-		goto state421
-	case c == 'b':
+		goto state215
+	case c == 'x':
 		pos++
-		goto state422
-	}
-	goto slow
-state214:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state423
-	case c == 'b':
-		pos++
-		goto state424
+		goto state216
 	}
 	goto slow
 state215:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state425
-	case c == 'b':
-		pos++
-		goto state426
-	}
-	goto slow
+	pos += 2
 state216:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5292,40 +3773,17 @@ state216:
 	switch {
 	case c == 'a':
 		pos++
-		goto state427
-	case c == 'b':
+		goto state218
+	case c == 'x':
 		pos++
-		goto state428
-	}
-	goto slow
-state217:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state429
-	case c == 'b':
-		pos++
-		goto state430
+		goto state219
 	}
 	goto slow
 state218:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state431
-	case c == 'b':
-		pos++
-		goto state432
-	}
-	goto slow
+	pos += 2
 state219:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5334,40 +3792,17 @@ state219:
 	switch {
 	case c == 'a':
 		pos++
-		goto state433
-	case c == 'b':
+		goto state221
+	case c == 'x':
 		pos++
-		goto state434
-	}
-	goto slow
-state220:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state435
-	case c == 'b':
-		pos++
-		goto state436
+		goto state222
 	}
 	goto slow
 state221:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state437
-	case c == 'b':
-		pos++
-		goto state438
-	}
-	goto slow
+	pos += 2
 state222:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5376,40 +3811,17 @@ state222:
 	switch {
 	case c == 'a':
 		pos++
-		goto state439
-	case c == 'b':
+		goto state224
+	case c == 'x':
 		pos++
-		goto state440
-	}
-	goto slow
-state223:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state441
-	case c == 'b':
-		pos++
-		goto state442
+		goto state225
 	}
 	goto slow
 state224:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state443
-	case c == 'b':
-		pos++
-		goto state444
-	}
-	goto slow
+	pos += 2
 state225:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5418,40 +3830,17 @@ state225:
 	switch {
 	case c == 'a':
 		pos++
-		goto state445
-	case c == 'b':
+		goto state227
+	case c == 'x':
 		pos++
-		goto state446
-	}
-	goto slow
-state226:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state447
-	case c == 'b':
-		pos++
-		goto state448
+		goto state228
 	}
 	goto slow
 state227:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state449
-	case c == 'b':
-		pos++
-		goto state450
-	}
-	goto slow
+	pos += 2
 state228:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5460,40 +3849,17 @@ state228:
 	switch {
 	case c == 'a':
 		pos++
-		goto state451
-	case c == 'b':
+		goto state230
+	case c == 'x':
 		pos++
-		goto state452
-	}
-	goto slow
-state229:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state453
-	case c == 'b':
-		pos++
-		goto state454
+		goto state231
 	}
 	goto slow
 state230:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state455
-	case c == 'b':
-		pos++
-		goto state456
-	}
-	goto slow
+	pos += 2
 state231:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5502,40 +3868,17 @@ state231:
 	switch {
 	case c == 'a':
 		pos++
-		goto state457
-	case c == 'b':
+		goto state233
+	case c == 'x':
 		pos++
-		goto state458
-	}
-	goto slow
-state232:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state459
-	case c == 'b':
-		pos++
-		goto state460
+		goto state234
 	}
 	goto slow
 state233:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state461
-	case c == 'b':
-		pos++
-		goto state462
-	}
-	goto slow
+	pos += 2
 state234:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5544,40 +3887,17 @@ state234:
 	switch {
 	case c == 'a':
 		pos++
-		goto state463
-	case c == 'b':
+		goto state236
+	case c == 'x':
 		pos++
-		goto state464
-	}
-	goto slow
-state235:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state465
-	case c == 'b':
-		pos++
-		goto state466
+		goto state237
 	}
 	goto slow
 state236:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state467
-	case c == 'b':
-		pos++
-		goto state468
-	}
-	goto slow
+	pos += 2
 state237:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5586,40 +3906,17 @@ state237:
 	switch {
 	case c == 'a':
 		pos++
-		goto state469
-	case c == 'b':
+		goto state239
+	case c == 'x':
 		pos++
-		goto state470
-	}
-	goto slow
-state238:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state471
-	case c == 'b':
-		pos++
-		goto state472
+		goto state240
 	}
 	goto slow
 state239:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state473
-	case c == 'b':
-		pos++
-		goto state474
-	}
-	goto slow
+	pos += 2
 state240:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5628,40 +3925,17 @@ state240:
 	switch {
 	case c == 'a':
 		pos++
-		goto state475
-	case c == 'b':
+		goto state242
+	case c == 'x':
 		pos++
-		goto state476
-	}
-	goto slow
-state241:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state477
-	case c == 'b':
-		pos++
-		goto state478
+		goto state243
 	}
 	goto slow
 state242:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state479
-	case c == 'b':
-		pos++
-		goto state480
-	}
-	goto slow
+	pos += 2
 state243:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5670,40 +3944,17 @@ state243:
 	switch {
 	case c == 'a':
 		pos++
-		goto state481
-	case c == 'b':
+		goto state245
+	case c == 'x':
 		pos++
-		goto state482
-	}
-	goto slow
-state244:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state483
-	case c == 'b':
-		pos++
-		goto state484
+		goto state246
 	}
 	goto slow
 state245:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state485
-	case c == 'b':
-		pos++
-		goto state486
-	}
-	goto slow
+	pos += 2
 state246:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5712,40 +3963,17 @@ state246:
 	switch {
 	case c == 'a':
 		pos++
-		goto state487
-	case c == 'b':
+		goto state248
+	case c == 'x':
 		pos++
-		goto state488
-	}
-	goto slow
-state247:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state489
-	case c == 'b':
-		pos++
-		goto state490
+		goto state249
 	}
 	goto slow
 state248:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state491
-	case c == 'b':
-		pos++
-		goto state492
-	}
-	goto slow
+	pos += 2
 state249:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5754,40 +3982,17 @@ state249:
 	switch {
 	case c == 'a':
 		pos++
-		goto state493
-	case c == 'b':
+		goto state251
+	case c == 'x':
 		pos++
-		goto state494
-	}
-	goto slow
-state250:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state495
-	case c == 'b':
-		pos++
-		goto state496
+		goto state252
 	}
 	goto slow
 state251:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state497
-	case c == 'b':
-		pos++
-		goto state498
-	}
-	goto slow
+	pos += 2
 state252:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5796,40 +4001,17 @@ state252:
 	switch {
 	case c == 'a':
 		pos++
-		goto state499
-	case c == 'b':
+		goto state254
+	case c == 'x':
 		pos++
-		goto state500
-	}
-	goto slow
-state253:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state501
-	case c == 'b':
-		pos++
-		goto state502
+		goto state255
 	}
 	goto slow
 state254:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state503
-	case c == 'b':
-		pos++
-		goto state504
-	}
-	goto slow
+	pos += 2
 state255:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5838,40 +4020,17 @@ state255:
 	switch {
 	case c == 'a':
 		pos++
-		goto state505
-	case c == 'b':
+		goto state257
+	case c == 'x':
 		pos++
-		goto state506
-	}
-	goto slow
-state256:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state507
-	case c == 'b':
-		pos++
-		goto state508
+		goto state258
 	}
 	goto slow
 state257:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state509
-	case c == 'b':
-		pos++
-		goto state510
-	}
-	goto slow
+	pos += 2
 state258:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -5880,4380 +4039,18 @@ state258:
 	switch {
 	case c == 'a':
 		pos++
-		goto state511
-	case c == 'b':
+		goto state260
+	case c == 'x':
 		pos++
-		goto state512
-	}
-	goto slow
-state259:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state513
-	case c == 'b':
-		pos++
-		goto state514
+		goto state261
 	}
 	goto slow
 state260:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state515
-	case c == 'b':
-		pos++
-		goto state516
-	}
-	goto slow
+	pos += 2
 state261:
-	for pos+8 <= len(in) {
-		word2 := runtimelib.Word(in, pos)
-		if stops2 := word2 ^ 0x6161616161616161; stops2 != 0 {
-			pos += runtimelib.FirstByte(stops2)
-			c = byte(word2 >> (8 * runtimelib.FirstByte(stops2) & 63))
-			goto test261
-		}
-		pos += 8
-	}
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-test261:
-	switch {
-	case c == 'a':
-		pos++
-		goto state261
-	case c == 'b':
-		pos++
-		goto state262
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state263:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state265
-	case c == 'b':
-		pos++
-		goto state266
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state264:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state267
-	case c == 'b':
-		pos++
-		goto state268
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state265:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state269
-	case c == 'b':
-		pos++
-		goto state270
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state266:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state271
-	case c == 'b':
-		pos++
-		goto state272
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state267:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state273
-	case c == 'b':
-		pos++
-		goto state274
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state268:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state275
-	case c == 'b':
-		pos++
-		goto state276
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state269:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state277
-	case c == 'b':
-		pos++
-		goto state278
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state270:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state279
-	case c == 'b':
-		pos++
-		goto state280
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state271:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state281
-	case c == 'b':
-		pos++
-		goto state282
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state272:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state283
-	case c == 'b':
-		pos++
-		goto state284
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state273:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state285
-	case c == 'b':
-		pos++
-		goto state286
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state274:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state287
-	case c == 'b':
-		pos++
-		goto state288
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state275:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state289
-	case c == 'b':
-		pos++
-		goto state290
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state276:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state291
-	case c == 'b':
-		pos++
-		goto state292
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state277:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state293
-	case c == 'b':
-		pos++
-		goto state294
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state278:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state295
-	case c == 'b':
-		pos++
-		goto state296
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state279:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state297
-	case c == 'b':
-		pos++
-		goto state298
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state280:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state299
-	case c == 'b':
-		pos++
-		goto state300
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state281:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state301
-	case c == 'b':
-		pos++
-		goto state302
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state282:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state303
-	case c == 'b':
-		pos++
-		goto state304
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state283:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state305
-	case c == 'b':
-		pos++
-		goto state306
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state284:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state307
-	case c == 'b':
-		pos++
-		goto state308
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state285:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state309
-	case c == 'b':
-		pos++
-		goto state310
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state286:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state311
-	case c == 'b':
-		pos++
-		goto state312
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state287:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state313
-	case c == 'b':
-		pos++
-		goto state314
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state288:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state315
-	case c == 'b':
-		pos++
-		goto state316
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state289:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state317
-	case c == 'b':
-		pos++
-		goto state318
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state290:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state319
-	case c == 'b':
-		pos++
-		goto state320
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state291:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state321
-	case c == 'b':
-		pos++
-		goto state322
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state292:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state323
-	case c == 'b':
-		pos++
-		goto state324
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state293:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state325
-	case c == 'b':
-		pos++
-		goto state326
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state294:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state327
-	case c == 'b':
-		pos++
-		goto state328
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state295:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state329
-	case c == 'b':
-		pos++
-		goto state330
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state296:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state331
-	case c == 'b':
-		pos++
-		goto state332
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state297:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state333
-	case c == 'b':
-		pos++
-		goto state334
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state298:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state335
-	case c == 'b':
-		pos++
-		goto state336
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state299:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state337
-	case c == 'b':
-		pos++
-		goto state338
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state300:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state339
-	case c == 'b':
-		pos++
-		goto state340
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state301:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state341
-	case c == 'b':
-		pos++
-		goto state342
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state302:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state343
-	case c == 'b':
-		pos++
-		goto state344
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state303:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state345
-	case c == 'b':
-		pos++
-		goto state346
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state304:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state347
-	case c == 'b':
-		pos++
-		goto state348
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state305:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state349
-	case c == 'b':
-		pos++
-		goto state350
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state306:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state351
-	case c == 'b':
-		pos++
-		goto state352
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state307:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state353
-	case c == 'b':
-		pos++
-		goto state354
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state308:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state355
-	case c == 'b':
-		pos++
-		goto state356
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state309:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state357
-	case c == 'b':
-		pos++
-		goto state358
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state310:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state359
-	case c == 'b':
-		pos++
-		goto state360
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state311:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state361
-	case c == 'b':
-		pos++
-		goto state362
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state312:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state363
-	case c == 'b':
-		pos++
-		goto state364
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state313:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state365
-	case c == 'b':
-		pos++
-		goto state366
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state314:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state367
-	case c == 'b':
-		pos++
-		goto state368
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state315:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state369
-	case c == 'b':
-		pos++
-		goto state370
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state316:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state371
-	case c == 'b':
-		pos++
-		goto state372
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state317:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state373
-	case c == 'b':
-		pos++
-		goto state374
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state318:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state375
-	case c == 'b':
-		pos++
-		goto state376
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state319:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state377
-	case c == 'b':
-		pos++
-		goto state378
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state320:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state379
-	case c == 'b':
-		pos++
-		goto state380
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state321:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state381
-	case c == 'b':
-		pos++
-		goto state382
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state322:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state383
-	case c == 'b':
-		pos++
-		goto state384
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state323:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state385
-	case c == 'b':
-		pos++
-		goto state386
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state324:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state387
-	case c == 'b':
-		pos++
-		goto state388
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state325:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state389
-	case c == 'b':
-		pos++
-		goto state390
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state326:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state391
-	case c == 'b':
-		pos++
-		goto state392
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state327:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state393
-	case c == 'b':
-		pos++
-		goto state394
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state328:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state395
-	case c == 'b':
-		pos++
-		goto state396
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state329:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state397
-	case c == 'b':
-		pos++
-		goto state398
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state330:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state399
-	case c == 'b':
-		pos++
-		goto state400
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state331:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state401
-	case c == 'b':
-		pos++
-		goto state402
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state332:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state403
-	case c == 'b':
-		pos++
-		goto state404
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state333:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state405
-	case c == 'b':
-		pos++
-		goto state406
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state334:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state407
-	case c == 'b':
-		pos++
-		goto state408
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state335:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state409
-	case c == 'b':
-		pos++
-		goto state410
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state336:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state411
-	case c == 'b':
-		pos++
-		goto state412
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state337:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state413
-	case c == 'b':
-		pos++
-		goto state414
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state338:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state415
-	case c == 'b':
-		pos++
-		goto state416
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state339:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state417
-	case c == 'b':
-		pos++
-		goto state418
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state340:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state419
-	case c == 'b':
-		pos++
-		goto state420
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state341:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state421
-	case c == 'b':
-		pos++
-		goto state422
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state342:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state423
-	case c == 'b':
-		pos++
-		goto state424
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state343:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state425
-	case c == 'b':
-		pos++
-		goto state426
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state344:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state427
-	case c == 'b':
-		pos++
-		goto state428
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state345:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state429
-	case c == 'b':
-		pos++
-		goto state430
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state346:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state431
-	case c == 'b':
-		pos++
-		goto state432
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state347:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state433
-	case c == 'b':
-		pos++
-		goto state434
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state348:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state435
-	case c == 'b':
-		pos++
-		goto state436
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state349:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state437
-	case c == 'b':
-		pos++
-		goto state438
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state350:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state439
-	case c == 'b':
-		pos++
-		goto state440
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state351:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state441
-	case c == 'b':
-		pos++
-		goto state442
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state352:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state443
-	case c == 'b':
-		pos++
-		goto state444
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state353:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state445
-	case c == 'b':
-		pos++
-		goto state446
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state354:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state447
-	case c == 'b':
-		pos++
-		goto state448
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state355:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state449
-	case c == 'b':
-		pos++
-		goto state450
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state356:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state451
-	case c == 'b':
-		pos++
-		goto state452
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state357:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state453
-	case c == 'b':
-		pos++
-		goto state454
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state358:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state455
-	case c == 'b':
-		pos++
-		goto state456
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state359:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state457
-	case c == 'b':
-		pos++
-		goto state458
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state360:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state459
-	case c == 'b':
-		pos++
-		goto state460
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state361:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state461
-	case c == 'b':
-		pos++
-		goto state462
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state362:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state463
-	case c == 'b':
-		pos++
-		goto state464
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state363:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state465
-	case c == 'b':
-		pos++
-		goto state466
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state364:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state467
-	case c == 'b':
-		pos++
-		goto state468
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state365:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state469
-	case c == 'b':
-		pos++
-		goto state470
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state366:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state471
-	case c == 'b':
-		pos++
-		goto state472
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state367:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state473
-	case c == 'b':
-		pos++
-		goto state474
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state368:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state475
-	case c == 'b':
-		pos++
-		goto state476
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state369:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state477
-	case c == 'b':
-		pos++
-		goto state478
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state370:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state479
-	case c == 'b':
-		pos++
-		goto state480
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state371:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state481
-	case c == 'b':
-		pos++
-		goto state482
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state372:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state483
-	case c == 'b':
-		pos++
-		goto state484
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state373:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state485
-	case c == 'b':
-		pos++
-		goto state486
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state374:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state487
-	case c == 'b':
-		pos++
-		goto state488
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state375:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state489
-	case c == 'b':
-		pos++
-		goto state490
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state376:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state491
-	case c == 'b':
-		pos++
-		goto state492
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state377:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state493
-	case c == 'b':
-		pos++
-		goto state494
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state378:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state495
-	case c == 'b':
-		pos++
-		goto state496
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state379:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state497
-	case c == 'b':
-		pos++
-		goto state498
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state380:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state499
-	case c == 'b':
-		pos++
-		goto state500
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state381:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state501
-	case c == 'b':
-		pos++
-		goto state502
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state382:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state503
-	case c == 'b':
-		pos++
-		goto state504
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state383:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state505
-	case c == 'b':
-		pos++
-		goto state506
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state384:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state507
-	case c == 'b':
-		pos++
-		goto state508
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state385:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state509
-	case c == 'b':
-		pos++
-		goto state510
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state386:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state511
-	case c == 'b':
-		pos++
-		goto state512
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state387:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state513
-	case c == 'b':
-		pos++
-		goto state514
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state388:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state515
-	case c == 'b':
-		pos++
-		goto state516
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state389:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state133
-	case c == 'b':
-		pos++
-		goto state134
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state390:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state135
-	case c == 'b':
-		pos++
-		goto state136
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state391:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state137
-	case c == 'b':
-		pos++
-		goto state138
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state392:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state139
-	case c == 'b':
-		pos++
-		goto state140
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state393:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state141
-	case c == 'b':
-		pos++
-		goto state142
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state394:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state143
-	case c == 'b':
-		pos++
-		goto state144
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state395:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state145
-	case c == 'b':
-		pos++
-		goto state146
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state396:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state147
-	case c == 'b':
-		pos++
-		goto state148
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state397:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state149
-	case c == 'b':
-		pos++
-		goto state150
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state398:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state151
-	case c == 'b':
-		pos++
-		goto state152
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state399:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state153
-	case c == 'b':
-		pos++
-		goto state154
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state400:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state155
-	case c == 'b':
-		pos++
-		goto state156
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state401:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state157
-	case c == 'b':
-		pos++
-		goto state158
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state402:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state159
-	case c == 'b':
-		pos++
-		goto state160
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state403:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state161
-	case c == 'b':
-		pos++
-		goto state162
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state404:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state163
-	case c == 'b':
-		pos++
-		goto state164
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state405:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state165
-	case c == 'b':
-		pos++
-		goto state166
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state406:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state167
-	case c == 'b':
-		pos++
-		goto state168
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state407:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state169
-	case c == 'b':
-		pos++
-		goto state170
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state408:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state171
-	case c == 'b':
-		pos++
-		goto state172
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state409:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state173
-	case c == 'b':
-		pos++
-		goto state174
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state410:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state175
-	case c == 'b':
-		pos++
-		goto state176
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state411:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state177
-	case c == 'b':
-		pos++
-		goto state178
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state412:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state179
-	case c == 'b':
-		pos++
-		goto state180
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state413:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state181
-	case c == 'b':
-		pos++
-		goto state182
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state414:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state183
-	case c == 'b':
-		pos++
-		goto state184
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state415:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state185
-	case c == 'b':
-		pos++
-		goto state186
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state416:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state187
-	case c == 'b':
-		pos++
-		goto state188
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state417:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state189
-	case c == 'b':
-		pos++
-		goto state190
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state418:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state191
-	case c == 'b':
-		pos++
-		goto state192
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state419:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state193
-	case c == 'b':
-		pos++
-		goto state194
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state420:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state195
-	case c == 'b':
-		pos++
-		goto state196
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state421:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state197
-	case c == 'b':
-		pos++
-		goto state198
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state422:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state199
-	case c == 'b':
-		pos++
-		goto state200
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state423:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state201
-	case c == 'b':
-		pos++
-		goto state202
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state424:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state203
-	case c == 'b':
-		pos++
-		goto state204
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state425:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state205
-	case c == 'b':
-		pos++
-		goto state206
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state426:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state207
-	case c == 'b':
-		pos++
-		goto state208
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state427:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state209
-	case c == 'b':
-		pos++
-		goto state210
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state428:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state211
-	case c == 'b':
-		pos++
-		goto state212
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state429:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state213
-	case c == 'b':
-		pos++
-		goto state214
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state430:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state215
-	case c == 'b':
-		pos++
-		goto state216
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state431:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state217
-	case c == 'b':
-		pos++
-		goto state218
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state432:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state219
-	case c == 'b':
-		pos++
-		goto state220
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state433:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state221
-	case c == 'b':
-		pos++
-		goto state222
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state434:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state223
-	case c == 'b':
-		pos++
-		goto state224
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state435:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state225
-	case c == 'b':
-		pos++
-		goto state226
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state436:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state227
-	case c == 'b':
-		pos++
-		goto state228
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state437:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state229
-	case c == 'b':
-		pos++
-		goto state230
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state438:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state231
-	case c == 'b':
-		pos++
-		goto state232
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state439:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state233
-	case c == 'b':
-		pos++
-		goto state234
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state440:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state235
-	case c == 'b':
-		pos++
-		goto state236
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state441:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state237
-	case c == 'b':
-		pos++
-		goto state238
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state442:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state239
-	case c == 'b':
-		pos++
-		goto state240
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state443:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state241
-	case c == 'b':
-		pos++
-		goto state242
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state444:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state243
-	case c == 'b':
-		pos++
-		goto state244
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state445:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state245
-	case c == 'b':
-		pos++
-		goto state246
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state446:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state247
-	case c == 'b':
-		pos++
-		goto state248
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state447:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state249
-	case c == 'b':
-		pos++
-		goto state250
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state448:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state251
-	case c == 'b':
-		pos++
-		goto state252
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state449:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state253
-	case c == 'b':
-		pos++
-		goto state254
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state450:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state255
-	case c == 'b':
-		pos++
-		goto state256
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state451:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state257
-	case c == 'b':
-		pos++
-		goto state258
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state452:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state259
-	case c == 'b':
-		pos++
-		goto state260
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state453:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state69
-	case c == 'b':
-		pos++
-		goto state70
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state454:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state71
-	case c == 'b':
-		pos++
-		goto state72
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state455:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state73
-	case c == 'b':
-		pos++
-		goto state74
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state456:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state75
-	case c == 'b':
-		pos++
-		goto state76
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state457:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state77
-	case c == 'b':
-		pos++
-		goto state78
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state458:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state79
-	case c == 'b':
-		pos++
-		goto state80
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state459:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state81
-	case c == 'b':
-		pos++
-		goto state82
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state460:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state83
-	case c == 'b':
-		pos++
-		goto state84
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state461:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state85
-	case c == 'b':
-		pos++
-		goto state86
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state462:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state87
-	case c == 'b':
-		pos++
-		goto state88
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state463:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state89
-	case c == 'b':
-		pos++
-		goto state90
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state464:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state91
-	case c == 'b':
-		pos++
-		goto state92
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state465:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state93
-	case c == 'b':
-		pos++
-		goto state94
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state466:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state95
-	case c == 'b':
-		pos++
-		goto state96
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state467:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state97
-	case c == 'b':
-		pos++
-		goto state98
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state468:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state99
-	case c == 'b':
-		pos++
-		goto state100
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state469:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state101
-	case c == 'b':
-		pos++
-		goto state102
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state470:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state103
-	case c == 'b':
-		pos++
-		goto state104
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state471:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state105
-	case c == 'b':
-		pos++
-		goto state106
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state472:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state107
-	case c == 'b':
-		pos++
-		goto state108
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state473:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state109
-	case c == 'b':
-		pos++
-		goto state110
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state474:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state111
-	case c == 'b':
-		pos++
-		goto state112
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state475:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state113
-	case c == 'b':
-		pos++
-		goto state114
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state476:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state115
-	case c == 'b':
-		pos++
-		goto state116
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state477:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state117
-	case c == 'b':
-		pos++
-		goto state118
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state478:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state119
-	case c == 'b':
-		pos++
-		goto state120
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state479:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state121
-	case c == 'b':
-		pos++
-		goto state122
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state480:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state123
-	case c == 'b':
-		pos++
-		goto state124
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state481:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state125
-	case c == 'b':
-		pos++
-		goto state126
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state482:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state127
-	case c == 'b':
-		pos++
-		goto state128
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state483:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state129
-	case c == 'b':
-		pos++
-		goto state130
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state484:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state131
-	case c == 'b':
-		pos++
-		goto state132
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state485:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state37
-	case c == 'b':
-		pos++
-		goto state38
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state486:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state39
-	case c == 'b':
-		pos++
-		goto state40
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state487:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state41
-	case c == 'b':
-		pos++
-		goto state42
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state488:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state43
-	case c == 'b':
-		pos++
-		goto state44
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state489:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state45
-	case c == 'b':
-		pos++
-		goto state46
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state490:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state47
-	case c == 'b':
-		pos++
-		goto state48
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state491:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state49
-	case c == 'b':
-		pos++
-		goto state50
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state492:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state51
-	case c == 'b':
-		pos++
-		goto state52
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state493:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state53
-	case c == 'b':
-		pos++
-		goto state54
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state494:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state55
-	case c == 'b':
-		pos++
-		goto state56
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state495:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state57
-	case c == 'b':
-		pos++
-		goto state58
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state496:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state59
-	case c == 'b':
-		pos++
-		goto state60
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state497:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state61
-	case c == 'b':
-		pos++
-		goto state62
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state498:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state63
-	case c == 'b':
-		pos++
-		goto state64
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state499:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state65
-	case c == 'b':
-		pos++
-		goto state66
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state500:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state67
-	case c == 'b':
-		pos++
-		goto state68
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state501:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state21
-	case c == 'b':
-		pos++
-		goto state22
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state502:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state23
-	case c == 'b':
-		pos++
-		goto state24
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state503:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state25
-	case c == 'b':
-		pos++
-		goto state26
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state504:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state27
-	case c == 'b':
-		pos++
-		goto state28
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state505:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state29
-	case c == 'b':
-		pos++
-		goto state30
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state506:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state31
-	case c == 'b':
-		pos++
-		goto state32
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state507:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state33
-	case c == 'b':
-		pos++
-		goto state34
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state508:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state35
-	case c == 'b':
-		pos++
-		goto state36
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state509:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state13
-	case c == 'b':
-		pos++
-		goto state14
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state510:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state15
-	case c == 'b':
-		pos++
-		goto state16
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state511:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state17
-	case c == 'b':
-		pos++
-		goto state18
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state512:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state19
-	case c == 'b':
-		pos++
-		goto state20
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state513:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state9
-	case c == 'b':
-		pos++
-		goto state10
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state514:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state11
-	case c == 'b':
-		pos++
-		goto state12
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state515:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state5
-	case c == 'b':
-		pos++
-		goto state6
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state516:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto state8
-state262:
 	if uint(pos) >= uint(len(in)) {
 		goto short
 	}
@@ -10262,14 +4059,131 @@ state262:
 	case c == 'a':
 		pos++
 		goto state263
-	case c == 'b':
+	case c == 'x':
 		pos++
 		goto state264
-	case c == 'c':
+	}
+	goto slow
+state263:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+state264:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state266
+	case c == 'x':
+		pos++
+		goto state267
+	}
+	goto slow
+state266:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+state267:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state269
+	case c == 'x':
+		pos++
+		goto state270
+	}
+	goto slow
+state269:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+state270:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state272
+	case c == 'x':
+		pos++
+		goto state273
+	}
+	goto slow
+state272:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+state273:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state275
+	case c == 'x':
+		pos++
+		goto state276
+	}
+	goto slow
+state275:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+state276:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state278
+	case c == 'x':
+		pos++
+		goto state279
+	}
+	goto slow
+state278:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+state279:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state281
+	case c == 'x':
 		pos++
 		goto rule1
 	}
 	goto slow
+state281:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+	goto rule1
 short:
 	cut = true
 	goto tabled
@@ -10319,9 +4233,9 @@ rule1:
 	{
 		text := in[start:pos:pos]
 		offset := g.input.Base + int64(start)
-//line lexers.duff.yaml:54
+//line lexers.duff.yaml:55
 		{
-//line lexers.duff.yaml:54
+//line lexers.duff.yaml:55
 			item := Token{1, text, offset}
 			g.point = large_atLarge1
 			return item, nil
@@ -10334,9 +4248,9 @@ rule2:
 	{
 		text2 := in[start:pos:pos]
 		offset2 := g.input.Base + int64(start)
-//line lexers.duff.yaml:56
+//line lexers.duff.yaml:57
 		{
-//line lexers.duff.yaml:56
+//line lexers.duff.yaml:57
 			item := Token{2, text2, offset2}
 			g.point = large_atLarge2
 			return item, nil
@@ -10346,7 +4260,7 @@ afterLarge2:
 	goto token
 leaveLarge:
 	// the end
-//line lexers_duff.go:10350
+//line lexers_duff.go:4264
 	return Token{}, g.end(returned)
 }
 
@@ -10392,7 +4306,7 @@ token:
 		goto short
 	}
 	c = in[pos]
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03"[c] {
+	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04"[c] {
 	case 0:
 		pos++
 		goto rule2
@@ -10402,6 +4316,9 @@ token:
 	case 2:
 		pos++
 		goto state4
+	case 3:
+		pos++
+		goto state5
 	}
 	switch next, size := g.wide(1, in[pos:]); next {
 	case 2:
@@ -10417,10 +4334,10 @@ state3:
 	switch {
 	case c == 'a':
 		pos++
-		goto state5
+		goto state6
 	case c == 'b':
 		pos++
-		goto state6
+		goto state7
 	}
 	goto rule2
 state4:
@@ -10431,10 +4348,10 @@ state4:
 	switch {
 	case c == 'a':
 		pos++
-		goto state7
+		goto state8
 	case c == 'b':
 		pos++
-		goto state8
+		goto state9
 	}
 	goto rule2
 state5:
@@ -10445,26 +4362,22 @@ state5:
 	switch {
 	case c == 'a':
 		pos++
-		goto state9
-	case c == 'b':
-		pos++
 		goto state10
+	case c == 'x':
+		pos++
+		goto state11
 	}
-	goto slow
+	goto rule2
 state6:
 	if uint(pos) >= uint(len(in)) {
 		goto short
 	}
 	c = in[pos]
 	switch {
-	case c == 'a':
-		pos++
-		goto state11
-	case c == 'b':
-		pos++
-		goto state12
+	case c == 'c':
+		goto slow
 	}
-	goto slow
+	goto state12
 state7:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -10473,19 +4386,36 @@ state7:
 	switch {
 	case c == 'a':
 		pos++
-		goto state5
+		goto state14
 	case c == 'b':
 		pos++
-		goto state6
+		goto state15
+	case c == 'c':
+		pos++
+		goto state16
 	}
 	goto slow
 state8:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state6
+	case c == 'b':
+		pos++
+		goto state17
+	}
+	goto slow
+state9:
 	for pos+8 <= len(in) {
 		word := runtimelib.Word(in, pos)
 		if stops := word ^ 0x6262626262626262; stops != 0 {
 			pos += runtimelib.FirstByte(stops)
 			c = byte(word >> (8 * runtimelib.FirstByte(stops) & 63))
-			goto test8
+			goto test9
 		}
 		pos += 8
 	}
@@ -10493,44 +4423,21 @@ state8:
 		goto short
 	}
 	c = in[pos]
-test8:
+test9:
 	switch {
 	case c == 'a':
-		pos++
-		goto state7
-	case c == 'b':
 		pos++
 		goto state8
-	}
-	goto slow
-state9:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state13
 	case c == 'b':
 		pos++
-		goto state14
+		goto state9
 	}
 	goto slow
 state10:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state15
-	case c == 'b':
-		pos++
-		goto state16
-	}
-	goto slow
+	pos += 2
 state11:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -10539,38 +4446,37 @@ state11:
 	switch {
 	case c == 'a':
 		pos++
-		goto state17
-	case c == 'b':
-		pos++
-		goto state18
-	}
-	goto slow
-state12:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
 		goto state19
-	case c == 'b':
+	case c == 'x':
 		pos++
 		goto state20
 	}
 	goto slow
-state13:
+state12:
+	for pos+8 <= len(in) {
+		word2 := runtimelib.Word(in, pos)
+		if stops2 := word2 ^ 0x6161616161616161; stops2 != 0 {
+			pos += runtimelib.FirstByte(stops2)
+			c = byte(word2 >> (8 * runtimelib.FirstByte(stops2) & 63))
+			goto test12
+		}
+		pos += 8
+	}
 	if uint(pos) >= uint(len(in)) {
 		goto short
 	}
 	c = in[pos]
+test12:
 	switch {
 	case c == 'a':
 		pos++
-		goto state21
+		goto state12
 	case c == 'b':
 		pos++
-		goto state22
+		goto state13
+	case c == 'c':
+		pos++
+		goto rule1
 	}
 	goto slow
 state14:
@@ -10581,10 +4487,13 @@ state14:
 	switch {
 	case c == 'a':
 		pos++
-		goto state23
+		goto state6
 	case c == 'b':
 		pos++
-		goto state24
+		goto state17
+	case c == 'c':
+		pos++
+		goto rule1
 	}
 	goto slow
 state15:
@@ -10593,14 +4502,11 @@ state15:
 	}
 	c = in[pos]
 	switch {
-	case c == 'a':
+	case c == 'c':
 		pos++
-		goto state25
-	case c == 'b':
-		pos++
-		goto state26
+		goto rule1
 	}
-	goto slow
+	goto state9
 state16:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -10609,10 +4515,10 @@ state16:
 	switch {
 	case c == 'a':
 		pos++
-		goto state27
-	case c == 'b':
+		goto state10
+	case c == 'x':
 		pos++
-		goto state28
+		goto state11
 	}
 	goto slow
 state17:
@@ -10623,40 +4529,17 @@ state17:
 	switch {
 	case c == 'a':
 		pos++
-		goto state29
+		goto state14
 	case c == 'b':
 		pos++
-		goto state30
-	}
-	goto slow
-state18:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state31
-	case c == 'b':
-		pos++
-		goto state32
+		goto state15
 	}
 	goto slow
 state19:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state33
-	case c == 'b':
-		pos++
-		goto state34
-	}
-	goto slow
+	pos += 2
 state20:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -10665,13 +4548,13 @@ state20:
 	switch {
 	case c == 'a':
 		pos++
-		goto state35
-	case c == 'b':
+		goto state23
+	case c == 'x':
 		pos++
-		goto state36
+		goto state24
 	}
 	goto slow
-state21:
+state13:
 	if uint(pos) >= uint(len(in)) {
 		goto short
 	}
@@ -10679,40 +4562,20 @@ state21:
 	switch {
 	case c == 'a':
 		pos++
-		goto state37
+		goto state14
 	case c == 'b':
 		pos++
-		goto state38
-	}
-	goto slow
-state22:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
+		goto state15
+	case c == 'c':
 		pos++
-		goto state39
-	case c == 'b':
-		pos++
-		goto state40
+		goto rule1
 	}
 	goto slow
 state23:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state41
-	case c == 'b':
-		pos++
-		goto state42
-	}
-	goto slow
+	pos += 2
 state24:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -10721,40 +4584,17 @@ state24:
 	switch {
 	case c == 'a':
 		pos++
-		goto state43
-	case c == 'b':
+		goto state26
+	case c == 'x':
 		pos++
-		goto state44
-	}
-	goto slow
-state25:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state45
-	case c == 'b':
-		pos++
-		goto state46
+		goto state27
 	}
 	goto slow
 state26:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state47
-	case c == 'b':
-		pos++
-		goto state48
-	}
-	goto slow
+	pos += 2
 state27:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -10763,40 +4603,17 @@ state27:
 	switch {
 	case c == 'a':
 		pos++
-		goto state49
-	case c == 'b':
+		goto state29
+	case c == 'x':
 		pos++
-		goto state50
-	}
-	goto slow
-state28:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state51
-	case c == 'b':
-		pos++
-		goto state52
+		goto state30
 	}
 	goto slow
 state29:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state53
-	case c == 'b':
-		pos++
-		goto state54
-	}
-	goto slow
+	pos += 2
 state30:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -10805,40 +4622,17 @@ state30:
 	switch {
 	case c == 'a':
 		pos++
-		goto state55
-	case c == 'b':
+		goto state32
+	case c == 'x':
 		pos++
-		goto state56
-	}
-	goto slow
-state31:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state57
-	case c == 'b':
-		pos++
-		goto state58
+		goto state33
 	}
 	goto slow
 state32:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state59
-	case c == 'b':
-		pos++
-		goto state60
-	}
-	goto slow
+	pos += 2
 state33:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -10847,40 +4641,17 @@ state33:
 	switch {
 	case c == 'a':
 		pos++
-		goto state61
-	case c == 'b':
+		goto state35
+	case c == 'x':
 		pos++
-		goto state62
-	}
-	goto slow
-state34:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state63
-	case c == 'b':
-		pos++
-		goto state64
+		goto state36
 	}
 	goto slow
 state35:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state65
-	case c == 'b':
-		pos++
-		goto state66
-	}
-	goto slow
+	pos += 2
 state36:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -10889,40 +4660,17 @@ state36:
 	switch {
 	case c == 'a':
 		pos++
-		goto state67
-	case c == 'b':
+		goto state38
+	case c == 'x':
 		pos++
-		goto state68
-	}
-	goto slow
-state37:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state69
-	case c == 'b':
-		pos++
-		goto state70
+		goto state39
 	}
 	goto slow
 state38:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state71
-	case c == 'b':
-		pos++
-		goto state72
-	}
-	goto slow
+	pos += 2
 state39:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -10931,40 +4679,17 @@ state39:
 	switch {
 	case c == 'a':
 		pos++
-		goto state73
-	case c == 'b':
+		goto state41
+	case c == 'x':
 		pos++
-		goto state74
-	}
-	goto slow
-state40:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state75
-	case c == 'b':
-		pos++
-		goto state76
+		goto state42
 	}
 	goto slow
 state41:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state77
-	case c == 'b':
-		pos++
-		goto state78
-	}
-	goto slow
+	pos += 2
 state42:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -10973,40 +4698,17 @@ state42:
 	switch {
 	case c == 'a':
 		pos++
-		goto state79
-	case c == 'b':
+		goto state44
+	case c == 'x':
 		pos++
-		goto state80
-	}
-	goto slow
-state43:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state81
-	case c == 'b':
-		pos++
-		goto state82
+		goto state45
 	}
 	goto slow
 state44:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state83
-	case c == 'b':
-		pos++
-		goto state84
-	}
-	goto slow
+	pos += 2
 state45:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11015,40 +4717,17 @@ state45:
 	switch {
 	case c == 'a':
 		pos++
-		goto state85
-	case c == 'b':
+		goto state47
+	case c == 'x':
 		pos++
-		goto state86
-	}
-	goto slow
-state46:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state87
-	case c == 'b':
-		pos++
-		goto state88
+		goto state48
 	}
 	goto slow
 state47:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state89
-	case c == 'b':
-		pos++
-		goto state90
-	}
-	goto slow
+	pos += 2
 state48:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11057,40 +4736,17 @@ state48:
 	switch {
 	case c == 'a':
 		pos++
-		goto state91
-	case c == 'b':
+		goto state50
+	case c == 'x':
 		pos++
-		goto state92
-	}
-	goto slow
-state49:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state93
-	case c == 'b':
-		pos++
-		goto state94
+		goto state51
 	}
 	goto slow
 state50:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state95
-	case c == 'b':
-		pos++
-		goto state96
-	}
-	goto slow
+	pos += 2
 state51:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11099,40 +4755,17 @@ state51:
 	switch {
 	case c == 'a':
 		pos++
-		goto state97
-	case c == 'b':
+		goto state53
+	case c == 'x':
 		pos++
-		goto state98
-	}
-	goto slow
-state52:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state99
-	case c == 'b':
-		pos++
-		goto state100
+		goto state54
 	}
 	goto slow
 state53:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state101
-	case c == 'b':
-		pos++
-		goto state102
-	}
-	goto slow
+	pos += 2
 state54:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11141,40 +4774,17 @@ state54:
 	switch {
 	case c == 'a':
 		pos++
-		goto state103
-	case c == 'b':
+		goto state56
+	case c == 'x':
 		pos++
-		goto state104
-	}
-	goto slow
-state55:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state105
-	case c == 'b':
-		pos++
-		goto state106
+		goto state57
 	}
 	goto slow
 state56:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state107
-	case c == 'b':
-		pos++
-		goto state108
-	}
-	goto slow
+	pos += 2
 state57:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11183,40 +4793,17 @@ state57:
 	switch {
 	case c == 'a':
 		pos++
-		goto state109
-	case c == 'b':
+		goto state59
+	case c == 'x':
 		pos++
-		goto state110
-	}
-	goto slow
-state58:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state111
-	case c == 'b':
-		pos++
-		goto state112
+		goto state60
 	}
 	goto slow
 state59:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state113
-	case c == 'b':
-		pos++
-		goto state114
-	}
-	goto slow
+	pos += 2
 state60:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11225,40 +4812,17 @@ state60:
 	switch {
 	case c == 'a':
 		pos++
-		goto state115
-	case c == 'b':
+		goto state62
+	case c == 'x':
 		pos++
-		goto state116
-	}
-	goto slow
-state61:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state117
-	case c == 'b':
-		pos++
-		goto state118
+		goto state63
 	}
 	goto slow
 state62:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state119
-	case c == 'b':
-		pos++
-		goto state120
-	}
-	goto slow
+	pos += 2
 state63:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11267,40 +4831,17 @@ state63:
 	switch {
 	case c == 'a':
 		pos++
-		goto state121
-	case c == 'b':
+		goto state65
+	case c == 'x':
 		pos++
-		goto state122
-	}
-	goto slow
-state64:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state123
-	case c == 'b':
-		pos++
-		goto state124
+		goto state66
 	}
 	goto slow
 state65:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state125
-	case c == 'b':
-		pos++
-		goto state126
-	}
-	goto slow
+	pos += 2
 state66:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11309,40 +4850,17 @@ state66:
 	switch {
 	case c == 'a':
 		pos++
-		goto state127
-	case c == 'b':
+		goto state68
+	case c == 'x':
 		pos++
-		goto state128
-	}
-	goto slow
-state67:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state129
-	case c == 'b':
-		pos++
-		goto state130
+		goto state69
 	}
 	goto slow
 state68:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state131
-	case c == 'b':
-		pos++
-		goto state132
-	}
-	goto slow
+	pos += 2
 state69:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11351,40 +4869,17 @@ state69:
 	switch {
 	case c == 'a':
 		pos++
-		goto state133
-	case c == 'b':
+		goto state71
+	case c == 'x':
 		pos++
-		goto state134
-	}
-	goto slow
-state70:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state135
-	case c == 'b':
-		pos++
-		goto state136
+		goto state72
 	}
 	goto slow
 state71:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state137
-	case c == 'b':
-		pos++
-		goto state138
-	}
-	goto slow
+	pos += 2
 state72:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11393,40 +4888,17 @@ state72:
 	switch {
 	case c == 'a':
 		pos++
-		goto state139
-	case c == 'b':
+		goto state74
+	case c == 'x':
 		pos++
-		goto state140
-	}
-	goto slow
-state73:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state141
-	case c == 'b':
-		pos++
-		goto state142
+		goto state75
 	}
 	goto slow
 state74:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state143
-	case c == 'b':
-		pos++
-		goto state144
-	}
-	goto slow
+	pos += 2
 state75:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11435,40 +4907,17 @@ state75:
 	switch {
 	case c == 'a':
 		pos++
-		goto state145
-	case c == 'b':
+		goto state77
+	case c == 'x':
 		pos++
-		goto state146
-	}
-	goto slow
-state76:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state147
-	case c == 'b':
-		pos++
-		goto state148
+		goto state78
 	}
 	goto slow
 state77:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state149
-	case c == 'b':
-		pos++
-		goto state150
-	}
-	goto slow
+	pos += 2
 state78:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11477,40 +4926,17 @@ state78:
 	switch {
 	case c == 'a':
 		pos++
-		goto state151
-	case c == 'b':
+		goto state80
+	case c == 'x':
 		pos++
-		goto state152
-	}
-	goto slow
-state79:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state153
-	case c == 'b':
-		pos++
-		goto state154
+		goto state81
 	}
 	goto slow
 state80:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state155
-	case c == 'b':
-		pos++
-		goto state156
-	}
-	goto slow
+	pos += 2
 state81:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11519,40 +4945,17 @@ state81:
 	switch {
 	case c == 'a':
 		pos++
-		goto state157
-	case c == 'b':
+		goto state83
+	case c == 'x':
 		pos++
-		goto state158
-	}
-	goto slow
-state82:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state159
-	case c == 'b':
-		pos++
-		goto state160
+		goto state84
 	}
 	goto slow
 state83:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state161
-	case c == 'b':
-		pos++
-		goto state162
-	}
-	goto slow
+	pos += 2
 state84:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11561,40 +4964,17 @@ state84:
 	switch {
 	case c == 'a':
 		pos++
-		goto state163
-	case c == 'b':
+		goto state86
+	case c == 'x':
 		pos++
-		goto state164
-	}
-	goto slow
-state85:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state165
-	case c == 'b':
-		pos++
-		goto state166
+		goto state87
 	}
 	goto slow
 state86:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state167
-	case c == 'b':
-		pos++
-		goto state168
-	}
-	goto slow
+	pos += 2
 state87:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11603,40 +4983,17 @@ state87:
 	switch {
 	case c == 'a':
 		pos++
-		goto state169
-	case c == 'b':
+		goto state89
+	case c == 'x':
 		pos++
-		goto state170
-	}
-	goto slow
-state88:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state171
-	case c == 'b':
-		pos++
-		goto state172
+		goto state90
 	}
 	goto slow
 state89:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state173
-	case c == 'b':
-		pos++
-		goto state174
-	}
-	goto slow
+	pos += 2
 state90:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11645,40 +5002,17 @@ state90:
 	switch {
 	case c == 'a':
 		pos++
-		goto state175
-	case c == 'b':
+		goto state92
+	case c == 'x':
 		pos++
-		goto state176
-	}
-	goto slow
-state91:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state177
-	case c == 'b':
-		pos++
-		goto state178
+		goto state93
 	}
 	goto slow
 state92:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state179
-	case c == 'b':
-		pos++
-		goto state180
-	}
-	goto slow
+	pos += 2
 state93:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11687,40 +5021,17 @@ state93:
 	switch {
 	case c == 'a':
 		pos++
-		goto state181
-	case c == 'b':
+		goto state95
+	case c == 'x':
 		pos++
-		goto state182
-	}
-	goto slow
-state94:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state183
-	case c == 'b':
-		pos++
-		goto state184
+		goto state96
 	}
 	goto slow
 state95:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state185
-	case c == 'b':
-		pos++
-		goto state186
-	}
-	goto slow
+	pos += 2
 state96:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11729,40 +5040,17 @@ state96:
 	switch {
 	case c == 'a':
 		pos++
-		goto state187
-	case c == 'b':
+		goto state98
+	case c == 'x':
 		pos++
-		goto state188
-	}
-	goto slow
-state97:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state189
-	case c == 'b':
-		pos++
-		goto state190
+		goto state99
 	}
 	goto slow
 state98:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state191
-	case c == 'b':
-		pos++
-		goto state192
-	}
-	goto slow
+	pos += 2
 state99:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11771,40 +5059,17 @@ state99:
 	switch {
 	case c == 'a':
 		pos++
-		goto state193
-	case c == 'b':
+		goto state101
+	case c == 'x':
 		pos++
-		goto state194
-	}
-	goto slow
-state100:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state195
-	case c == 'b':
-		pos++
-		goto state196
+		goto state102
 	}
 	goto slow
 state101:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state197
-	case c == 'b':
-		pos++
-		goto state198
-	}
-	goto slow
+	pos += 2
 state102:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11813,40 +5078,17 @@ state102:
 	switch {
 	case c == 'a':
 		pos++
-		goto state199
-	case c == 'b':
+		goto state104
+	case c == 'x':
 		pos++
-		goto state200
-	}
-	goto slow
-state103:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state201
-	case c == 'b':
-		pos++
-		goto state202
+		goto state105
 	}
 	goto slow
 state104:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state203
-	case c == 'b':
-		pos++
-		goto state204
-	}
-	goto slow
+	pos += 2
 state105:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11855,40 +5097,17 @@ state105:
 	switch {
 	case c == 'a':
 		pos++
-		goto state205
-	case c == 'b':
+		goto state107
+	case c == 'x':
 		pos++
-		goto state206
-	}
-	goto slow
-state106:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state207
-	case c == 'b':
-		pos++
-		goto state208
+		goto state108
 	}
 	goto slow
 state107:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state209
-	case c == 'b':
-		pos++
-		goto state210
-	}
-	goto slow
+	pos += 2
 state108:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11897,40 +5116,17 @@ state108:
 	switch {
 	case c == 'a':
 		pos++
-		goto state211
-	case c == 'b':
+		goto state110
+	case c == 'x':
 		pos++
-		goto state212
-	}
-	goto slow
-state109:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state213
-	case c == 'b':
-		pos++
-		goto state214
+		goto state111
 	}
 	goto slow
 state110:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state215
-	case c == 'b':
-		pos++
-		goto state216
-	}
-	goto slow
+	pos += 2
 state111:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11939,40 +5135,17 @@ state111:
 	switch {
 	case c == 'a':
 		pos++
-		goto state217
-	case c == 'b':
+		goto state113
+	case c == 'x':
 		pos++
-		goto state218
-	}
-	goto slow
-state112:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state219
-	case c == 'b':
-		pos++
-		goto state220
+		goto state114
 	}
 	goto slow
 state113:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state221
-	case c == 'b':
-		pos++
-		goto state222
-	}
-	goto slow
+	pos += 2
 state114:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -11981,40 +5154,17 @@ state114:
 	switch {
 	case c == 'a':
 		pos++
-		goto state223
-	case c == 'b':
+		goto state116
+	case c == 'x':
 		pos++
-		goto state224
-	}
-	goto slow
-state115:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state225
-	case c == 'b':
-		pos++
-		goto state226
+		goto state117
 	}
 	goto slow
 state116:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state227
-	case c == 'b':
-		pos++
-		goto state228
-	}
-	goto slow
+	pos += 2
 state117:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12023,40 +5173,17 @@ state117:
 	switch {
 	case c == 'a':
 		pos++
-		goto state229
-	case c == 'b':
+		goto state119
+	case c == 'x':
 		pos++
-		goto state230
-	}
-	goto slow
-state118:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state231
-	case c == 'b':
-		pos++
-		goto state232
+		goto state120
 	}
 	goto slow
 state119:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state233
-	case c == 'b':
-		pos++
-		goto state234
-	}
-	goto slow
+	pos += 2
 state120:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12065,40 +5192,17 @@ state120:
 	switch {
 	case c == 'a':
 		pos++
-		goto state235
-	case c == 'b':
+		goto state122
+	case c == 'x':
 		pos++
-		goto state236
-	}
-	goto slow
-state121:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state237
-	case c == 'b':
-		pos++
-		goto state238
+		goto state123
 	}
 	goto slow
 state122:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state239
-	case c == 'b':
-		pos++
-		goto state240
-	}
-	goto slow
+	pos += 2
 state123:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12107,40 +5211,17 @@ state123:
 	switch {
 	case c == 'a':
 		pos++
-		goto state241
-	case c == 'b':
+		goto state125
+	case c == 'x':
 		pos++
-		goto state242
-	}
-	goto slow
-state124:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state243
-	case c == 'b':
-		pos++
-		goto state244
+		goto state126
 	}
 	goto slow
 state125:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state245
-	case c == 'b':
-		pos++
-		goto state246
-	}
-	goto slow
+	pos += 2
 state126:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12149,40 +5230,17 @@ state126:
 	switch {
 	case c == 'a':
 		pos++
-		goto state247
-	case c == 'b':
+		goto state128
+	case c == 'x':
 		pos++
-		goto state248
-	}
-	goto slow
-state127:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state249
-	case c == 'b':
-		pos++
-		goto state250
+		goto state129
 	}
 	goto slow
 state128:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state251
-	case c == 'b':
-		pos++
-		goto state252
-	}
-	goto slow
+	pos += 2
 state129:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12191,40 +5249,17 @@ state129:
 	switch {
 	case c == 'a':
 		pos++
-		goto state253
-	case c == 'b':
+		goto state131
+	case c == 'x':
 		pos++
-		goto state254
-	}
-	goto slow
-state130:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state255
-	case c == 'b':
-		pos++
-		goto state256
+		goto state132
 	}
 	goto slow
 state131:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state257
-	case c == 'b':
-		pos++
-		goto state258
-	}
-	goto slow
+	pos += 2
 state132:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12233,36 +5268,17 @@ state132:
 	switch {
 	case c == 'a':
 		pos++
-		goto state259
-	case c == 'b':
+		goto state134
+	case c == 'x':
 		pos++
-		goto state260
+		goto state135
 	}
 	goto slow
-state133:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'c':
+state134:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
 		goto slow
 	}
-	goto state261
-state134:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state263
-	case c == 'b':
-		pos++
-		goto state264
-	}
-	goto slow
+	pos += 2
 state135:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12271,40 +5287,17 @@ state135:
 	switch {
 	case c == 'a':
 		pos++
-		goto state265
-	case c == 'b':
+		goto state137
+	case c == 'x':
 		pos++
-		goto state266
-	}
-	goto slow
-state136:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state267
-	case c == 'b':
-		pos++
-		goto state268
+		goto state138
 	}
 	goto slow
 state137:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state269
-	case c == 'b':
-		pos++
-		goto state270
-	}
-	goto slow
+	pos += 2
 state138:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12313,40 +5306,17 @@ state138:
 	switch {
 	case c == 'a':
 		pos++
-		goto state271
-	case c == 'b':
+		goto state140
+	case c == 'x':
 		pos++
-		goto state272
-	}
-	goto slow
-state139:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state273
-	case c == 'b':
-		pos++
-		goto state274
+		goto state141
 	}
 	goto slow
 state140:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state275
-	case c == 'b':
-		pos++
-		goto state276
-	}
-	goto slow
+	pos += 2
 state141:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12355,40 +5325,17 @@ state141:
 	switch {
 	case c == 'a':
 		pos++
-		goto state277
-	case c == 'b':
+		goto state143
+	case c == 'x':
 		pos++
-		goto state278
-	}
-	goto slow
-state142:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state279
-	case c == 'b':
-		pos++
-		goto state280
+		goto state144
 	}
 	goto slow
 state143:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state281
-	case c == 'b':
-		pos++
-		goto state282
-	}
-	goto slow
+	pos += 2
 state144:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12397,40 +5344,17 @@ state144:
 	switch {
 	case c == 'a':
 		pos++
-		goto state283
-	case c == 'b':
+		goto state146
+	case c == 'x':
 		pos++
-		goto state284
-	}
-	goto slow
-state145:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state285
-	case c == 'b':
-		pos++
-		goto state286
+		goto state147
 	}
 	goto slow
 state146:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state287
-	case c == 'b':
-		pos++
-		goto state288
-	}
-	goto slow
+	pos += 2
 state147:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12439,40 +5363,17 @@ state147:
 	switch {
 	case c == 'a':
 		pos++
-		goto state289
-	case c == 'b':
+		goto state149
+	case c == 'x':
 		pos++
-		goto state290
-	}
-	goto slow
-state148:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state291
-	case c == 'b':
-		pos++
-		goto state292
+		goto state150
 	}
 	goto slow
 state149:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state293
-	case c == 'b':
-		pos++
-		goto state294
-	}
-	goto slow
+	pos += 2
 state150:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12481,40 +5382,17 @@ state150:
 	switch {
 	case c == 'a':
 		pos++
-		goto state295
-	case c == 'b':
+		goto state152
+	case c == 'x':
 		pos++
-		goto state296
-	}
-	goto slow
-state151:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state297
-	case c == 'b':
-		pos++
-		goto state298
+		goto state153
 	}
 	goto slow
 state152:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state299
-	case c == 'b':
-		pos++
-		goto state300
-	}
-	goto slow
+	pos += 2
 state153:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12523,40 +5401,17 @@ state153:
 	switch {
 	case c == 'a':
 		pos++
-		goto state301
-	case c == 'b':
+		goto state155
+	case c == 'x':
 		pos++
-		goto state302
-	}
-	goto slow
-state154:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state303
-	case c == 'b':
-		pos++
-		goto state304
+		goto state156
 	}
 	goto slow
 state155:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state305
-	case c == 'b':
-		pos++
-		goto state306
-	}
-	goto slow
+	pos += 2
 state156:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12565,40 +5420,17 @@ state156:
 	switch {
 	case c == 'a':
 		pos++
-		goto state307
-	case c == 'b':
+		goto state158
+	case c == 'x':
 		pos++
-		goto state308
-	}
-	goto slow
-state157:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state309
-	case c == 'b':
-		pos++
-		goto state310
+		goto state159
 	}
 	goto slow
 state158:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state311
-	case c == 'b':
-		pos++
-		goto state312
-	}
-	goto slow
+	pos += 2
 state159:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12607,40 +5439,17 @@ state159:
 	switch {
 	case c == 'a':
 		pos++
-		goto state313
-	case c == 'b':
+		goto state161
+	case c == 'x':
 		pos++
-		goto state314
-	}
-	goto slow
-state160:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state315
-	case c == 'b':
-		pos++
-		goto state316
+		goto state162
 	}
 	goto slow
 state161:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state317
-	case c == 'b':
-		pos++
-		goto state318
-	}
-	goto slow
+	pos += 2
 state162:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12649,40 +5458,17 @@ state162:
 	switch {
 	case c == 'a':
 		pos++
-		goto state319
-	case c == 'b':
+		goto state164
+	case c == 'x':
 		pos++
-		goto state320
-	}
-	goto slow
-state163:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state321
-	case c == 'b':
-		pos++
-		goto state322
+		goto state165
 	}
 	goto slow
 state164:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state323
-	case c == 'b':
-		pos++
-		goto state324
-	}
-	goto slow
+	pos += 2
 state165:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12691,40 +5477,17 @@ state165:
 	switch {
 	case c == 'a':
 		pos++
-		goto state325
-	case c == 'b':
+		goto state167
+	case c == 'x':
 		pos++
-		goto state326
-	}
-	goto slow
-state166:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state327
-	case c == 'b':
-		pos++
-		goto state328
+		goto state168
 	}
 	goto slow
 state167:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state329
-	case c == 'b':
-		pos++
-		goto state330
-	}
-	goto slow
+	pos += 2
 state168:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12733,40 +5496,17 @@ state168:
 	switch {
 	case c == 'a':
 		pos++
-		goto state331
-	case c == 'b':
+		goto state170
+	case c == 'x':
 		pos++
-		goto state332
-	}
-	goto slow
-state169:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state333
-	case c == 'b':
-		pos++
-		goto state334
+		goto state171
 	}
 	goto slow
 state170:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state335
-	case c == 'b':
-		pos++
-		goto state336
-	}
-	goto slow
+	pos += 2
 state171:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12775,40 +5515,17 @@ state171:
 	switch {
 	case c == 'a':
 		pos++
-		goto state337
-	case c == 'b':
+		goto state173
+	case c == 'x':
 		pos++
-		goto state338
-	}
-	goto slow
-state172:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state339
-	case c == 'b':
-		pos++
-		goto state340
+		goto state174
 	}
 	goto slow
 state173:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state341
-	case c == 'b':
-		pos++
-		goto state342
-	}
-	goto slow
+	pos += 2
 state174:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12817,40 +5534,17 @@ state174:
 	switch {
 	case c == 'a':
 		pos++
-		goto state343
-	case c == 'b':
+		goto state176
+	case c == 'x':
 		pos++
-		goto state344
-	}
-	goto slow
-state175:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state345
-	case c == 'b':
-		pos++
-		goto state346
+		goto state177
 	}
 	goto slow
 state176:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state347
-	case c == 'b':
-		pos++
-		goto state348
-	}
-	goto slow
+	pos += 2
 state177:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12859,40 +5553,17 @@ state177:
 	switch {
 	case c == 'a':
 		pos++
-		goto state349
-	case c == 'b':
+		goto state179
+	case c == 'x':
 		pos++
-		goto state350
-	}
-	goto slow
-state178:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state351
-	case c == 'b':
-		pos++
-		goto state352
+		goto state180
 	}
 	goto slow
 state179:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state353
-	case c == 'b':
-		pos++
-		goto state354
-	}
-	goto slow
+	pos += 2
 state180:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12901,40 +5572,17 @@ state180:
 	switch {
 	case c == 'a':
 		pos++
-		goto state355
-	case c == 'b':
+		goto state182
+	case c == 'x':
 		pos++
-		goto state356
-	}
-	goto slow
-state181:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state357
-	case c == 'b':
-		pos++
-		goto state358
+		goto state183
 	}
 	goto slow
 state182:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state359
-	case c == 'b':
-		pos++
-		goto state360
-	}
-	goto slow
+	pos += 2
 state183:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12943,40 +5591,17 @@ state183:
 	switch {
 	case c == 'a':
 		pos++
-		goto state361
-	case c == 'b':
+		goto state185
+	case c == 'x':
 		pos++
-		goto state362
-	}
-	goto slow
-state184:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state363
-	case c == 'b':
-		pos++
-		goto state364
+		goto state186
 	}
 	goto slow
 state185:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state365
-	case c == 'b':
-		pos++
-		goto state366
-	}
-	goto slow
+	pos += 2
 state186:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -12985,40 +5610,17 @@ state186:
 	switch {
 	case c == 'a':
 		pos++
-		goto state367
-	case c == 'b':
+		goto state188
+	case c == 'x':
 		pos++
-		goto state368
-	}
-	goto slow
-state187:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state369
-	case c == 'b':
-		pos++
-		goto state370
+		goto state189
 	}
 	goto slow
 state188:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state371
-	case c == 'b':
-		pos++
-		goto state372
-	}
-	goto slow
+	pos += 2
 state189:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13027,40 +5629,17 @@ state189:
 	switch {
 	case c == 'a':
 		pos++
-		goto state373
-	case c == 'b':
+		goto state191
+	case c == 'x':
 		pos++
-		goto state374
-	}
-	goto slow
-state190:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state375
-	case c == 'b':
-		pos++
-		goto state376
+		goto state192
 	}
 	goto slow
 state191:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state377
-	case c == 'b':
-		pos++
-		goto state378
-	}
-	goto slow
+	pos += 2
 state192:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13069,40 +5648,17 @@ state192:
 	switch {
 	case c == 'a':
 		pos++
-		goto state379
-	case c == 'b':
+		goto state194
+	case c == 'x':
 		pos++
-		goto state380
-	}
-	goto slow
-state193:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state381
-	case c == 'b':
-		pos++
-		goto state382
+		goto state195
 	}
 	goto slow
 state194:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state383
-	case c == 'b':
-		pos++
-		goto state384
-	}
-	goto slow
+	pos += 2
 state195:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13111,40 +5667,17 @@ state195:
 	switch {
 	case c == 'a':
 		pos++
-		goto state385
-	case c == 'b':
+		goto state197
+	case c == 'x':
 		pos++
-		goto state386
-	}
-	goto slow
-state196:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state387
-	case c == 'b':
-		pos++
-		goto state388
+		goto state198
 	}
 	goto slow
 state197:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state389
-	case c == 'b':
-		pos++
-		goto state390
-	}
-	goto slow
+	pos += 2
 state198:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13153,40 +5686,17 @@ state198:
 	switch {
 	case c == 'a':
 		pos++
-		goto state391
-	case c == 'b':
+		goto state200
+	case c == 'x':
 		pos++
-		goto state392
-	}
-	goto slow
-state199:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state393
-	case c == 'b':
-		pos++
-		goto state394
+		goto state201
 	}
 	goto slow
 state200:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state395
-	case c == 'b':
-		pos++
-		goto state396
-	}
-	goto slow
+	pos += 2
 state201:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13195,40 +5705,17 @@ state201:
 	switch {
 	case c == 'a':
 		pos++
-		goto state397
-	case c == 'b':
+		goto state203
+	case c == 'x':
 		pos++
-		goto state398
-	}
-	goto slow
-state202:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state399
-	case c == 'b':
-		pos++
-		goto state400
+		goto state204
 	}
 	goto slow
 state203:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state401
-	case c == 'b':
-		pos++
-		goto state402
-	}
-	goto slow
+	pos += 2
 state204:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13237,40 +5724,17 @@ state204:
 	switch {
 	case c == 'a':
 		pos++
-		goto state403
-	case c == 'b':
+		goto state206
+	case c == 'x':
 		pos++
-		goto state404
-	}
-	goto slow
-state205:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state405
-	case c == 'b':
-		pos++
-		goto state406
+		goto state207
 	}
 	goto slow
 state206:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state407
-	case c == 'b':
-		pos++
-		goto state408
-	}
-	goto slow
+	pos += 2
 state207:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13279,40 +5743,17 @@ state207:
 	switch {
 	case c == 'a':
 		pos++
-		goto state409
-	case c == 'b':
+		goto state209
+	case c == 'x':
 		pos++
-		goto state410
-	}
-	goto slow
-state208:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state411
-	case c == 'b':
-		pos++
-		goto state412
+		goto state210
 	}
 	goto slow
 state209:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state413
-	case c == 'b':
-		pos++
-		goto state414
-	}
-	goto slow
+	pos += 2
 state210:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13321,40 +5762,17 @@ state210:
 	switch {
 	case c == 'a':
 		pos++
-		goto state415
-	case c == 'b':
+		goto state212
+	case c == 'x':
 		pos++
-		goto state416
-	}
-	goto slow
-state211:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state417
-	case c == 'b':
-		pos++
-		goto state418
+		goto state213
 	}
 	goto slow
 state212:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state419
-	case c == 'b':
-		pos++
-		goto state420
-	}
-	goto slow
+	pos += 2
 state213:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13363,40 +5781,17 @@ state213:
 	switch {
 	case c == 'a':
 		pos++
-		goto state421
-	case c == 'b':
+		goto state215
+	case c == 'x':
 		pos++
-		goto state422
-	}
-	goto slow
-state214:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state423
-	case c == 'b':
-		pos++
-		goto state424
+		goto state216
 	}
 	goto slow
 state215:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state425
-	case c == 'b':
-		pos++
-		goto state426
-	}
-	goto slow
+	pos += 2
 state216:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13405,40 +5800,17 @@ state216:
 	switch {
 	case c == 'a':
 		pos++
-		goto state427
-	case c == 'b':
+		goto state218
+	case c == 'x':
 		pos++
-		goto state428
-	}
-	goto slow
-state217:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state429
-	case c == 'b':
-		pos++
-		goto state430
+		goto state219
 	}
 	goto slow
 state218:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state431
-	case c == 'b':
-		pos++
-		goto state432
-	}
-	goto slow
+	pos += 2
 state219:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13447,40 +5819,17 @@ state219:
 	switch {
 	case c == 'a':
 		pos++
-		goto state433
-	case c == 'b':
+		goto state221
+	case c == 'x':
 		pos++
-		goto state434
-	}
-	goto slow
-state220:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state435
-	case c == 'b':
-		pos++
-		goto state436
+		goto state222
 	}
 	goto slow
 state221:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state437
-	case c == 'b':
-		pos++
-		goto state438
-	}
-	goto slow
+	pos += 2
 state222:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13489,40 +5838,17 @@ state222:
 	switch {
 	case c == 'a':
 		pos++
-		goto state439
-	case c == 'b':
+		goto state224
+	case c == 'x':
 		pos++
-		goto state440
-	}
-	goto slow
-state223:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state441
-	case c == 'b':
-		pos++
-		goto state442
+		goto state225
 	}
 	goto slow
 state224:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state443
-	case c == 'b':
-		pos++
-		goto state444
-	}
-	goto slow
+	pos += 2
 state225:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13531,40 +5857,17 @@ state225:
 	switch {
 	case c == 'a':
 		pos++
-		goto state445
-	case c == 'b':
+		goto state227
+	case c == 'x':
 		pos++
-		goto state446
-	}
-	goto slow
-state226:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state447
-	case c == 'b':
-		pos++
-		goto state448
+		goto state228
 	}
 	goto slow
 state227:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state449
-	case c == 'b':
-		pos++
-		goto state450
-	}
-	goto slow
+	pos += 2
 state228:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13573,40 +5876,17 @@ state228:
 	switch {
 	case c == 'a':
 		pos++
-		goto state451
-	case c == 'b':
+		goto state230
+	case c == 'x':
 		pos++
-		goto state452
-	}
-	goto slow
-state229:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state453
-	case c == 'b':
-		pos++
-		goto state454
+		goto state231
 	}
 	goto slow
 state230:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state455
-	case c == 'b':
-		pos++
-		goto state456
-	}
-	goto slow
+	pos += 2
 state231:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13615,40 +5895,17 @@ state231:
 	switch {
 	case c == 'a':
 		pos++
-		goto state457
-	case c == 'b':
+		goto state233
+	case c == 'x':
 		pos++
-		goto state458
-	}
-	goto slow
-state232:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state459
-	case c == 'b':
-		pos++
-		goto state460
+		goto state234
 	}
 	goto slow
 state233:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state461
-	case c == 'b':
-		pos++
-		goto state462
-	}
-	goto slow
+	pos += 2
 state234:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13657,40 +5914,17 @@ state234:
 	switch {
 	case c == 'a':
 		pos++
-		goto state463
-	case c == 'b':
+		goto state236
+	case c == 'x':
 		pos++
-		goto state464
-	}
-	goto slow
-state235:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state465
-	case c == 'b':
-		pos++
-		goto state466
+		goto state237
 	}
 	goto slow
 state236:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state467
-	case c == 'b':
-		pos++
-		goto state468
-	}
-	goto slow
+	pos += 2
 state237:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13699,40 +5933,17 @@ state237:
 	switch {
 	case c == 'a':
 		pos++
-		goto state469
-	case c == 'b':
+		goto state239
+	case c == 'x':
 		pos++
-		goto state470
-	}
-	goto slow
-state238:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state471
-	case c == 'b':
-		pos++
-		goto state472
+		goto state240
 	}
 	goto slow
 state239:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state473
-	case c == 'b':
-		pos++
-		goto state474
-	}
-	goto slow
+	pos += 2
 state240:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13741,40 +5952,17 @@ state240:
 	switch {
 	case c == 'a':
 		pos++
-		goto state475
-	case c == 'b':
+		goto state242
+	case c == 'x':
 		pos++
-		goto state476
-	}
-	goto slow
-state241:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state477
-	case c == 'b':
-		pos++
-		goto state478
+		goto state243
 	}
 	goto slow
 state242:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state479
-	case c == 'b':
-		pos++
-		goto state480
-	}
-	goto slow
+	pos += 2
 state243:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13783,40 +5971,17 @@ state243:
 	switch {
 	case c == 'a':
 		pos++
-		goto state481
-	case c == 'b':
+		goto state245
+	case c == 'x':
 		pos++
-		goto state482
-	}
-	goto slow
-state244:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state483
-	case c == 'b':
-		pos++
-		goto state484
+		goto state246
 	}
 	goto slow
 state245:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state485
-	case c == 'b':
-		pos++
-		goto state486
-	}
-	goto slow
+	pos += 2
 state246:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13825,40 +5990,17 @@ state246:
 	switch {
 	case c == 'a':
 		pos++
-		goto state487
-	case c == 'b':
+		goto state248
+	case c == 'x':
 		pos++
-		goto state488
-	}
-	goto slow
-state247:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state489
-	case c == 'b':
-		pos++
-		goto state490
+		goto state249
 	}
 	goto slow
 state248:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state491
-	case c == 'b':
-		pos++
-		goto state492
-	}
-	goto slow
+	pos += 2
 state249:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13867,40 +6009,17 @@ state249:
 	switch {
 	case c == 'a':
 		pos++
-		goto state493
-	case c == 'b':
+		goto state251
+	case c == 'x':
 		pos++
-		goto state494
-	}
-	goto slow
-state250:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state495
-	case c == 'b':
-		pos++
-		goto state496
+		goto state252
 	}
 	goto slow
 state251:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state497
-	case c == 'b':
-		pos++
-		goto state498
-	}
-	goto slow
+	pos += 2
 state252:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13909,40 +6028,17 @@ state252:
 	switch {
 	case c == 'a':
 		pos++
-		goto state499
-	case c == 'b':
+		goto state254
+	case c == 'x':
 		pos++
-		goto state500
-	}
-	goto slow
-state253:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state501
-	case c == 'b':
-		pos++
-		goto state502
+		goto state255
 	}
 	goto slow
 state254:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state503
-	case c == 'b':
-		pos++
-		goto state504
-	}
-	goto slow
+	pos += 2
 state255:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13951,40 +6047,17 @@ state255:
 	switch {
 	case c == 'a':
 		pos++
-		goto state505
-	case c == 'b':
+		goto state257
+	case c == 'x':
 		pos++
-		goto state506
-	}
-	goto slow
-state256:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state507
-	case c == 'b':
-		pos++
-		goto state508
+		goto state258
 	}
 	goto slow
 state257:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state509
-	case c == 'b':
-		pos++
-		goto state510
-	}
-	goto slow
+	pos += 2
 state258:
 	if uint(pos) >= uint(len(in)) {
 		goto short
@@ -13993,4380 +6066,18 @@ state258:
 	switch {
 	case c == 'a':
 		pos++
-		goto state511
-	case c == 'b':
+		goto state260
+	case c == 'x':
 		pos++
-		goto state512
-	}
-	goto slow
-state259:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state513
-	case c == 'b':
-		pos++
-		goto state514
+		goto state261
 	}
 	goto slow
 state260:
-	if uint(pos) >= uint(len(in)) {
-		goto short
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
 	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state515
-	case c == 'b':
-		pos++
-		goto state516
-	}
-	goto slow
+	pos += 2
 state261:
-	for pos+8 <= len(in) {
-		word2 := runtimelib.Word(in, pos)
-		if stops2 := word2 ^ 0x6161616161616161; stops2 != 0 {
-			pos += runtimelib.FirstByte(stops2)
-			c = byte(word2 >> (8 * runtimelib.FirstByte(stops2) & 63))
-			goto test261
-		}
-		pos += 8
-	}
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-test261:
-	switch {
-	case c == 'a':
-		pos++
-		goto state261
-	case c == 'b':
-		pos++
-		goto state262
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state263:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state265
-	case c == 'b':
-		pos++
-		goto state266
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state264:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state267
-	case c == 'b':
-		pos++
-		goto state268
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state265:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state269
-	case c == 'b':
-		pos++
-		goto state270
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state266:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state271
-	case c == 'b':
-		pos++
-		goto state272
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state267:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state273
-	case c == 'b':
-		pos++
-		goto state274
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state268:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state275
-	case c == 'b':
-		pos++
-		goto state276
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state269:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state277
-	case c == 'b':
-		pos++
-		goto state278
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state270:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state279
-	case c == 'b':
-		pos++
-		goto state280
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state271:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state281
-	case c == 'b':
-		pos++
-		goto state282
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state272:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state283
-	case c == 'b':
-		pos++
-		goto state284
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state273:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state285
-	case c == 'b':
-		pos++
-		goto state286
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state274:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state287
-	case c == 'b':
-		pos++
-		goto state288
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state275:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state289
-	case c == 'b':
-		pos++
-		goto state290
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state276:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state291
-	case c == 'b':
-		pos++
-		goto state292
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state277:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state293
-	case c == 'b':
-		pos++
-		goto state294
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state278:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state295
-	case c == 'b':
-		pos++
-		goto state296
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state279:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state297
-	case c == 'b':
-		pos++
-		goto state298
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state280:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state299
-	case c == 'b':
-		pos++
-		goto state300
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state281:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state301
-	case c == 'b':
-		pos++
-		goto state302
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state282:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state303
-	case c == 'b':
-		pos++
-		goto state304
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state283:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state305
-	case c == 'b':
-		pos++
-		goto state306
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state284:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state307
-	case c == 'b':
-		pos++
-		goto state308
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state285:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state309
-	case c == 'b':
-		pos++
-		goto state310
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state286:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state311
-	case c == 'b':
-		pos++
-		goto state312
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state287:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state313
-	case c == 'b':
-		pos++
-		goto state314
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state288:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state315
-	case c == 'b':
-		pos++
-		goto state316
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state289:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state317
-	case c == 'b':
-		pos++
-		goto state318
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state290:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state319
-	case c == 'b':
-		pos++
-		goto state320
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state291:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state321
-	case c == 'b':
-		pos++
-		goto state322
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state292:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state323
-	case c == 'b':
-		pos++
-		goto state324
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state293:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state325
-	case c == 'b':
-		pos++
-		goto state326
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state294:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state327
-	case c == 'b':
-		pos++
-		goto state328
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state295:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state329
-	case c == 'b':
-		pos++
-		goto state330
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state296:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state331
-	case c == 'b':
-		pos++
-		goto state332
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state297:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state333
-	case c == 'b':
-		pos++
-		goto state334
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state298:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state335
-	case c == 'b':
-		pos++
-		goto state336
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state299:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state337
-	case c == 'b':
-		pos++
-		goto state338
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state300:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state339
-	case c == 'b':
-		pos++
-		goto state340
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state301:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state341
-	case c == 'b':
-		pos++
-		goto state342
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state302:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state343
-	case c == 'b':
-		pos++
-		goto state344
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state303:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state345
-	case c == 'b':
-		pos++
-		goto state346
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state304:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state347
-	case c == 'b':
-		pos++
-		goto state348
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state305:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state349
-	case c == 'b':
-		pos++
-		goto state350
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state306:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state351
-	case c == 'b':
-		pos++
-		goto state352
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state307:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state353
-	case c == 'b':
-		pos++
-		goto state354
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state308:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state355
-	case c == 'b':
-		pos++
-		goto state356
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state309:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state357
-	case c == 'b':
-		pos++
-		goto state358
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state310:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state359
-	case c == 'b':
-		pos++
-		goto state360
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state311:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state361
-	case c == 'b':
-		pos++
-		goto state362
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state312:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state363
-	case c == 'b':
-		pos++
-		goto state364
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state313:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state365
-	case c == 'b':
-		pos++
-		goto state366
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state314:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state367
-	case c == 'b':
-		pos++
-		goto state368
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state315:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state369
-	case c == 'b':
-		pos++
-		goto state370
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state316:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state371
-	case c == 'b':
-		pos++
-		goto state372
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state317:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state373
-	case c == 'b':
-		pos++
-		goto state374
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state318:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state375
-	case c == 'b':
-		pos++
-		goto state376
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state319:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state377
-	case c == 'b':
-		pos++
-		goto state378
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state320:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state379
-	case c == 'b':
-		pos++
-		goto state380
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state321:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state381
-	case c == 'b':
-		pos++
-		goto state382
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state322:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state383
-	case c == 'b':
-		pos++
-		goto state384
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state323:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state385
-	case c == 'b':
-		pos++
-		goto state386
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state324:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state387
-	case c == 'b':
-		pos++
-		goto state388
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state325:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state389
-	case c == 'b':
-		pos++
-		goto state390
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state326:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state391
-	case c == 'b':
-		pos++
-		goto state392
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state327:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state393
-	case c == 'b':
-		pos++
-		goto state394
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state328:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state395
-	case c == 'b':
-		pos++
-		goto state396
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state329:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state397
-	case c == 'b':
-		pos++
-		goto state398
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state330:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state399
-	case c == 'b':
-		pos++
-		goto state400
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state331:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state401
-	case c == 'b':
-		pos++
-		goto state402
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state332:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state403
-	case c == 'b':
-		pos++
-		goto state404
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state333:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state405
-	case c == 'b':
-		pos++
-		goto state406
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state334:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state407
-	case c == 'b':
-		pos++
-		goto state408
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state335:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state409
-	case c == 'b':
-		pos++
-		goto state410
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state336:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state411
-	case c == 'b':
-		pos++
-		goto state412
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state337:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state413
-	case c == 'b':
-		pos++
-		goto state414
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state338:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state415
-	case c == 'b':
-		pos++
-		goto state416
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state339:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state417
-	case c == 'b':
-		pos++
-		goto state418
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state340:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state419
-	case c == 'b':
-		pos++
-		goto state420
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state341:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state421
-	case c == 'b':
-		pos++
-		goto state422
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state342:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state423
-	case c == 'b':
-		pos++
-		goto state424
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state343:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state425
-	case c == 'b':
-		pos++
-		goto state426
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state344:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state427
-	case c == 'b':
-		pos++
-		goto state428
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state345:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state429
-	case c == 'b':
-		pos++
-		goto state430
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state346:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state431
-	case c == 'b':
-		pos++
-		goto state432
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state347:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state433
-	case c == 'b':
-		pos++
-		goto state434
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state348:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state435
-	case c == 'b':
-		pos++
-		goto state436
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state349:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state437
-	case c == 'b':
-		pos++
-		goto state438
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state350:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state439
-	case c == 'b':
-		pos++
-		goto state440
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state351:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state441
-	case c == 'b':
-		pos++
-		goto state442
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state352:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state443
-	case c == 'b':
-		pos++
-		goto state444
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state353:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state445
-	case c == 'b':
-		pos++
-		goto state446
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state354:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state447
-	case c == 'b':
-		pos++
-		goto state448
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state355:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state449
-	case c == 'b':
-		pos++
-		goto state450
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state356:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state451
-	case c == 'b':
-		pos++
-		goto state452
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state357:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state453
-	case c == 'b':
-		pos++
-		goto state454
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state358:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state455
-	case c == 'b':
-		pos++
-		goto state456
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state359:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state457
-	case c == 'b':
-		pos++
-		goto state458
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state360:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state459
-	case c == 'b':
-		pos++
-		goto state460
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state361:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state461
-	case c == 'b':
-		pos++
-		goto state462
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state362:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state463
-	case c == 'b':
-		pos++
-		goto state464
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state363:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state465
-	case c == 'b':
-		pos++
-		goto state466
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state364:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state467
-	case c == 'b':
-		pos++
-		goto state468
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state365:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state469
-	case c == 'b':
-		pos++
-		goto state470
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state366:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state471
-	case c == 'b':
-		pos++
-		goto state472
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state367:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state473
-	case c == 'b':
-		pos++
-		goto state474
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state368:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state475
-	case c == 'b':
-		pos++
-		goto state476
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state369:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state477
-	case c == 'b':
-		pos++
-		goto state478
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state370:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state479
-	case c == 'b':
-		pos++
-		goto state480
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state371:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state481
-	case c == 'b':
-		pos++
-		goto state482
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state372:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state483
-	case c == 'b':
-		pos++
-		goto state484
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state373:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state485
-	case c == 'b':
-		pos++
-		goto state486
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state374:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state487
-	case c == 'b':
-		pos++
-		goto state488
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state375:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state489
-	case c == 'b':
-		pos++
-		goto state490
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state376:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state491
-	case c == 'b':
-		pos++
-		goto state492
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state377:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state493
-	case c == 'b':
-		pos++
-		goto state494
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state378:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state495
-	case c == 'b':
-		pos++
-		goto state496
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state379:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state497
-	case c == 'b':
-		pos++
-		goto state498
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state380:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state499
-	case c == 'b':
-		pos++
-		goto state500
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state381:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state501
-	case c == 'b':
-		pos++
-		goto state502
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state382:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state503
-	case c == 'b':
-		pos++
-		goto state504
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state383:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state505
-	case c == 'b':
-		pos++
-		goto state506
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state384:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state507
-	case c == 'b':
-		pos++
-		goto state508
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state385:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state509
-	case c == 'b':
-		pos++
-		goto state510
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state386:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state511
-	case c == 'b':
-		pos++
-		goto state512
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state387:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state513
-	case c == 'b':
-		pos++
-		goto state514
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state388:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state515
-	case c == 'b':
-		pos++
-		goto state516
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state389:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state133
-	case c == 'b':
-		pos++
-		goto state134
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state390:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state135
-	case c == 'b':
-		pos++
-		goto state136
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state391:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state137
-	case c == 'b':
-		pos++
-		goto state138
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state392:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state139
-	case c == 'b':
-		pos++
-		goto state140
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state393:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state141
-	case c == 'b':
-		pos++
-		goto state142
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state394:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state143
-	case c == 'b':
-		pos++
-		goto state144
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state395:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state145
-	case c == 'b':
-		pos++
-		goto state146
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state396:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state147
-	case c == 'b':
-		pos++
-		goto state148
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state397:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state149
-	case c == 'b':
-		pos++
-		goto state150
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state398:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state151
-	case c == 'b':
-		pos++
-		goto state152
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state399:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state153
-	case c == 'b':
-		pos++
-		goto state154
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state400:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state155
-	case c == 'b':
-		pos++
-		goto state156
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state401:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state157
-	case c == 'b':
-		pos++
-		goto state158
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state402:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state159
-	case c == 'b':
-		pos++
-		goto state160
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state403:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state161
-	case c == 'b':
-		pos++
-		goto state162
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state404:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state163
-	case c == 'b':
-		pos++
-		goto state164
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state405:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state165
-	case c == 'b':
-		pos++
-		goto state166
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state406:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state167
-	case c == 'b':
-		pos++
-		goto state168
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state407:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state169
-	case c == 'b':
-		pos++
-		goto state170
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state408:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state171
-	case c == 'b':
-		pos++
-		goto state172
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state409:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state173
-	case c == 'b':
-		pos++
-		goto state174
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state410:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state175
-	case c == 'b':
-		pos++
-		goto state176
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state411:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state177
-	case c == 'b':
-		pos++
-		goto state178
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state412:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state179
-	case c == 'b':
-		pos++
-		goto state180
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state413:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state181
-	case c == 'b':
-		pos++
-		goto state182
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state414:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state183
-	case c == 'b':
-		pos++
-		goto state184
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state415:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state185
-	case c == 'b':
-		pos++
-		goto state186
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state416:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state187
-	case c == 'b':
-		pos++
-		goto state188
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state417:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state189
-	case c == 'b':
-		pos++
-		goto state190
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state418:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state191
-	case c == 'b':
-		pos++
-		goto state192
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state419:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state193
-	case c == 'b':
-		pos++
-		goto state194
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state420:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state195
-	case c == 'b':
-		pos++
-		goto state196
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state421:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state197
-	case c == 'b':
-		pos++
-		goto state198
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state422:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state199
-	case c == 'b':
-		pos++
-		goto state200
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state423:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state201
-	case c == 'b':
-		pos++
-		goto state202
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state424:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state203
-	case c == 'b':
-		pos++
-		goto state204
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state425:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state205
-	case c == 'b':
-		pos++
-		goto state206
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state426:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state207
-	case c == 'b':
-		pos++
-		goto state208
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state427:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state209
-	case c == 'b':
-		pos++
-		goto state210
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state428:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state211
-	case c == 'b':
-		pos++
-		goto state212
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state429:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state213
-	case c == 'b':
-		pos++
-		goto state214
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state430:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state215
-	case c == 'b':
-		pos++
-		goto state216
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state431:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state217
-	case c == 'b':
-		pos++
-		goto state218
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state432:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state219
-	case c == 'b':
-		pos++
-		goto state220
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state433:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state221
-	case c == 'b':
-		pos++
-		goto state222
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state434:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state223
-	case c == 'b':
-		pos++
-		goto state224
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state435:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state225
-	case c == 'b':
-		pos++
-		goto state226
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state436:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state227
-	case c == 'b':
-		pos++
-		goto state228
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state437:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state229
-	case c == 'b':
-		pos++
-		goto state230
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state438:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state231
-	case c == 'b':
-		pos++
-		goto state232
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state439:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state233
-	case c == 'b':
-		pos++
-		goto state234
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state440:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state235
-	case c == 'b':
-		pos++
-		goto state236
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state441:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state237
-	case c == 'b':
-		pos++
-		goto state238
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state442:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state239
-	case c == 'b':
-		pos++
-		goto state240
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state443:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state241
-	case c == 'b':
-		pos++
-		goto state242
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state444:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state243
-	case c == 'b':
-		pos++
-		goto state244
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state445:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state245
-	case c == 'b':
-		pos++
-		goto state246
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state446:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state247
-	case c == 'b':
-		pos++
-		goto state248
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state447:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state249
-	case c == 'b':
-		pos++
-		goto state250
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state448:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state251
-	case c == 'b':
-		pos++
-		goto state252
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state449:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state253
-	case c == 'b':
-		pos++
-		goto state254
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state450:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state255
-	case c == 'b':
-		pos++
-		goto state256
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state451:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state257
-	case c == 'b':
-		pos++
-		goto state258
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state452:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state259
-	case c == 'b':
-		pos++
-		goto state260
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state453:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state69
-	case c == 'b':
-		pos++
-		goto state70
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state454:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state71
-	case c == 'b':
-		pos++
-		goto state72
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state455:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state73
-	case c == 'b':
-		pos++
-		goto state74
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state456:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state75
-	case c == 'b':
-		pos++
-		goto state76
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state457:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state77
-	case c == 'b':
-		pos++
-		goto state78
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state458:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state79
-	case c == 'b':
-		pos++
-		goto state80
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state459:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state81
-	case c == 'b':
-		pos++
-		goto state82
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state460:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state83
-	case c == 'b':
-		pos++
-		goto state84
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state461:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state85
-	case c == 'b':
-		pos++
-		goto state86
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state462:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state87
-	case c == 'b':
-		pos++
-		goto state88
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state463:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state89
-	case c == 'b':
-		pos++
-		goto state90
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state464:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state91
-	case c == 'b':
-		pos++
-		goto state92
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state465:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state93
-	case c == 'b':
-		pos++
-		goto state94
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state466:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state95
-	case c == 'b':
-		pos++
-		goto state96
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state467:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state97
-	case c == 'b':
-		pos++
-		goto state98
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state468:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state99
-	case c == 'b':
-		pos++
-		goto state100
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state469:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state101
-	case c == 'b':
-		pos++
-		goto state102
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state470:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state103
-	case c == 'b':
-		pos++
-		goto state104
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state471:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state105
-	case c == 'b':
-		pos++
-		goto state106
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state472:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state107
-	case c == 'b':
-		pos++
-		goto state108
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state473:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state109
-	case c == 'b':
-		pos++
-		goto state110
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state474:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state111
-	case c == 'b':
-		pos++
-		goto state112
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state475:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state113
-	case c == 'b':
-		pos++
-		goto state114
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state476:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state115
-	case c == 'b':
-		pos++
-		goto state116
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state477:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state117
-	case c == 'b':
-		pos++
-		goto state118
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state478:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state119
-	case c == 'b':
-		pos++
-		goto state120
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state479:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state121
-	case c == 'b':
-		pos++
-		goto state122
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state480:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state123
-	case c == 'b':
-		pos++
-		goto state124
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state481:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state125
-	case c == 'b':
-		pos++
-		goto state126
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state482:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state127
-	case c == 'b':
-		pos++
-		goto state128
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state483:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state129
-	case c == 'b':
-		pos++
-		goto state130
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state484:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state131
-	case c == 'b':
-		pos++
-		goto state132
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state485:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state37
-	case c == 'b':
-		pos++
-		goto state38
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state486:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state39
-	case c == 'b':
-		pos++
-		goto state40
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state487:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state41
-	case c == 'b':
-		pos++
-		goto state42
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state488:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state43
-	case c == 'b':
-		pos++
-		goto state44
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state489:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state45
-	case c == 'b':
-		pos++
-		goto state46
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state490:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state47
-	case c == 'b':
-		pos++
-		goto state48
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state491:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state49
-	case c == 'b':
-		pos++
-		goto state50
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state492:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state51
-	case c == 'b':
-		pos++
-		goto state52
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state493:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state53
-	case c == 'b':
-		pos++
-		goto state54
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state494:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state55
-	case c == 'b':
-		pos++
-		goto state56
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state495:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state57
-	case c == 'b':
-		pos++
-		goto state58
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state496:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state59
-	case c == 'b':
-		pos++
-		goto state60
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state497:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state61
-	case c == 'b':
-		pos++
-		goto state62
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state498:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state63
-	case c == 'b':
-		pos++
-		goto state64
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state499:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state65
-	case c == 'b':
-		pos++
-		goto state66
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state500:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state67
-	case c == 'b':
-		pos++
-		goto state68
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state501:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state21
-	case c == 'b':
-		pos++
-		goto state22
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state502:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state23
-	case c == 'b':
-		pos++
-		goto state24
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state503:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state25
-	case c == 'b':
-		pos++
-		goto state26
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state504:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state27
-	case c == 'b':
-		pos++
-		goto state28
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state505:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state29
-	case c == 'b':
-		pos++
-		goto state30
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state506:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state31
-	case c == 'b':
-		pos++
-		goto state32
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state507:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state33
-	case c == 'b':
-		pos++
-		goto state34
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state508:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state35
-	case c == 'b':
-		pos++
-		goto state36
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state509:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state13
-	case c == 'b':
-		pos++
-		goto state14
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state510:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state15
-	case c == 'b':
-		pos++
-		goto state16
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state511:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state17
-	case c == 'b':
-		pos++
-		goto state18
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state512:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state19
-	case c == 'b':
-		pos++
-		goto state20
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state513:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state9
-	case c == 'b':
-		pos++
-		goto state10
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state514:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state11
-	case c == 'b':
-		pos++
-		goto state12
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state515:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'a':
-		pos++
-		goto state5
-	case c == 'b':
-		pos++
-		goto state6
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto slow
-state516:
-	if uint(pos) >= uint(len(in)) {
-		goto short
-	}
-	c = in[pos]
-	switch {
-	case c == 'c':
-		pos++
-		goto rule1
-	}
-	goto state8
-state262:
 	if uint(pos) >= uint(len(in)) {
 		goto short
 	}
@@ -18375,14 +6086,131 @@ state262:
 	case c == 'a':
 		pos++
 		goto state263
-	case c == 'b':
+	case c == 'x':
 		pos++
 		goto state264
-	case c == 'c':
+	}
+	goto slow
+state263:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+state264:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state266
+	case c == 'x':
+		pos++
+		goto state267
+	}
+	goto slow
+state266:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+state267:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state269
+	case c == 'x':
+		pos++
+		goto state270
+	}
+	goto slow
+state269:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+state270:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state272
+	case c == 'x':
+		pos++
+		goto state273
+	}
+	goto slow
+state272:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+state273:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state275
+	case c == 'x':
+		pos++
+		goto state276
+	}
+	goto slow
+state275:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+state276:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state278
+	case c == 'x':
+		pos++
+		goto state279
+	}
+	goto slow
+state278:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+state279:
+	if uint(pos) >= uint(len(in)) {
+		goto short
+	}
+	c = in[pos]
+	switch {
+	case c == 'a':
+		pos++
+		goto state281
+	case c == 'x':
 		pos++
 		goto rule1
 	}
 	goto slow
+state281:
+	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+		goto slow
+	}
+	pos += 2
+	goto rule1
 short:
 	cut = true
 	goto tabled
@@ -18432,7 +6260,7 @@ rule1:
 	{
 		text := in[start:pos:pos]
 		offset := g.input.Base + int64(start)
-//line lexers.duff.yaml:54
+//line lexers.duff.yaml:55
 		dst[filled] = Token{1, text, offset}
 		if filled++; filled >= len(dst) {
 			g.point = large_atLarge1
@@ -18446,7 +6274,7 @@ rule2:
 	{
 		text2 := in[start:pos:pos]
 		offset2 := g.input.Base + int64(start)
-//line lexers.duff.yaml:56
+//line lexers.duff.yaml:57
 		dst[filled] = Token{2, text2, offset2}
 		if filled++; filled >= len(dst) {
 			g.point = large_atLarge2
@@ -18457,7 +6285,7 @@ afterLarge2:
 	goto token
 leaveLarge:
 	// the end
-//line lexers_duff.go:18461
+//line lexers_duff.go:6289
 	return filled, g.end(returned)
 }
 
@@ -18569,7 +6397,7 @@ func (g *Large) Outcome() error {
 type large_duffgen_Mode uint32
 
 func (g *Large) tables() runtimelib.Automaton {
-	return runtimelib.Automaton{Classes: 4, MaxToken: 40, ASCII: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", Wide: "\x80\x00\x00\x00\x00\x00", Next: "\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x03\x00\x04\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x05\x00\x06\x00\x00\x00\x00\x00\a\x00\b\x00\x00\x00\x00\x00\t\x00\n\x00\x00\x00\x00\x00\v\x00\f\x00\x00\x00\x00\x00\x05\x00\x06\x00\x00\x00\x00\x00\a\x00\b\x00\x00\x00\x00\x00\r\x00\x0e\x00\x00\x00\x00\x00\x0f\x00\x10\x00\x00\x00\x00\x00\x11\x00\x12\x00\x00\x00\x00\x00\x13\x00\x14\x00\x00\x00\x00\x00\x15\x00\x16\x00\x00\x00\x00\x00\x17\x00\x18\x00\x00\x00\x00\x00\x19\x00\x1a\x00\x00\x00\x00\x00\x1b\x00\x1c\x00\x00\x00\x00\x00\x1d\x00\x1e\x00\x00\x00\x00\x00\x1f\x00 \x00\x00\x00\x00\x00!\x00\"\x00\x00\x00\x00\x00#\x00$\x00\x00\x00\x00\x00%\x00&\x00\x00\x00\x00\x00'\x00(\x00\x00\x00\x00\x00)\x00*\x00\x00\x00\x00\x00+\x00,\x00\x00\x00\x00\x00-\x00.\x00\x00\x00\x00\x00/\x000\x00\x00\x00\x00\x001\x002\x00\x00\x00\x00\x003\x004\x00\x00\x00\x00\x005\x006\x00\x00\x00\x00\x007\x008\x00\x00\x00\x00\x009\x00:\x00\x00\x00\x00\x00;\x00<\x00\x00\x00\x00\x00=\x00>\x00\x00\x00\x00\x00?\x00@\x00\x00\x00\x00\x00A\x00B\x00\x00\x00\x00\x00C\x00D\x00\x00\x00\x00\x00E\x00F\x00\x00\x00\x00\x00G\x00H\x00\x00\x00\x00\x00I\x00J\x00\x00\x00\x00\x00K\x00L\x00\x00\x00\x00\x00M\x00N\x00\x00\x00\x00\x00O\x00P\x00\x00\x00\x00\x00Q\x00R\x00\x00\x00\x00\x00S\x00T\x00\x00\x00\x00\x00U\x00V\x00\x00\x00\x00\x00W\x00X\x00\x00\x00\x00\x00Y\x00Z\x00\x00\x00\x00\x00[\x00\\\x00\x00\x00\x00\x00]\x00^\x00\x00\x00\x00\x00_\x00`\x00\x00\x00\x00\x00a\x00b\x00\x00\x00\x00\x00c\x00d\x00\x00\x00\x00\x00e\x00f\x00\x00\x00\x00\x00g\x00h\x00\x00\x00\x00\x00i\x00j\x00\x00\x00\x00\x00k\x00l\x00\x00\x00\x00\x00m\x00n\x00\x00\x00\x00\x00o\x00p\x00\x00\x00\x00\x00q\x00r\x00\x00\x00\x00\x00s\x00t\x00\x00\x00\x00\x00u\x00v\x00\x00\x00\x00\x00w\x00x\x00\x00\x00\x00\x00y\x00z\x00\x00\x00\x00\x00{\x00|\x00\x00\x00\x00\x00}\x00~\x00\x00\x00\x00\x00\x7f\x00\x80\x00\x00\x00\x00\x00\x81\x00\x82\x00\x00\x00\x00\x00\x83\x00\x84\x00\x00\x00\x00\x00\x85\x00\x86\x00\x00\x00\x00\x00\x87\x00\x88\x00\x00\x00\x00\x00\x89\x00\x8a\x00\x00\x00\x00\x00\x8b\x00\x8c\x00\x00\x00\x00\x00\x8d\x00\x8e\x00\x00\x00\x00\x00\x8f\x00\x90\x00\x00\x00\x00\x00\x91\x00\x92\x00\x00\x00\x00\x00\x93\x00\x94\x00\x00\x00\x00\x00\x95\x00\x96\x00\x00\x00\x00\x00\x97\x00\x98\x00\x00\x00\x00\x00\x99\x00\x9a\x00\x00\x00\x00\x00\x9b\x00\x9c\x00\x00\x00\x00\x00\x9d\x00\x9e\x00\x00\x00\x00\x00\x9f\x00\xa0\x00\x00\x00\x00\x00\xa1\x00\xa2\x00\x00\x00\x00\x00\xa3\x00\xa4\x00\x00\x00\x00\x00\xa5\x00\xa6\x00\x00\x00\x00\x00\xa7\x00\xa8\x00\x00\x00\x00\x00\xa9\x00\xaa\x00\x00\x00\x00\x00\xab\x00\xac\x00\x00\x00\x00\x00\xad\x00\xae\x00\x00\x00\x00\x00\xaf\x00\xb0\x00\x00\x00\x00\x00\xb1\x00\xb2\x00\x00\x00\x00\x00\xb3\x00\xb4\x00\x00\x00\x00\x00\xb5\x00\xb6\x00\x00\x00\x00\x00\xb7\x00\xb8\x00\x00\x00\x00\x00\xb9\x00\xba\x00\x00\x00\x00\x00\xbb\x00\xbc\x00\x00\x00\x00\x00\xbd\x00\xbe\x00\x00\x00\x00\x00\xbf\x00\xc0\x00\x00\x00\x00\x00\xc1\x00\xc2\x00\x00\x00\x00\x00\xc3\x00\xc4\x00\x00\x00\x00\x00\xc5\x00\xc6\x00\x00\x00\x00\x00\xc7\x00\xc8\x00\x00\x00\x00\x00\xc9\x00\xca\x00\x00\x00\x00\x00\xcb\x00\xcc\x00\x00\x00\x00\x00\xcd\x00\xce\x00\x00\x00\x00\x00\xcf\x00\xd0\x00\x00\x00\x00\x00\xd1\x00\xd2\x00\x00\x00\x00\x00\xd3\x00\xd4\x00\x00\x00\x00\x00\xd5\x00\xd6\x00\x00\x00\x00\x00\xd7\x00\xd8\x00\x00\x00\x00\x00\xd9\x00\xda\x00\x00\x00\x00\x00\xdb\x00\xdc\x00\x00\x00\x00\x00\xdd\x00\xde\x00\x00\x00\x00\x00\xdf\x00\xe0\x00\x00\x00\x00\x00\xe1\x00\xe2\x00\x00\x00\x00\x00\xe3\x00\xe4\x00\x00\x00\x00\x00\xe5\x00\xe6\x00\x00\x00\x00\x00\xe7\x00\xe8\x00\x00\x00\x00\x00\xe9\x00\xea\x00\x00\x00\x00\x00\xeb\x00\xec\x00\x00\x00\x00\x00\xed\x00\xee\x00\x00\x00\x00\x00\xef\x00\xf0\x00\x00\x00\x00\x00\xf1\x00\xf2\x00\x00\x00\x00\x00\xf3\x00\xf4\x00\x00\x00\x00\x00\xf5\x00\xf6\x00\x00\x00\x00\x00\xf7\x00\xf8\x00\x00\x00\x00\x00\xf9\x00\xfa\x00\x00\x00\x00\x00\xfb\x00\xfc\x00\x00\x00\x00\x00\xfd\x00\xfe\x00\x00\x00\x00\x00\xff\x00\x00\x01\x00\x00\x00\x00\x01\x01\x02\x01\x00\x00\x00\x00\x03\x01\x04\x01\x00\x00\x00\x00\x05\x01\x06\x01\x00\x00\x00\x00\a\x01\b\x01\x00\x00\x00\x00\t\x01\n\x01\x00\x00\x00\x00\v\x01\f\x01\x00\x00\x00\x00\r\x01\x0e\x01\x00\x00\x00\x00\x0f\x01\x10\x01\x00\x00\x00\x00\x11\x01\x12\x01\x00\x00\x00\x00\x13\x01\x14\x01\x00\x00\x00\x00\x15\x01\x16\x01\x00\x00\x00\x00\x17\x01\x18\x01\x00\x00\x00\x00\x19\x01\x1a\x01\x00\x00\x00\x00\x1b\x01\x1c\x01\x00\x00\x00\x00\x1d\x01\x1e\x01\x00\x00\x00\x00\x1f\x01 \x01\x00\x00\x00\x00!\x01\"\x01\x00\x00\x00\x00#\x01$\x01\x00\x00\x00\x00%\x01&\x01\x00\x00\x00\x00'\x01(\x01\x00\x00\x00\x00)\x01*\x01\x00\x00\x00\x00+\x01,\x01\x00\x00\x00\x00-\x01.\x01\x00\x00\x00\x00/\x010\x01\x00\x00\x00\x001\x012\x01\x00\x00\x00\x003\x014\x01\x00\x00\x00\x005\x016\x01\x00\x00\x00\x007\x018\x01\x00\x00\x00\x009\x01:\x01\x00\x00\x00\x00;\x01<\x01\x00\x00\x00\x00=\x01>\x01\x00\x00\x00\x00?\x01@\x01\x00\x00\x00\x00A\x01B\x01\x00\x00\x00\x00C\x01D\x01\x00\x00\x00\x00E\x01F\x01\x00\x00\x00\x00G\x01H\x01\x00\x00\x00\x00I\x01J\x01\x00\x00\x00\x00K\x01L\x01\x00\x00\x00\x00M\x01N\x01\x00\x00\x00\x00O\x01P\x01\x00\x00\x00\x00Q\x01R\x01\x00\x00\x00\x00S\x01T\x01\x00\x00\x00\x00U\x01V\x01\x00\x00\x00\x00W\x01X\x01\x00\x00\x00\x00Y\x01Z\x01\x00\x00\x00\x00[\x01\\\x01\x00\x00\x00\x00]\x01^\x01\x00\x00\x00\x00_\x01`\x01\x00\x00\x00\x00a\x01b\x01\x00\x00\x00\x00c\x01d\x01\x00\x00\x00\x00e\x01f\x01\x00\x00\x00\x00g\x01h\x01\x00\x00\x00\x00i\x01j\x01\x00\x00\x00\x00k\x01l\x01\x00\x00\x00\x00m\x01n\x01\x00\x00\x00\x00o\x01p\x01\x00\x00\x00\x00q\x01r\x01\x00\x00\x00\x00s\x01t\x01\x00\x00\x00\x00u\x01v\x01\x00\x00\x00\x00w\x01x\x01\x00\x00\x00\x00y\x01z\x01\x00\x00\x00\x00{\x01|\x01\x00\x00\x00\x00}\x01~\x01\x00\x00\x00\x00\x7f\x01\x80\x01\x00\x00\x00\x00\x81\x01\x82\x01\x00\x00\x00\x00\x83\x01\x84\x01\x00\x00\x00\x00\x85\x01\x86\x01\x00\x00\x00\x00\x87\x01\x88\x01\x00\x00\x00\x00\x89\x01\x8a\x01\x00\x00\x00\x00\x8b\x01\x8c\x01\x00\x00\x00\x00\x8d\x01\x8e\x01\x00\x00\x00\x00\x8f\x01\x90\x01\x00\x00\x00\x00\x91\x01\x92\x01\x00\x00\x00\x00\x93\x01\x94\x01\x00\x00\x00\x00\x95\x01\x96\x01\x00\x00\x00\x00\x97\x01\x98\x01\x00\x00\x00\x00\x99\x01\x9a\x01\x00\x00\x00\x00\x9b\x01\x9c\x01\x00\x00\x00\x00\x9d\x01\x9e\x01\x00\x00\x00\x00\x9f\x01\xa0\x01\x00\x00\x00\x00\xa1\x01\xa2\x01\x00\x00\x00\x00\xa3\x01\xa4\x01\x00\x00\x00\x00\xa5\x01\xa6\x01\x00\x00\x00\x00\xa7\x01\xa8\x01\x00\x00\x00\x00\xa9\x01\xaa\x01\x00\x00\x00\x00\xab\x01\xac\x01\x00\x00\x00\x00\xad\x01\xae\x01\x00\x00\x00\x00\xaf\x01\xb0\x01\x00\x00\x00\x00\xb1\x01\xb2\x01\x00\x00\x00\x00\xb3\x01\xb4\x01\x00\x00\x00\x00\xb5\x01\xb6\x01\x00\x00\x00\x00\xb7\x01\xb8\x01\x00\x00\x00\x00\xb9\x01\xba\x01\x00\x00\x00\x00\xbb\x01\xbc\x01\x00\x00\x00\x00\xbd\x01\xbe\x01\x00\x00\x00\x00\xbf\x01\xc0\x01\x00\x00\x00\x00\xc1\x01\xc2\x01\x00\x00\x00\x00\xc3\x01\xc4\x01\x00\x00\x00\x00\xc5\x01\xc6\x01\x00\x00\x00\x00\xc7\x01\xc8\x01\x00\x00\x00\x00\xc9\x01\xca\x01\x00\x00\x00\x00\xcb\x01\xcc\x01\x00\x00\x00\x00\xcd\x01\xce\x01\x00\x00\x00\x00\xcf\x01\xd0\x01\x00\x00\x00\x00\xd1\x01\xd2\x01\x00\x00\x00\x00\xd3\x01\xd4\x01\x00\x00\x00\x00\xd5\x01\xd6\x01\x00\x00\x00\x00\xd7\x01\xd8\x01\x00\x00\x00\x00\xd9\x01\xda\x01\x00\x00\x00\x00\xdb\x01\xdc\x01\x00\x00\x00\x00\xdd\x01\xde\x01\x00\x00\x00\x00\xdf\x01\xe0\x01\x00\x00\x00\x00\xe1\x01\xe2\x01\x00\x00\x00\x00\xe3\x01\xe4\x01\x00\x00\x00\x00\xe5\x01\xe6\x01\x00\x00\x00\x00\xe7\x01\xe8\x01\x00\x00\x00\x00\xe9\x01\xea\x01\x00\x00\x00\x00\xeb\x01\xec\x01\x00\x00\x00\x00\xed\x01\xee\x01\x00\x00\x00\x00\xef\x01\xf0\x01\x00\x00\x00\x00\xf1\x01\xf2\x01\x00\x00\x00\x00\xf3\x01\xf4\x01\x00\x00\x00\x00\xf5\x01\xf6\x01\x00\x00\x00\x00\xf7\x01\xf8\x01\x00\x00\x00\x00\xf9\x01\xfa\x01\x00\x00\x00\x00\xfb\x01\xfc\x01\x00\x00\x00\x00\xfd\x01\xfe\x01\x00\x00\x00\x00\xff\x01\x00\x02\x00\x00\x00\x00\x01\x02\x02\x02\x00\x00\x00\x00\x03\x02\x04\x02\x00\x00\x00\x00\x05\x01\x06\x01\x05\x02\x00\x00\a\x01\b\x01\x05\x02\x00\x00\t\x01\n\x01\x05\x02\x00\x00\v\x01\f\x01\x05\x02\x00\x00\r\x01\x0e\x01\x05\x02\x00\x00\x0f\x01\x10\x01\x05\x02\x00\x00\x11\x01\x12\x01\x05\x02\x00\x00\x13\x01\x14\x01\x05\x02\x00\x00\x15\x01\x16\x01\x05\x02\x00\x00\x17\x01\x18\x01\x05\x02\x00\x00\x19\x01\x1a\x01\x05\x02\x00\x00\x1b\x01\x1c\x01\x05\x02\x00\x00\x1d\x01\x1e\x01\x05\x02\x00\x00\x1f\x01 \x01\x05\x02\x00\x00!\x01\"\x01\x05\x02\x00\x00#\x01$\x01\x05\x02\x00\x00%\x01&\x01\x05\x02\x00\x00'\x01(\x01\x05\x02\x00\x00)\x01*\x01\x05\x02\x00\x00+\x01,\x01\x05\x02\x00\x00-\x01.\x01\x05\x02\x00\x00/\x010\x01\x05\x02\x00\x001\x012\x01\x05\x02\x00\x003\x014\x01\x05\x02\x00\x005\x016\x01\x05\x02\x00\x007\x018\x01\x05\x02\x00\x009\x01:\x01\x05\x02\x00\x00;\x01<\x01\x05\x02\x00\x00=\x01>\x01\x05\x02\x00\x00?\x01@\x01\x05\x02\x00\x00A\x01B\x01\x05\x02\x00\x00C\x01D\x01\x05\x02\x00\x00E\x01F\x01\x05\x02\x00\x00G\x01H\x01\x05\x02\x00\x00I\x01J\x01\x05\x02\x00\x00K\x01L\x01\x05\x02\x00\x00M\x01N\x01\x05\x02\x00\x00O\x01P\x01\x05\x02\x00\x00Q\x01R\x01\x05\x02\x00\x00S\x01T\x01\x05\x02\x00\x00U\x01V\x01\x05\x02\x00\x00W\x01X\x01\x05\x02\x00\x00Y\x01Z\x01\x05\x02\x00\x00[\x01\\\x01\x05\x02\x00\x00]\x01^\x01\x05\x02\x00\x00_\x01`\x01\x05\x02\x00\x00a\x01b\x01\x05\x02\x00\x00c\x01d\x01\x05\x02\x00\x00e\x01f\x01\x05\x02\x00\x00g\x01h\x01\x05\x02\x00\x00i\x01j\x01\x05\x02\x00\x00k\x01l\x01\x05\x02\x00\x00m\x01n\x01\x05\x02\x00\x00o\x01p\x01\x05\x02\x00\x00q\x01r\x01\x05\x02\x00\x00s\x01t\x01\x05\x02\x00\x00u\x01v\x01\x05\x02\x00\x00w\x01x\x01\x05\x02\x00\x00y\x01z\x01\x05\x02\x00\x00{\x01|\x01\x05\x02\x00\x00}\x01~\x01\x05\x02\x00\x00\x7f\x01\x80\x01\x05\x02\x00\x00\x81\x01\x82\x01\x05\x02\x00\x00\x83\x01\x84\x01\x05\x02\x00\x00\x85\x01\x86\x01\x05\x02\x00\x00\x87\x01\x88\x01\x05\x02\x00\x00\x89\x01\x8a\x01\x05\x02\x00\x00\x8b\x01\x8c\x01\x05\x02\x00\x00\x8d\x01\x8e\x01\x05\x02\x00\x00\x8f\x01\x90\x01\x05\x02\x00\x00\x91\x01\x92\x01\x05\x02\x00\x00\x93\x01\x94\x01\x05\x02\x00\x00\x95\x01\x96\x01\x05\x02\x00\x00\x97\x01\x98\x01\x05\x02\x00\x00\x99\x01\x9a\x01\x05\x02\x00\x00\x9b\x01\x9c\x01\x05\x02\x00\x00\x9d\x01\x9e\x01\x05\x02\x00\x00\x9f\x01\xa0\x01\x05\x02\x00\x00\xa1\x01\xa2\x01\x05\x02\x00\x00\xa3\x01\xa4\x01\x05\x02\x00\x00\xa5\x01\xa6\x01\x05\x02\x00\x00\xa7\x01\xa8\x01\x05\x02\x00\x00\xa9\x01\xaa\x01\x05\x02\x00\x00\xab\x01\xac\x01\x05\x02\x00\x00\xad\x01\xae\x01\x05\x02\x00\x00\xaf\x01\xb0\x01\x05\x02\x00\x00\xb1\x01\xb2\x01\x05\x02\x00\x00\xb3\x01\xb4\x01\x05\x02\x00\x00\xb5\x01\xb6\x01\x05\x02\x00\x00\xb7\x01\xb8\x01\x05\x02\x00\x00\xb9\x01\xba\x01\x05\x02\x00\x00\xbb\x01\xbc\x01\x05\x02\x00\x00\xbd\x01\xbe\x01\x05\x02\x00\x00\xbf\x01\xc0\x01\x05\x02\x00\x00\xc1\x01\xc2\x01\x05\x02\x00\x00\xc3\x01\xc4\x01\x05\x02\x00\x00\xc5\x01\xc6\x01\x05\x02\x00\x00\xc7\x01\xc8\x01\x05\x02\x00\x00\xc9\x01\xca\x01\x05\x02\x00\x00\xcb\x01\xcc\x01\x05\x02\x00\x00\xcd\x01\xce\x01\x05\x02\x00\x00\xcf\x01\xd0\x01\x05\x02\x00\x00\xd1\x01\xd2\x01\x05\x02\x00\x00\xd3\x01\xd4\x01\x05\x02\x00\x00\xd5\x01\xd6\x01\x05\x02\x00\x00\xd7\x01\xd8\x01\x05\x02\x00\x00\xd9\x01\xda\x01\x05\x02\x00\x00\xdb\x01\xdc\x01\x05\x02\x00\x00\xdd\x01\xde\x01\x05\x02\x00\x00\xdf\x01\xe0\x01\x05\x02\x00\x00\xe1\x01\xe2\x01\x05\x02\x00\x00\xe3\x01\xe4\x01\x05\x02\x00\x00\xe5\x01\xe6\x01\x05\x02\x00\x00\xe7\x01\xe8\x01\x05\x02\x00\x00\xe9\x01\xea\x01\x05\x02\x00\x00\xeb\x01\xec\x01\x05\x02\x00\x00\xed\x01\xee\x01\x05\x02\x00\x00\xef\x01\xf0\x01\x05\x02\x00\x00\xf1\x01\xf2\x01\x05\x02\x00\x00\xf3\x01\xf4\x01\x05\x02\x00\x00\xf5\x01\xf6\x01\x05\x02\x00\x00\xf7\x01\xf8\x01\x05\x02\x00\x00\xf9\x01\xfa\x01\x05\x02\x00\x00\xfb\x01\xfc\x01\x05\x02\x00\x00\xfd\x01\xfe\x01\x05\x02\x00\x00\xff\x01\x00\x02\x05\x02\x00\x00\x01\x02\x02\x02\x05\x02\x00\x00\x03\x02\x04\x02\x05\x02\x00\x00\x85\x00\x86\x00\x05\x02\x00\x00\x87\x00\x88\x00\x05\x02\x00\x00\x89\x00\x8a\x00\x05\x02\x00\x00\x8b\x00\x8c\x00\x05\x02\x00\x00\x8d\x00\x8e\x00\x05\x02\x00\x00\x8f\x00\x90\x00\x05\x02\x00\x00\x91\x00\x92\x00\x05\x02\x00\x00\x93\x00\x94\x00\x05\x02\x00\x00\x95\x00\x96\x00\x05\x02\x00\x00\x97\x00\x98\x00\x05\x02\x00\x00\x99\x00\x9a\x00\x05\x02\x00\x00\x9b\x00\x9c\x00\x05\x02\x00\x00\x9d\x00\x9e\x00\x05\x02\x00\x00\x9f\x00\xa0\x00\x05\x02\x00\x00\xa1\x00\xa2\x00\x05\x02\x00\x00\xa3\x00\xa4\x00\x05\x02\x00\x00\xa5\x00\xa6\x00\x05\x02\x00\x00\xa7\x00\xa8\x00\x05\x02\x00\x00\xa9\x00\xaa\x00\x05\x02\x00\x00\xab\x00\xac\x00\x05\x02\x00\x00\xad\x00\xae\x00\x05\x02\x00\x00\xaf\x00\xb0\x00\x05\x02\x00\x00\xb1\x00\xb2\x00\x05\x02\x00\x00\xb3\x00\xb4\x00\x05\x02\x00\x00\xb5\x00\xb6\x00\x05\x02\x00\x00\xb7\x00\xb8\x00\x05\x02\x00\x00\xb9\x00\xba\x00\x05\x02\x00\x00\xbb\x00\xbc\x00\x05\x02\x00\x00\xbd\x00\xbe\x00\x05\x02\x00\x00\xbf\x00\xc0\x00\x05\x02\x00\x00\xc1\x00\xc2\x00\x05\x02\x00\x00\xc3\x00\xc4\x00\x05\x02\x00\x00\xc5\x00\xc6\x00\x05\x02\x00\x00\xc7\x00\xc8\x00\x05\x02\x00\x00\xc9\x00\xca\x00\x05\x02\x00\x00\xcb\x00\xcc\x00\x05\x02\x00\x00\xcd\x00\xce\x00\x05\x02\x00\x00\xcf\x00\xd0\x00\x05\x02\x00\x00\xd1\x00\xd2\x00\x05\x02\x00\x00\xd3\x00\xd4\x00\x05\x02\x00\x00\xd5\x00\xd6\x00\x05\x02\x00\x00\xd7\x00\xd8\x00\x05\x02\x00\x00\xd9\x00\xda\x00\x05\x02\x00\x00\xdb\x00\xdc\x00\x05\x02\x00\x00\xdd\x00\xde\x00\x05\x02\x00\x00\xdf\x00\xe0\x00\x05\x02\x00\x00\xe1\x00\xe2\x00\x05\x02\x00\x00\xe3\x00\xe4\x00\x05\x02\x00\x00\xe5\x00\xe6\x00\x05\x02\x00\x00\xe7\x00\xe8\x00\x05\x02\x00\x00\xe9\x00\xea\x00\x05\x02\x00\x00\xeb\x00\xec\x00\x05\x02\x00\x00\xed\x00\xee\x00\x05\x02\x00\x00\xef\x00\xf0\x00\x05\x02\x00\x00\xf1\x00\xf2\x00\x05\x02\x00\x00\xf3\x00\xf4\x00\x05\x02\x00\x00\xf5\x00\xf6\x00\x05\x02\x00\x00\xf7\x00\xf8\x00\x05\x02\x00\x00\xf9\x00\xfa\x00\x05\x02\x00\x00\xfb\x00\xfc\x00\x05\x02\x00\x00\xfd\x00\xfe\x00\x05\x02\x00\x00\xff\x00\x00\x01\x05\x02\x00\x00\x01\x01\x02\x01\x05\x02\x00\x00\x03\x01\x04\x01\x05\x02\x00\x00E\x00F\x00\x05\x02\x00\x00G\x00H\x00\x05\x02\x00\x00I\x00J\x00\x05\x02\x00\x00K\x00L\x00\x05\x02\x00\x00M\x00N\x00\x05\x02\x00\x00O\x00P\x00\x05\x02\x00\x00Q\x00R\x00\x05\x02\x00\x00S\x00T\x00\x05\x02\x00\x00U\x00V\x00\x05\x02\x00\x00W\x00X\x00\x05\x02\x00\x00Y\x00Z\x00\x05\x02\x00\x00[\x00\\\x00\x05\x02\x00\x00]\x00^\x00\x05\x02\x00\x00_\x00`\x00\x05\x02\x00\x00a\x00b\x00\x05\x02\x00\x00c\x00d\x00\x05\x02\x00\x00e\x00f\x00\x05\x02\x00\x00g\x00h\x00\x05\x02\x00\x00i\x00j\x00\x05\x02\x00\x00k\x00l\x00\x05\x02\x00\x00m\x00n\x00\x05\x02\x00\x00o\x00p\x00\x05\x02\x00\x00q\x00r\x00\x05\x02\x00\x00s\x00t\x00\x05\x02\x00\x00u\x00v\x00\x05\x02\x00\x00w\x00x\x00\x05\x02\x00\x00y\x00z\x00\x05\x02\x00\x00{\x00|\x00\x05\x02\x00\x00}\x00~\x00\x05\x02\x00\x00\x7f\x00\x80\x00\x05\x02\x00\x00\x81\x00\x82\x00\x05\x02\x00\x00\x83\x00\x84\x00\x05\x02\x00\x00%\x00&\x00\x05\x02\x00\x00'\x00(\x00\x05\x02\x00\x00)\x00*\x00\x05\x02\x00\x00+\x00,\x00\x05\x02\x00\x00-\x00.\x00\x05\x02\x00\x00/\x000\x00\x05\x02\x00\x001\x002\x00\x05\x02\x00\x003\x004\x00\x05\x02\x00\x005\x006\x00\x05\x02\x00\x007\x008\x00\x05\x02\x00\x009\x00:\x00\x05\x02\x00\x00;\x00<\x00\x05\x02\x00\x00=\x00>\x00\x05\x02\x00\x00?\x00@\x00\x05\x02\x00\x00A\x00B\x00\x05\x02\x00\x00C\x00D\x00\x05\x02\x00\x00\x15\x00\x16\x00\x05\x02\x00\x00\x17\x00\x18\x00\x05\x02\x00\x00\x19\x00\x1a\x00\x05\x02\x00\x00\x1b\x00\x1c\x00\x05\x02\x00\x00\x1d\x00\x1e\x00\x05\x02\x00\x00\x1f\x00 \x00\x05\x02\x00\x00!\x00\"\x00\x05\x02\x00\x00#\x00$\x00\x05\x02\x00\x00\r\x00\x0e\x00\x05\x02\x00\x00\x0f\x00\x10\x00\x05\x02\x00\x00\x11\x00\x12\x00\x05\x02\x00\x00\x13\x00\x14\x00\x05\x02\x00\x00\t\x00\n\x00\x05\x02\x00\x00\v\x00\f\x00\x05\x02\x00\x00\x05\x00\x06\x00\x05\x02\x00\x00\a\x00\b\x00\x05\x02\x00\x00\x00\x00\x00\x00\x00\x00", Outcomes: "\x01\x00\x00\x00\x05\x00\x04\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00"}
+	return runtimelib.Automaton{Classes: 5, MaxToken: 300, ASCII: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00", Wide: "\x80\x00\x00\x00\x00\x00", Next: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x03\x00\x04\x00\x02\x00\x05\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x00\a\x00\x00\x00\x00\x00\x00\x00\b\x00\t\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\v\x00\x00\x00\f\x00\r\x00\x00\x00\x00\x00\x00\x00\x0e\x00\x0f\x00\x10\x00\x00\x00\x00\x00\x06\x00\x11\x00\x00\x00\x00\x00\x00\x00\b\x00\t\x00\x00\x00\x00\x00\x00\x00\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\x13\x00\x00\x00\x00\x00\x14\x00\x00\x00\f\x00\r\x00\x15\x00\x00\x00\x00\x00\x0e\x00\x0f\x00\x15\x00\x00\x00\x00\x00\x06\x00\x11\x00\x15\x00\x00\x00\x00\x00\b\x00\t\x00\x15\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\v\x00\x00\x00\x0e\x00\x0f\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\v\x00\x00\x00\x00\x00\x00\x00\x16\x00\x00\x00\x00\x00\x00\x00\x17\x00\x00\x00\x00\x00\x18\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x14\x00\x00\x00\x00\x00\x00\x00\x19\x00\x00\x00\x00\x00\x00\x00\x1a\x00\x00\x00\x00\x00\x1b\x00\x00\x00\x00\x00\x00\x00\x18\x00\x00\x00\x00\x00\x00\x00\x1c\x00\x00\x00\x00\x00\x00\x00\x1d\x00\x00\x00\x00\x00\x1e\x00\x00\x00\x00\x00\x00\x00\x1b\x00\x00\x00\x00\x00\x00\x00\x1f\x00\x00\x00\x00\x00\x00\x00 \x00\x00\x00\x00\x00!\x00\x00\x00\x00\x00\x00\x00\x1e\x00\x00\x00\x00\x00\x00\x00\"\x00\x00\x00\x00\x00\x00\x00#\x00\x00\x00\x00\x00$\x00\x00\x00\x00\x00\x00\x00!\x00\x00\x00\x00\x00\x00\x00%\x00\x00\x00\x00\x00\x00\x00&\x00\x00\x00\x00\x00'\x00\x00\x00\x00\x00\x00\x00$\x00\x00\x00\x00\x00\x00\x00(\x00\x00\x00\x00\x00\x00\x00)\x00\x00\x00\x00\x00*\x00\x00\x00\x00\x00\x00\x00'\x00\x00\x00\x00\x00\x00\x00+\x00\x00\x00\x00\x00\x00\x00,\x00\x00\x00\x00\x00-\x00\x00\x00\x00\x00\x00\x00*\x00\x00\x00\x00\x00\x00\x00.\x00\x00\x00\x00\x00\x00\x00/\x00\x00\x00\x00\x000\x00\x00\x00\x00\x00\x00\x00-\x00\x00\x00\x00\x00\x00\x001\x00\x00\x00\x00\x00\x00\x002\x00\x00\x00\x00\x003\x00\x00\x00\x00\x00\x00\x000\x00\x00\x00\x00\x00\x00\x004\x00\x00\x00\x00\x00\x00\x005\x00\x00\x00\x00\x006\x00\x00\x00\x00\x00\x00\x003\x00\x00\x00\x00\x00\x00\x007\x00\x00\x00\x00\x00\x00\x008\x00\x00\x00\x00\x009\x00\x00\x00\x00\x00\x00\x006\x00\x00\x00\x00\x00\x00\x00:\x00\x00\x00\x00\x00\x00\x00;\x00\x00\x00\x00\x00<\x00\x00\x00\x00\x00\x00\x009\x00\x00\x00\x00\x00\x00\x00=\x00\x00\x00\x00\x00\x00\x00>\x00\x00\x00\x00\x00?\x00\x00\x00\x00\x00\x00\x00<\x00\x00\x00\x00\x00\x00\x00@\x00\x00\x00\x00\x00\x00\x00A\x00\x00\x00\x00\x00B\x00\x00\x00\x00\x00\x00\x00?\x00\x00\x00\x00\x00\x00\x00C\x00\x00\x00\x00\x00\x00\x00D\x00\x00\x00\x00\x00E\x00\x00\x00\x00\x00\x00\x00B\x00\x00\x00\x00\x00\x00\x00F\x00\x00\x00\x00\x00\x00\x00G\x00\x00\x00\x00\x00H\x00\x00\x00\x00\x00\x00\x00E\x00\x00\x00\x00\x00\x00\x00I\x00\x00\x00\x00\x00\x00\x00J\x00\x00\x00\x00\x00K\x00\x00\x00\x00\x00\x00\x00H\x00\x00\x00\x00\x00\x00\x00L\x00\x00\x00\x00\x00\x00\x00M\x00\x00\x00\x00\x00N\x00\x00\x00\x00\x00\x00\x00K\x00\x00\x00\x00\x00\x00\x00O\x00\x00\x00\x00\x00\x00\x00P\x00\x00\x00\x00\x00Q\x00\x00\x00\x00\x00\x00\x00N\x00\x00\x00\x00\x00\x00\x00R\x00\x00\x00\x00\x00\x00\x00S\x00\x00\x00\x00\x00T\x00\x00\x00\x00\x00\x00\x00Q\x00\x00\x00\x00\x00\x00\x00U\x00\x00\x00\x00\x00\x00\x00V\x00\x00\x00\x00\x00W\x00\x00\x00\x00\x00\x00\x00T\x00\x00\x00\x00\x00\x00\x00X\x00\x00\x00\x00\x00\x00\x00Y\x00\x00\x00\x00\x00Z\x00\x00\x00\x00\x00\x00\x00W\x00\x00\x00\x00\x00\x00\x00[\x00\x00\x00\x00\x00\x00\x00\\\x00\x00\x00\x00\x00]\x00\x00\x00\x00\x00\x00\x00Z\x00\x00\x00\x00\x00\x00\x00^\x00\x00\x00\x00\x00\x00\x00_\x00\x00\x00\x00\x00`\x00\x00\x00\x00\x00\x00\x00]\x00\x00\x00\x00\x00\x00\x00a\x00\x00\x00\x00\x00\x00\x00b\x00\x00\x00\x00\x00c\x00\x00\x00\x00\x00\x00\x00`\x00\x00\x00\x00\x00\x00\x00d\x00\x00\x00\x00\x00\x00\x00e\x00\x00\x00\x00\x00f\x00\x00\x00\x00\x00\x00\x00c\x00\x00\x00\x00\x00\x00\x00g\x00\x00\x00\x00\x00\x00\x00h\x00\x00\x00\x00\x00i\x00\x00\x00\x00\x00\x00\x00f\x00\x00\x00\x00\x00\x00\x00j\x00\x00\x00\x00\x00\x00\x00k\x00\x00\x00\x00\x00l\x00\x00\x00\x00\x00\x00\x00i\x00\x00\x00\x00\x00\x00\x00m\x00\x00\x00\x00\x00\x00\x00n\x00\x00\x00\x00\x00o\x00\x00\x00\x00\x00\x00\x00l\x00\x00\x00\x00\x00\x00\x00p\x00\x00\x00\x00\x00\x00\x00q\x00\x00\x00\x00\x00r\x00\x00\x00\x00\x00\x00\x00o\x00\x00\x00\x00\x00\x00\x00s\x00\x00\x00\x00\x00\x00\x00t\x00\x00\x00\x00\x00u\x00\x00\x00\x00\x00\x00\x00r\x00\x00\x00\x00\x00\x00\x00v\x00\x00\x00\x00\x00\x00\x00w\x00\x00\x00\x00\x00x\x00\x00\x00\x00\x00\x00\x00u\x00\x00\x00\x00\x00\x00\x00y\x00\x00\x00\x00\x00\x00\x00z\x00\x00\x00\x00\x00{\x00\x00\x00\x00\x00\x00\x00x\x00\x00\x00\x00\x00\x00\x00|\x00\x00\x00\x00\x00\x00\x00}\x00\x00\x00\x00\x00~\x00\x00\x00\x00\x00\x00\x00{\x00\x00\x00\x00\x00\x00\x00\x7f\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x00\x00\x81\x00\x00\x00\x00\x00\x00\x00~\x00\x00\x00\x00\x00\x00\x00\x82\x00\x00\x00\x00\x00\x00\x00\x83\x00\x00\x00\x00\x00\x84\x00\x00\x00\x00\x00\x00\x00\x81\x00\x00\x00\x00\x00\x00\x00\x85\x00\x00\x00\x00\x00\x00\x00\x86\x00\x00\x00\x00\x00\x87\x00\x00\x00\x00\x00\x00\x00\x84\x00\x00\x00\x00\x00\x00\x00\x88\x00\x00\x00\x00\x00\x00\x00\x89\x00\x00\x00\x00\x00\x8a\x00\x00\x00\x00\x00\x00\x00\x87\x00\x00\x00\x00\x00\x00\x00\x8b\x00\x00\x00\x00\x00\x00\x00\x8c\x00\x00\x00\x00\x00\x8d\x00\x00\x00\x00\x00\x00\x00\x8a\x00\x00\x00\x00\x00\x00\x00\x8e\x00\x00\x00\x00\x00\x00\x00\x8f\x00\x00\x00\x00\x00\x90\x00\x00\x00\x00\x00\x00\x00\x8d\x00\x00\x00\x00\x00\x00\x00\x91\x00\x00\x00\x00\x00\x00\x00\x92\x00\x00\x00\x00\x00\x93\x00\x00\x00\x00\x00\x00\x00\x90\x00\x00\x00\x00\x00\x00\x00\x94\x00\x00\x00\x00\x00\x00\x00\x95\x00\x00\x00\x00\x00\x96\x00\x00\x00\x00\x00\x00\x00\x93\x00\x00\x00\x00\x00\x00\x00\x97\x00\x00\x00\x00\x00\x00\x00\x98\x00\x00\x00\x00\x00\x99\x00\x00\x00\x00\x00\x00\x00\x96\x00\x00\x00\x00\x00\x00\x00\x9a\x00\x00\x00\x00\x00\x00\x00\x9b\x00\x00\x00\x00\x00\x9c\x00\x00\x00\x00\x00\x00\x00\x99\x00\x00\x00\x00\x00\x00\x00\x9d\x00\x00\x00\x00\x00\x00\x00\x9e\x00\x00\x00\x00\x00\x9f\x00\x00\x00\x00\x00\x00\x00\x9c\x00\x00\x00\x00\x00\x00\x00\xa0\x00\x00\x00\x00\x00\x00\x00\xa1\x00\x00\x00\x00\x00\xa2\x00\x00\x00\x00\x00\x00\x00\x9f\x00\x00\x00\x00\x00\x00\x00\xa3\x00\x00\x00\x00\x00\x00\x00\xa4\x00\x00\x00\x00\x00\xa5\x00\x00\x00\x00\x00\x00\x00\xa2\x00\x00\x00\x00\x00\x00\x00\xa6\x00\x00\x00\x00\x00\x00\x00\xa7\x00\x00\x00\x00\x00\xa8\x00\x00\x00\x00\x00\x00\x00\xa5\x00\x00\x00\x00\x00\x00\x00\xa9\x00\x00\x00\x00\x00\x00\x00\xaa\x00\x00\x00\x00\x00\xab\x00\x00\x00\x00\x00\x00\x00\xa8\x00\x00\x00\x00\x00\x00\x00\xac\x00\x00\x00\x00\x00\x00\x00\xad\x00\x00\x00\x00\x00\xae\x00\x00\x00\x00\x00\x00\x00\xab\x00\x00\x00\x00\x00\x00\x00\xaf\x00\x00\x00\x00\x00\x00\x00\xb0\x00\x00\x00\x00\x00\xb1\x00\x00\x00\x00\x00\x00\x00\xae\x00\x00\x00\x00\x00\x00\x00\xb2\x00\x00\x00\x00\x00\x00\x00\xb3\x00\x00\x00\x00\x00\xb4\x00\x00\x00\x00\x00\x00\x00\xb1\x00\x00\x00\x00\x00\x00\x00\xb5\x00\x00\x00\x00\x00\x00\x00\xb6\x00\x00\x00\x00\x00\xb7\x00\x00\x00\x00\x00\x00\x00\xb4\x00\x00\x00\x00\x00\x00\x00\xb8\x00\x00\x00\x00\x00\x00\x00\xb9\x00\x00\x00\x00\x00\xba\x00\x00\x00\x00\x00\x00\x00\xb7\x00\x00\x00\x00\x00\x00\x00\xbb\x00\x00\x00\x00\x00\x00\x00\xbc\x00\x00\x00\x00\x00\xbd\x00\x00\x00\x00\x00\x00\x00\xba\x00\x00\x00\x00\x00\x00\x00\xbe\x00\x00\x00\x00\x00\x00\x00\xbf\x00\x00\x00\x00\x00\xc0\x00\x00\x00\x00\x00\x00\x00\xbd\x00\x00\x00\x00\x00\x00\x00\xc1\x00\x00\x00\x00\x00\x00\x00\xc2\x00\x00\x00\x00\x00\xc3\x00\x00\x00\x00\x00\x00\x00\xc0\x00\x00\x00\x00\x00\x00\x00\xc4\x00\x00\x00\x00\x00\x00\x00\xc5\x00\x00\x00\x00\x00\xc6\x00\x00\x00\x00\x00\x00\x00\xc3\x00\x00\x00\x00\x00\x00\x00\xc7\x00\x00\x00\x00\x00\x00\x00\xc8\x00\x00\x00\x00\x00\xc9\x00\x00\x00\x00\x00\x00\x00\xc6\x00\x00\x00\x00\x00\x00\x00\xca\x00\x00\x00\x00\x00\x00\x00\xcb\x00\x00\x00\x00\x00\xcc\x00\x00\x00\x00\x00\x00\x00\xc9\x00\x00\x00\x00\x00\x00\x00\xcd\x00\x00\x00\x00\x00\x00\x00\xce\x00\x00\x00\x00\x00\xcf\x00\x00\x00\x00\x00\x00\x00\xcc\x00\x00\x00\x00\x00\x00\x00\xd0\x00\x00\x00\x00\x00\x00\x00\xd1\x00\x00\x00\x00\x00\xd2\x00\x00\x00\x00\x00\x00\x00\xcf\x00\x00\x00\x00\x00\x00\x00\xd3\x00\x00\x00\x00\x00\x00\x00\xd4\x00\x00\x00\x00\x00\xd5\x00\x00\x00\x00\x00\x00\x00\xd2\x00\x00\x00\x00\x00\x00\x00\xd6\x00\x00\x00\x00\x00\x00\x00\xd7\x00\x00\x00\x00\x00\xd8\x00\x00\x00\x00\x00\x00\x00\xd5\x00\x00\x00\x00\x00\x00\x00\xd9\x00\x00\x00\x00\x00\x00\x00\xda\x00\x00\x00\x00\x00\xdb\x00\x00\x00\x00\x00\x00\x00\xd8\x00\x00\x00\x00\x00\x00\x00\xdc\x00\x00\x00\x00\x00\x00\x00\xdd\x00\x00\x00\x00\x00\xde\x00\x00\x00\x00\x00\x00\x00\xdb\x00\x00\x00\x00\x00\x00\x00\xdf\x00\x00\x00\x00\x00\x00\x00\xe0\x00\x00\x00\x00\x00\xe1\x00\x00\x00\x00\x00\x00\x00\xde\x00\x00\x00\x00\x00\x00\x00\xe2\x00\x00\x00\x00\x00\x00\x00\xe3\x00\x00\x00\x00\x00\xe4\x00\x00\x00\x00\x00\x00\x00\xe1\x00\x00\x00\x00\x00\x00\x00\xe5\x00\x00\x00\x00\x00\x00\x00\xe6\x00\x00\x00\x00\x00\xe7\x00\x00\x00\x00\x00\x00\x00\xe4\x00\x00\x00\x00\x00\x00\x00\xe8\x00\x00\x00\x00\x00\x00\x00\xe9\x00\x00\x00\x00\x00\xea\x00\x00\x00\x00\x00\x00\x00\xe7\x00\x00\x00\x00\x00\x00\x00\xeb\x00\x00\x00\x00\x00\x00\x00\xec\x00\x00\x00\x00\x00\xed\x00\x00\x00\x00\x00\x00\x00\xea\x00\x00\x00\x00\x00\x00\x00\xee\x00\x00\x00\x00\x00\x00\x00\xef\x00\x00\x00\x00\x00\xf0\x00\x00\x00\x00\x00\x00\x00\xed\x00\x00\x00\x00\x00\x00\x00\xf1\x00\x00\x00\x00\x00\x00\x00\xf2\x00\x00\x00\x00\x00\xf3\x00\x00\x00\x00\x00\x00\x00\xf0\x00\x00\x00\x00\x00\x00\x00\xf4\x00\x00\x00\x00\x00\x00\x00\xf5\x00\x00\x00\x00\x00\xf6\x00\x00\x00\x00\x00\x00\x00\xf3\x00\x00\x00\x00\x00\x00\x00\xf7\x00\x00\x00\x00\x00\x00\x00\xf8\x00\x00\x00\x00\x00\xf9\x00\x00\x00\x00\x00\x00\x00\xf6\x00\x00\x00\x00\x00\x00\x00\xfa\x00\x00\x00\x00\x00\x00\x00\xfb\x00\x00\x00\x00\x00\xfc\x00\x00\x00\x00\x00\x00\x00\xf9\x00\x00\x00\x00\x00\x00\x00\xfd\x00\x00\x00\x00\x00\x00\x00\xfe\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xfc\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x01\x01\x00\x00\x00\x00\x02\x01\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\x03\x01\x00\x00\x00\x00\x00\x00\x04\x01\x00\x00\x00\x00\x05\x01\x00\x00\x00\x00\x00\x00\x02\x01\x00\x00\x00\x00\x00\x00\x06\x01\x00\x00\x00\x00\x00\x00\a\x01\x00\x00\x00\x00\b\x01\x00\x00\x00\x00\x00\x00\x05\x01\x00\x00\x00\x00\x00\x00\t\x01\x00\x00\x00\x00\x00\x00\n\x01\x00\x00\x00\x00\v\x01\x00\x00\x00\x00\x00\x00\b\x01\x00\x00\x00\x00\x00\x00\f\x01\x00\x00\x00\x00\x00\x00\r\x01\x00\x00\x00\x00\x0e\x01\x00\x00\x00\x00\x00\x00\v\x01\x00\x00\x00\x00\x00\x00\x0f\x01\x00\x00\x00\x00\x00\x00\x10\x01\x00\x00\x00\x00\x11\x01\x00\x00\x00\x00\x00\x00\x0e\x01\x00\x00\x00\x00\x00\x00\x12\x01\x00\x00\x00\x00\x00\x00\x13\x01\x00\x00\x00\x00\x14\x01\x00\x00\x00\x00\x00\x00\x11\x01\x00\x00\x00\x00\x00\x00\x15\x01\x00\x00\x00\x00\x00\x00\x16\x01\x00\x00\x00\x00\x17\x01\x00\x00\x00\x00\x00\x00\x14\x01\x00\x00\x00\x00\x00\x00\x18\x01\x00\x00\x00\x00\x00\x00\x19\x01\x00\x00\x00\x00\x15\x00\x00\x00\x00\x00\x00\x00\x17\x01\x00\x00\x00\x00\x00\x00\x1a\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x15\x00\x00\x00", Outcomes: "\x01\x00\x00\x00\x05\x00\x04\x00\x04\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"}
 }
 
 func (g *Large) scan(entry int, start int, cut bool) (rule int, from int, to int) {
@@ -18583,10 +6411,10 @@ func (g *Large) wide(state int, rest []byte) (next int, size int) {
 }
 
 // large_version identifies the code and the types that snapshots of Large depend on.
-const large_version = 0xc7b5d93afa470382
+const large_version = 0x23fca6952ff527b8
 
 // large_headerSum is the checksum of the header that they all begin with.
-const large_headerSum = 0x168d0c11
+const large_headerSum = 0x740b604f
 
 // RestoreLarge returns the generator that a snapshot holds.
 func RestoreLarge(data []byte) (*Large, error) {
@@ -18643,7 +6471,7 @@ func (g *Large) Clone() (*Large, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*Large) DuffSchema() string {
-	return `{"name":"Large","version":"c7b5d93afa470382","types":[{"name":"Large","kind":"self"},{"name":"*Large","kind":"pointer"},{"name":"runtimelib.Scanner","kind":"marshaler"},{"name":"uint32","kind":"uint32"}],"state":[{"name":".input","type":2},{"name":".mode","type":3}],"funcs":[{"name":"Large"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"waiting","kind":"pause","liveSet":0},{"name":"Large#1","kind":"yield","liveSet":0},{"name":"Large#2","kind":"yield","liveSet":0}],"liveSets":[[]]}`
+	return `{"name":"Large","version":"23fca6952ff527b8","types":[{"name":"Large","kind":"self"},{"name":"*Large","kind":"pointer"},{"name":"runtimelib.Scanner","kind":"marshaler"},{"name":"uint32","kind":"uint32"}],"state":[{"name":".input","type":2},{"name":".mode","type":3}],"funcs":[{"name":"Large"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"waiting","kind":"pause","liveSet":0},{"name":"Large#1","kind":"yield","liveSet":0},{"name":"Large#2","kind":"yield","liveSet":0}],"liveSets":[[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

@@ -105,11 +105,12 @@ func damaged(snapshot []byte) (all [][]byte) {
 func trials(t *testing.T, fresh lexer, pieces []string) (all []trial) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 300 {
+	for budget := 4000; budget > 0; {
 		var input []byte
 		for range random.IntN(24) {
 			input = append(input, pieces[random.IntN(len(pieces))]...)
 		}
+		budget -= len(input)
 		for _, step := range []int{1, 2 + random.IntN(6), 1000} {
 			for restoring := range always + 1 {
 				all = append(all, trial{step: step, restoring: restoring, input: input})

@@ -23,6 +23,7 @@ typedef enum duff_status {
 typedef uint8_t duff_error;
 
 enum {
+    DUFF_ERR_STOP = 1,       /* a generator that is held by another has ended */
     DUFF_ERR_RUNNING = 5,    /* the generator was called from inside itself */
     DUFF_ERR_YIELD_ON_CLOSE, /* a deferred call yielded under close */
     DUFF_ERR_TOO_DEEP,       /* recursion went past maxDepth */
@@ -82,6 +83,12 @@ typedef double duff_float64;
 #pragma GCC diagnostic ignored "-Wtautological-compare"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #pragma GCC diagnostic ignored "-Wsign-compare"
+#endif
+
+#ifdef __GNUC__
+#define DUFF_USUALLY(point, here) __builtin_expect(point, here)
+#else
+#define DUFF_USUALLY(point, here) (point)
 #endif
 
 /* Duff's device: return, and be a case of the switch around the body. */
@@ -252,6 +259,7 @@ typedef struct duff_codec {
     size_t at, end;
     enum { DUFF_SAVING, DUFF_CHECKING, DUFF_LOADING } mode;
     duff_status status;
+    struct duff_held *held; /* set only by a generator that holds others */
 } duff_codec;
 
 enum { DUFF_FORMAT = 0xD1, DUFF_HEADER_SIZE = 9, DUFF_CHECKSUM_SIZE = 4, DUFF_MAX_SAVED_TEXT = 127 };
@@ -408,7 +416,7 @@ static inline bool duff_header(duff_codec *c, const char *version)
 
 static inline void duff_start_save(duff_codec *c, uint8_t *buf, size_t size, const char *version)
 {
-    c->buf = buf, c->at = 0, c->end = size, c->mode = DUFF_SAVING, c->status = DUFF_OK;
+    c->buf = buf, c->at = 0, c->end = size, c->mode = DUFF_SAVING, c->status = DUFF_OK, c->held = 0;
     duff_header(c, version);
 }
 
@@ -422,7 +430,7 @@ static inline size_t duff_finish_save(duff_codec *c)
 static inline bool duff_start_restore(duff_codec *c, const uint8_t *buf, size_t size, const char *version)
 {
     c->buf = (uint8_t *)(uintptr_t)buf, c->at = size - DUFF_CHECKSUM_SIZE, c->end = size;
-    c->mode = DUFF_CHECKING, c->status = DUFF_OK;
+    c->mode = DUFF_CHECKING, c->status = DUFF_OK, c->held = 0;
     if (!duff_require(c, size >= DUFF_HEADER_SIZE + DUFF_CHECKSUM_SIZE && duff_checksum(c))) return false;
     c->at = 0, c->end = size - DUFF_CHECKSUM_SIZE;
     if (!duff_header(c, version)) c->status = DUFF_VERSION;
@@ -435,6 +443,99 @@ static inline bool duff_start_load(duff_codec *c)
     if (!duff_require(c, c->at == c->end)) return false;
     c->at = DUFF_HEADER_SIZE, c->mode = DUFF_LOADING;
     return true;
+}
+
+#endif
+
+/* Gives what Go's Next would report, or DUFF_LAST_STATUS for a failure. */
+static inline duff_error duff_error_of(duff_status status)
+{
+    if (status == DUFF_FAILED) return DUFF_LAST_STATUS;
+    return (duff_error)(status - DUFF_YIELD);
+}
+
+#ifndef DUFF_NO_SNAPSHOTS
+
+/* A snapshot numbers the generators as it meets them. Each has to be put into a
+ * cell that all the variables that hold it can point to. */
+typedef struct duff_held {
+    void *cells[32];
+    uint32_t allowed[32];
+    uint8_t place[32];
+    uint8_t count, room;
+    bool loading;
+    size_t start;
+} duff_held;
+
+#define DUFF_CODE_HELD(codec, pointer, mask) do { \
+        void *const found = duff_code_held(codec, (codec)->mode == DUFF_SAVING ? (pointer) : 0, mask); \
+        if ((codec)->mode == DUFF_LOADING) (pointer) = found; \
+    } while (0)
+
+static inline void duff_hold(duff_codec *c, duff_held *held, uint8_t room)
+{
+    c->held = held;
+    held->count = 0, held->room = room, held->loading = c->mode == DUFF_LOADING, held->start = c->at;
+}
+
+static inline void *duff_code_held(duff_codec *c, const void *pointer, uint32_t mask)
+{
+    enum { nil, fresh, known = 5 };
+    duff_held *const held = c->held;
+    uint8_t n = 0, tag;
+    while (n < held->count && pointer && held->cells[held->place[n]] != pointer) n++;
+    tag = duff_byte(c, (uint8_t)(!pointer ? nil : n == held->count ? fresh : known + n));
+    if (tag == nil) return 0;
+    n = (uint8_t)(tag == fresh ? held->count : tag - known);
+    if (!duff_require(c, tag == fresh ? n < held->room : tag >= known && n < held->count)) return 0;
+    if (tag == fresh) {
+        held->allowed[held->count++] = mask;
+        if (c->mode == DUFF_SAVING) {
+            for (held->place[n] = 0; !(mask >> held->place[n] & 1) || held->cells[held->place[n]] != pointer;) held->place[n]++;
+        }
+    } else {
+        held->allowed[n] &= mask;
+        duff_require(c, duff_byte(c, 0) == 0 && duff_byte(c, 0) == 0);
+    }
+    return c->mode == DUFF_LOADING ? held->cells[held->place[n]] : 0;
+}
+
+/* Chooses the cells, first for those that have no choice. */
+static inline void duff_place(duff_codec *c)
+{
+    duff_held *const held = c->held;
+    uint32_t taken = 0;
+    uint8_t n, choice;
+    for (choice = 0; c->mode == DUFF_CHECKING && choice < 2; choice++) {
+        for (n = 0; n < held->count; n++) {
+            const uint32_t allowed = held->allowed[n], open = allowed & ~taken;
+            if (((allowed & (allowed - 1)) != 0) != choice || !duff_require(c, open != 0)) continue;
+            held->place[n] = (uint8_t)duff_trailing_zeros(open, 32);
+            taken |= (uint32_t)1 << held->place[n];
+        }
+    }
+}
+
+/* A load needs the cells chosen before it starts, so it first checks again. */
+static inline bool duff_look_ahead(duff_codec *c)
+{
+    if (c->held->loading) c->mode = DUFF_CHECKING;
+    return c->held->loading;
+}
+
+static inline void duff_look_back(duff_codec *c)
+{
+    if (!c->held->loading) return;
+    duff_place(c);
+    c->mode = DUFF_LOADING, c->at = c->held->start, c->held->count = 0;
+}
+
+static inline void duff_code_version(duff_codec *c, const char *version)
+{
+    int i;
+    for (i = 0; i < 8; i++) {
+        if (duff_byte(c, (uint8_t)version[i]) != (uint8_t)version[i] && c->status == DUFF_OK) c->status = DUFF_VERSION;
+    }
 }
 
 #endif
@@ -457,6 +558,16 @@ static inline uint16_t duff_step(const duff_automaton *a, uint16_t state, size_t
 {
     const size_t index = state * a->classes + kind;
     return a->narrow ? a->next[index] : duff_entry(a->next, index);
+}
+
+/* Reports whether any rune past ASCII leads on from state. */
+static inline bool duff_takes_wide(const duff_automaton *a, uint16_t state)
+{
+    size_t i;
+    for (i = 0; i < a->ranges; i++) {
+        if (duff_step(a, state, duff_entry(a->wide, 3 * i + 2))) return true;
+    }
+    return false;
 }
 
 /* Reports whether more bytes could not change the rune that text starts with. */
@@ -535,7 +646,8 @@ static inline bool duff_advance(duff_scanner *s, const duff_automaton *a, uint8_
                 bytes[s->len++] = s->chunk[s->taken++];
                 continue;
             }
-            if (!s->ended || !rest.len) return s->ended;
+            if (!rest.len) return s->ended;
+            if (!s->ended) return s->end && !duff_takes_wide(a, s->state);
         }
         kind = duff_classify(a, rest, &size);
         s->state = duff_step(a, s->state, kind);
@@ -587,14 +699,14 @@ static inline bool duff_feed(duff_scanner *s, const uint8_t *chunk, size_t size)
 }
 
 /* Gives how many bytes a snapshot holds. Those of the chunk can be fed again. */
-static inline size_t duff_held(const duff_scanner *s)
+static inline size_t duff_carried(const duff_scanner *s)
 {
     return s->own ? s->len - s->pos : 0;
 }
 
 static inline int64_t duff_offset(const duff_scanner *s)
 {
-    return (int64_t)((uint64_t)s->base + s->pos + duff_held(s));
+    return (int64_t)((uint64_t)s->base + s->pos + duff_carried(s));
 }
 
 #ifndef DUFF_NO_SNAPSHOTS
@@ -609,9 +721,9 @@ static inline void duff_code_scanner(duff_codec *c, duff_scanner *s, uint8_t *by
     uint8_t ended = 0;
     size_t i;
     if (saving) {
-        size = (uint32_t)(header + duff_held(s));
+        size = (uint32_t)(header + duff_carried(s));
         offset = (uint64_t)s->base + s->pos;
-        ended = s->ended && s->taken == s->size && duff_held(s) == s->len - s->pos;
+        ended = s->ended && s->taken == s->size && duff_carried(s) == s->len - s->pos;
     }
     size = DUFF_CODE(c, size, DUFF_UNSIGNED) - header;
     ended = duff_byte(c, ended);

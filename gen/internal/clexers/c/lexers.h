@@ -122,7 +122,7 @@ duff_status backs_restore(backs *g, const uint8_t *buf, size_t size);
 #endif
 
 typedef struct large {
-    struct { duff_scanner scanner; uint16_t doomed[1026]; uint8_t bytes[44]; } input;
+    struct { duff_scanner scanner; uint16_t doomed[554]; uint8_t bytes[304]; } input;
     uint32_t mode;
     uint8_t point;
     duff_error err;
@@ -162,7 +162,7 @@ void large_feed_end(large *g);
 int64_t large_offset(const large *g);
 
 #ifndef DUFF_NO_SNAPSHOTS
-#define LARGE_SNAPSHOT_MAX 86
+#define LARGE_SNAPSHOT_MAX 346
 
 /* Writes a snapshot and gives its size, or 0 if it cannot. */
 size_t large_save(const large *g, uint8_t *buf, size_t size);
