@@ -12,7 +12,7 @@ typedef enum duff_status {
     DUFF_YIELD,       /* an item has been stored */
     DUFF_STOP,        /* the generator has ended */
     DUFF_PAUSED,      /* it has paused, or run out of fuel */
-    DUFF_NEED_INPUT,  /* it waits for send or throw */
+    DUFF_NEED_INPUT,  /* it waits for send, throw or feed */
     DUFF_NOT_WAITING, /* it was sent a reply that it does not wait for */
     DUFF_FAILED,      /* it has failed: see its error function */
     DUFF_CORRUPT,     /* a snapshot is cut short or damaged */
@@ -28,7 +28,10 @@ enum {
     DUFF_ERR_YIELD_ON_CLOSE, /* a deferred call yielded under close */
     DUFF_ERR_TOO_DEEP,       /* recursion went past maxDepth */
     DUFF_ERR_NIL_THROW,      /* 0 was thrown */
+    DUFF_ERR_LOST_MODE = 12, /* a lexer was restored in a mode that it does not have */
     DUFF_LAST_STATUS = 14,
+    DUFF_ERR_SYNTAX = 29,    /* no rule of a lexer matches */
+    DUFF_ERR_TOKEN_SIZE,     /* a token, with its lookahead, is past maxToken */
     DUFF_ERR_PANIC = 31,     /* a bad index, a division by zero, a nil pointer or a panic */
     DUFF_FIRST_ERROR
 };
@@ -44,6 +47,19 @@ typedef struct duff_unwind {
     uint8_t kind;
     duff_error err;
 } duff_unwind;
+
+/* A lexer's input. Its bytes and its doomed states follow it in the lexer. */
+typedef struct duff_scanner {
+    int64_t base; /* the offset of the first of the bytes */
+    const uint8_t *chunk;
+    size_t size, taken; /* of the chunk */
+    size_t pos, len;    /* the bytes that no token has had yet */
+    size_t at, end;     /* from pos: how far the scan is, and its longest match */
+    uint16_t state, accepted, doomed, doomed_at_end;
+    bool ended;
+    bool own; /* the token began before the chunk */
+    duff_error failure;
+} duff_scanner;
 
 /* Where double has 32 bits, as on an AVR, a float64 does not compile. */
 #if !defined(__SIZEOF_DOUBLE__) || __SIZEOF_DOUBLE__ == 8
@@ -520,6 +536,204 @@ static inline void duff_code_version(duff_codec *c, const char *version)
     for (i = 0; i < 8; i++) {
         if (duff_byte(c, (uint8_t)version[i]) != (uint8_t)version[i] && c->status == DUFF_OK) c->status = DUFF_VERSION;
     }
+}
+
+#endif
+
+/* A lexer's rules, laid out as in runtimelib.Automaton. State 0 matches nothing. */
+typedef struct duff_automaton {
+    const uint8_t *ascii, *wide, *next, *outcomes;
+    size_t classes, ranges, max_token, max_doomed;
+    bool narrow; /* next has one byte for a state, not two */
+} duff_automaton;
+
+enum { DUFF_SCAN_STARVED = -2, DUFF_SCAN_ENDED = -3, DUFF_SCAN_FAILED = -4, DUFF_RUNE_MAX = 4 };
+
+static inline uint16_t duff_entry(const uint8_t *table, size_t index)
+{
+    return (uint16_t)(table[2 * index] | (unsigned)table[2 * index + 1] << 8);
+}
+
+static inline uint16_t duff_step(const duff_automaton *a, uint16_t state, size_t kind)
+{
+    const size_t index = state * a->classes + kind;
+    return a->narrow ? a->next[index] : duff_entry(a->next, index);
+}
+
+/* Reports whether any rune past ASCII leads on from state. */
+static inline bool duff_takes_wide(const duff_automaton *a, uint16_t state)
+{
+    size_t i;
+    for (i = 0; i < a->ranges; i++) {
+        if (duff_step(a, state, duff_entry(a->wide, 3 * i + 2))) return true;
+    }
+    return false;
+}
+
+/* Reports whether more bytes could not change the rune that text starts with. */
+static inline bool duff_full_rune(const uint8_t *text, size_t len)
+{
+    const uint8_t first = text[0];
+    if (first < 0xC2 || first > 0xF4 || len >= (first < 0xE0 ? 2u : first < 0xF0 ? 3u : 4u)) return true;
+    if (len > 1 && text[1] < (first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80)) return true;
+    if (len > 1 && text[1] > (first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF)) return true;
+    return len > 2 && (text[2] & 0xC0) != 0x80;
+}
+
+/* Gives the class of the rune that text starts with, and its size. */
+static inline size_t duff_classify(const duff_automaton *a, duff_string text, size_t *size)
+{
+    size_t low = 0, high = a->ranges;
+    int32_t rune;
+    int64_t next;
+    *size = 1;
+    if (text.at[0] < 0x80) return a->ascii[text.at[0]];
+    duff_next_rune(text, 0, &rune, &next);
+    *size = (size_t)next;
+    while (high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        const int32_t first = duff_entry(a->wide, 3 * middle) | (int32_t)duff_entry(a->wide, 3 * middle + 1) << 16;
+        if (first <= rune) low = middle;
+        else high = middle;
+    }
+    return duff_entry(a->wide, 3 * low + 2);
+}
+
+static inline bool duff_has_state(const uint16_t *states, size_t count, uint16_t state)
+{
+    while (count--) {
+        if (states[count] == state) return true;
+    }
+    return false;
+}
+
+/*
+ * Doomed states are known to accept nothing more. They step along with a scan, which
+ * gives up on meeting one, so backtracking never covers ground twice in one state.
+ */
+static inline bool duff_meets_doomed(duff_scanner *s, const duff_automaton *a, uint16_t *doomed, size_t kind)
+{
+    uint16_t i, alive = 0;
+    for (i = 0; i < s->doomed; i++) {
+        const uint16_t next = duff_step(a, doomed[i], kind);
+        if (next && !duff_has_state(doomed, alive, next)) doomed[alive++] = next;
+    }
+    s->doomed = alive;
+    return duff_has_state(doomed, alive, s->state);
+}
+
+/* Only a scan that has read all the bytes moves them, so that costs no more than it did. */
+static inline void duff_compact(duff_scanner *s, uint8_t *bytes)
+{
+    if (!s->pos) return;
+    s->len -= s->pos;
+    duff_move(bytes, s->len, bytes + s->pos, s->len, 1);
+    s->base = (int64_t)((uint64_t)s->base + s->pos);
+    s->pos = 0;
+}
+
+/* Runs the automaton, and reports whether the token is decided. */
+static inline bool duff_advance(duff_scanner *s, const duff_automaton *a, uint8_t *bytes, uint16_t *doomed)
+{
+    for (;;) {
+        const duff_string rest = {bytes + s->pos + s->at, s->len - s->pos - s->at};
+        size_t kind, size;
+        uint16_t outcome;
+        bool hopeless;
+        if (!rest.len || !duff_full_rune(rest.at, rest.len)) {
+            if (s->taken < s->size) {
+                duff_compact(s, bytes);
+                bytes[s->len++] = s->chunk[s->taken++];
+                continue;
+            }
+            if (!rest.len) return s->ended;
+            if (!s->ended) return s->end && !duff_takes_wide(a, s->state);
+        }
+        kind = duff_classify(a, rest, &size);
+        s->state = duff_step(a, s->state, kind);
+        if (!s->state) return true;
+        s->at += size;
+        if (s->at > a->max_token) return true;
+        hopeless = duff_meets_doomed(s, a, doomed, kind);
+        outcome = duff_entry(a->outcomes, s->state);
+        if (outcome > 1) {
+            s->accepted = s->state, s->end = s->at, s->doomed_at_end = s->doomed;
+            duff_move(doomed + a->max_doomed, s->doomed, doomed, s->doomed, sizeof *doomed);
+        }
+        if (hopeless || outcome & 1) return true;
+    }
+}
+
+/*
+ * Finds the next token from the state entry, and gives its rule. It is the last end
+ * bytes before pos. There is room for max_token and a rune, and for max_doomed twice.
+ */
+static inline int duff_scan(duff_scanner *s, const duff_automaton *a, uint8_t *bytes, uint16_t *doomed, uint16_t entry)
+{
+    if (!s->at) s->state = entry, s->end = 0, s->own = s->len - s->pos > s->taken;
+    if (!duff_advance(s, a, bytes, doomed)) {
+        s->size = s->taken = 0, s->own = true;
+        return DUFF_SCAN_STARVED;
+    }
+    if (s->pos == s->len) return DUFF_SCAN_ENDED;
+    if (!s->end || s->at > a->max_token) {
+        s->failure = s->at > a->max_token ? DUFF_ERR_TOKEN_SIZE : DUFF_ERR_SYNTAX;
+        s->own = false; /* so that the offset is the token's */
+        return DUFF_SCAN_FAILED;
+    }
+    s->doomed = s->doomed_at_end;
+    duff_move(doomed, s->doomed, doomed + a->max_doomed, s->doomed, sizeof *doomed);
+    if (s->at > s->end && s->doomed < a->max_doomed && !duff_has_state(doomed, s->doomed, s->accepted)) {
+        doomed[s->doomed++] = s->accepted;
+    }
+    s->pos += s->end, s->at = 0;
+    return (duff_entry(a->outcomes, s->accepted) >> 1) - 1;
+}
+
+static inline bool duff_feed(duff_scanner *s, const uint8_t *chunk, size_t size)
+{
+    if (!size) return true;
+    if (s->size || s->ended) return false;
+    s->chunk = chunk, s->size = size;
+    return true;
+}
+
+/* Gives how many bytes a snapshot holds. Those of the chunk can be fed again. */
+static inline size_t duff_carried(const duff_scanner *s)
+{
+    return s->own ? s->len - s->pos : 0;
+}
+
+static inline int64_t duff_offset(const duff_scanner *s)
+{
+    return (int64_t)((uint64_t)s->base + s->pos + duff_carried(s));
+}
+
+#ifndef DUFF_NO_SNAPSHOTS
+
+/* Codes a size, whether the input has ended, the next token's offset, and the bytes held. */
+static inline void duff_code_scanner(duff_codec *c, duff_scanner *s, uint8_t *bytes, size_t room)
+{
+    enum { header = 1 + 8 };
+    const bool saving = c->mode == DUFF_SAVING;
+    uint32_t size = 0;
+    uint64_t offset = 0;
+    uint8_t ended = 0;
+    size_t i;
+    if (saving) {
+        size = (uint32_t)(header + duff_carried(s));
+        offset = (uint64_t)s->base + s->pos;
+        ended = s->ended && s->taken == s->size && duff_carried(s) == s->len - s->pos;
+    }
+    size = DUFF_CODE(c, size, DUFF_UNSIGNED) - header;
+    ended = duff_byte(c, ended);
+    if (!duff_require(c, size <= room && ended <= 1)) return;
+    for (i = 1; i < header; i++) offset = offset << 8 | duff_byte(c, (uint8_t)(offset >> 56));
+    for (i = 0; i < size; i++) {
+        const uint8_t byte = duff_byte(c, saving ? bytes[s->pos + i] : 0);
+        if (c->mode == DUFF_LOADING) bytes[i] = byte;
+    }
+    if (c->mode == DUFF_LOADING) s->base = (int64_t)offset, s->len = (size_t)size, s->ended = ended, s->own = true;
 }
 
 #endif
