@@ -51,13 +51,17 @@ func (l *lowering) exit(f *ir.Func, deferred *deferred, known *facts) {
 	// From here on the results are ordinary variables, and returns explicit.
 	results, zeros := f.Results, []*ir.Expr{}
 	f.Results = nil
+	// A pointer or a closure can outlive the call, and see what return assigned.
+	observed := slices.ContainsFunc(results, func(v *ir.Var) bool {
+		return known.addressed[v] || !v.Hidden && slices.ContainsFunc(known.users[v], func(user *ir.Func) bool { return user != f })
+	})
 	var prologue []*ir.Stmt
 	for _, v := range results {
 		f.Results, zeros = append(f.Results, f.Temp("result", v.Type)), append(zeros, ir.Zero(v.Type))
 		if v.Name == "" || v.Name == "_" {
 			v.Name, v.Hidden = "result", true
 		}
-		if !v.Hidden || deferred != nil || len(known.users[v]) > 0 {
+		if !v.Hidden || deferred != nil || observed || len(known.users[v]) > 0 {
 			prologue = append(prologue, ir.Var0(v))
 		}
 	}
@@ -71,6 +75,8 @@ func (l *lowering) exit(f *ir.Func, deferred *deferred, known *facts) {
 			return []*ir.Stmt{ir.Jump(ir.Goto, exit)}
 		case deferred != nil:
 			return append(setResults(results, s), ir.Jump(ir.Goto, exit))
+		case observed:
+			return append(setResults(results, s), ir.Returning(ir.Refs(results)...).At(s.Pos))
 		}
 		return []*ir.Stmt{s}
 	})

@@ -371,3 +371,46 @@ func CaseNilFunction() iter.Seq[int] {
 		}
 	}
 }
+
+// A return assigns the named results, which a pointer or a closure sees afterwards.
+func CaseResultsOutliveTheCall() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		var pointer *int
+		var view []int
+		var read func() int
+		addressed := func(n int) (_ bool, result int) {
+			pointer = &result
+			return yield(n), n + 1
+		}
+		sliced := func(n int) (result [2]int, ok bool) {
+			view = result[:]
+			return [2]int{n, 2 * n}, yield(n)
+		}
+		captured := func(n int) (a, b int, ok bool) {
+			a, read = n, func() int { return 100*a + b }
+			ok = yield(read())
+			return b, a, ok
+		}
+		if ok, _ := addressed(3); !ok || !yield(*pointer) {
+			return
+		}
+		if _, ok := sliced(5); !ok || !yield(view[1]) {
+			return
+		}
+		if _, _, ok := captured(7); ok {
+			yield(read())
+		}
+	}
+}
+
+func CaseBareReturnOfBlankResults() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		step := func(n int) (_ int, ok bool) {
+			ok = yield(n)
+			return
+		}
+		if n, ok := step(1); ok {
+			yield(n)
+		}
+	}
+}
