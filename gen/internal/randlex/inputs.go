@@ -40,6 +40,8 @@ func (r Rule) parsed() *syntax.Regexp {
 // falls within a word.
 func (d dice) brokenRuns(oracle reference) (inputs [][]byte) {
 	const long, attempts = 20, 50
+	// A token that reaches the end of the input is scanned again, from the tables.
+	const stoppers = "\x00\"f\xff"
 	for i, rule := range oracle.Rules {
 		re := rule.parsed()
 		for range attempts {
@@ -48,7 +50,7 @@ func (d dice) brokenRuns(oracle reference) (inputs [][]byte) {
 				continue
 			}
 			for c := range 256 {
-				inputs = append(inputs, slices.Insert(slices.Clone(match), 3+d.IntN(8), byte(c)))
+				inputs = append(inputs, append(slices.Insert(slices.Clone(match), 3+d.IntN(8), byte(c)), stoppers...))
 			}
 			break
 		}
