@@ -88,6 +88,13 @@ func compare(t *testing.T, sets []RuleSet) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// The program links code that this test does not. Listing it keeps go test from
+	// giving a cached result once that has changed.
+	for _, linked := range []string{".", filepath.Join(repo, "runtimelib")} {
+		if _, err := os.ReadDir(linked); err != nil {
+			t.Fatal(err)
+		}
+	}
 	dir, lexers, calls := t.TempDir(), "lexers:\n", ""
 	for _, set := range sets {
 		lexers += set.YAML()
