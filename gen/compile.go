@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/duffgen/duffgen/gen/c"
 	"github.com/duffgen/duffgen/gen/carry"
 	"github.com/duffgen/duffgen/gen/golang"
 	"github.com/duffgen/duffgen/gen/layout"
@@ -55,6 +56,10 @@ func (r *Result) compileSpec(pkg *load.Package, s *load.Spec, versions *history,
 	if len(findings) > 0 {
 		return nil, findings
 	}
-	firmware, err := compileC(pkg, s, plans, cfg)
+	pasts := map[*load.Generator]c.Past{}
+	for _, generator := range s.Generators {
+		pasts[generator] = c.Past{History: versions.after.Generator(generator.Source.Name.Value), Planned: out.UpgradeOf(generator)}
+	}
+	firmware, err := compileC(pkg, s, plans, pasts, cfg)
 	return append([]File{{Path: load.OutputPath(s.Source.Path), Content: text}}, firmware...), err
 }

@@ -17,7 +17,7 @@ import (
 
 // compileC renders the generators of s that have C as a target. plans are how
 // they were laid out for Go, whose snapshots C has to share.
-func compileC(pkg *load.Package, s *load.Spec, plans map[*load.Generator]*layout.Plan, cfg Config) ([]File, error) {
+func compileC(pkg *load.Package, s *load.Spec, plans map[*load.Generator]*layout.Plan, pasts map[*load.Generator]c.Past, cfg Config) ([]File, error) {
 	if !slices.ContainsFunc(s.Generators, func(g *load.Generator) bool { return s.Source.TargetsC(g.Source) }) {
 		return nil, nil
 	}
@@ -59,6 +59,7 @@ func compileC(pkg *load.Package, s *load.Spec, plans map[*load.Generator]*layout
 	for _, generator := range s.Generators {
 		add(generator)
 	}
+	out.Carry(pasts)
 	set, err := templates.Parse("c")
 	if err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ type File struct {
 	// Coders save and restore structs and arrays.
 	Coders   []*Func
 	Machines []*Machine
+	Upgrades Upgrades
 }
 
 // An Error is a sentinel.
@@ -89,4 +90,6 @@ type Snapshot struct {
 	SetEnv    []*Node
 	// Code saves, checks or loads the payload.
 	Code *Func
+	// Upgrade is nil if there is no older version to restore.
+	Upgrade *Upgrade
 }

@@ -41,6 +41,10 @@ type Output struct {
 	added                 map[*load.Generator]*generator
 	constants             []string
 	findings              diag.List
+	// imageStructs are the structs of frozen versions, and retired the constants
+	// of the errors that only those declare.
+	imageStructs typeutil.Map
+	retired      []string
 	// at is where the latest code came from, for findings that have no place.
 	at diag.Pos
 }

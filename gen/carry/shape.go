@@ -22,6 +22,9 @@ type Shape struct {
 	Closures  []string   `json:"closures,omitempty"`
 	Variables []Variable `json:"variables,omitempty"`
 	Constants []Constant `json:"constants,omitempty"`
+	// Strings, quoted, and Errors are those that the C target can have saved.
+	Strings []string `json:"strings,omitempty"`
+	Errors  []string `json:"errors,omitempty"`
 }
 
 // A Point is the source around a site.

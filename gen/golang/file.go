@@ -18,6 +18,7 @@ import (
 	"text/template"
 	"unicode"
 
+	"github.com/duffgen/duffgen/gen/golang/upgrade"
 	"github.com/duffgen/duffgen/gen/gosrc"
 	"github.com/duffgen/duffgen/gen/load"
 	"github.com/duffgen/duffgen/spec"
@@ -31,13 +32,14 @@ type Output struct {
 	file      *gosrc.File
 	templates *template.Template
 	bodies    []string
+	upgrades  map[*load.Generator]*upgrade.Data
 	findings  diag.List
 	err       error
 }
 
 // NewOutput starts the file of s.
 func NewOutput(pkg *load.Package, s *load.Spec, templates *template.Template) *Output {
-	o := &Output{pkg: pkg, spec: s, file: gosrc.NewFile(pkg.Types, s.Runtime), templates: templates}
+	o := &Output{pkg: pkg, spec: s, file: gosrc.NewFile(pkg.Types, s.Runtime), templates: templates, upgrades: map[*load.Generator]*upgrade.Data{}}
 	for _, imported := range s.Declarations.Imports {
 		o.file.ImportAs(imported.Name, imported.Package)
 		if imported.Name == "." {

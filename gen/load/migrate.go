@@ -72,6 +72,7 @@ func (p *Package) CheckStatements(s *Spec, text spec.Text, given []types.Object)
 	literal := file.Decls[0].(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Values[0].(*ast.FuncLit)
 	info := &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Instances: map[*ast.Ident]types.Instance{}, Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
 	}
 	var typeError types.Error
 	if err := types.CheckExpr(p.Fset, p.Types, literal.Pos(), literal, info); errors.As(err, &typeError) {

@@ -29,8 +29,9 @@ type body struct {
 
 // A variable is what one name in a body stands for.
 type variable struct {
-	name string
-	form *form
+	name   string
+	form   *form
+	object *types.Var
 	// saved are its names in the schema: several where blocks that are never
 	// live together each declare it.
 	saved []string
@@ -162,12 +163,12 @@ func (m *migration) check(text spec.Text, before, after []*variable) (*body, err
 	given, fields := slices.Collect(maps.Keys(b.standIns)), []*types.Var{b.point}
 	for _, v := range before {
 		if field := types.NewField(token.NoPos, pkg, v.name, v.form.goType, false); v.name != b.point.Name() {
-			b.before[field], fields = v, append(fields, field)
+			v.object, b.before[field], fields = field, v, append(fields, field)
 		}
 	}
 	for _, v := range after {
 		obj := types.NewVar(token.NoPos, pkg, v.name, v.form.goType)
-		b.after[obj], given = v, append(given, obj)
+		v.object, b.after[obj], given = obj, v, append(given, obj)
 	}
 	oldType := types.NewNamed(types.NewTypeName(token.NoPos, pkg, m.History.Name+"@"+m.from.Frozen, nil), types.NewStruct(fields, nil), nil)
 	b.old = types.NewVar(token.NoPos, pkg, "old", oldType)

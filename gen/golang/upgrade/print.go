@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/duffgen/duffgen/gen/load"
 )
 
 // A Body is a migrate body, with the variables that it uses.
@@ -21,6 +23,9 @@ type Body struct {
 	UsesOld, UsesPoint bool
 	Before, After      []Variable
 	Code               string
+	// Checked is the source, in which OldObject is old. The C target compiles it.
+	Checked   *load.Statements
+	OldObject *types.Var
 }
 
 // A Variable is a field of Body.Old or Body.New.
@@ -29,6 +34,9 @@ type Variable struct {
 	// Saved are its names in the schema.
 	Saved []string
 	State bool
+	// Object is what Body.Checked has for it, and Opaque says that it holds a migrate.Opaque.
+	Object *types.Var
+	Opaque bool
 }
 
 // An edit replaces the bytes of a body from start to end.
@@ -49,7 +57,7 @@ func (m *migration) print(b *body) Body {
 		}
 		return m.file.Local(hint)
 	}
-	out := Body{In: b.in, Frame: local("frame"), Old: local("old"), New: local("next")}
+	out := Body{In: b.in, Frame: local("frame"), Old: local("old"), New: local("next"), Checked: b.Statements, OldObject: b.old}
 	before, after := map[*variable]bool{}, map[*variable]bool{}
 	var edits []edit
 	selected, throughOld := map[*ast.Ident]bool{}, map[ast.Expr]bool{}
@@ -133,7 +141,10 @@ func applyEdits(code string, edits []edit) string {
 
 func (m *migration) printVariables(used map[*variable]bool) (printed []Variable) {
 	for _, v := range slices.SortedFunc(maps.Keys(used), byVariableName) {
-		printed = append(printed, Variable{v.name, m.typeText(v.form), m.viewText(v.form), v.saved, v.state})
+		printed = append(printed, Variable{
+			v.name, m.typeText(v.form), m.viewText(v.form), v.saved, v.state,
+			v.object, v.form.opaque || !isViewed(v.form.savedType, map[int]bool{}),
+		})
 	}
 	return printed
 }

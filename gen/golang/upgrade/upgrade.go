@@ -39,6 +39,8 @@ type Step struct {
 	State  []int
 	Fields []string
 	Bodies []Body
+	// From and To are its ends, for the C target.
+	From, To lock.Version
 }
 
 // A Site is the move of one site, with the names of both ends.
@@ -152,7 +154,7 @@ func (m *migration) plan() Step {
 	}
 	m.reportUnused(moves)
 	step := Step{
-		Name: m.from.Frozen, Schema: format.Literal(m.from.Schema), State: moves.State,
+		Name: m.from.Frozen, Schema: format.Literal(m.from.Schema), State: moves.State, From: m.from, To: m.to,
 		Fields: slices.Compact(slices.Sorted(slices.Values(m.answers.Fields))),
 	}
 	for i, move := range moves.Sites {

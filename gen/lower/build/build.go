@@ -97,12 +97,16 @@ type body struct {
 	closures          *int
 }
 
-// Build returns the program.
-func (b *Builder) Build() (*ir.Program, error) {
-	r := &round{
+func (b *Builder) newRound() *round {
+	return &round{
 		Builder: b, prog: &ir.Program{Failure: -1, Hooks: map[ir.Hook]*ir.Func{}}, runtime: ir.Runtime{Package: b.gen.Spec.Runtime},
 		instances: map[string]*ir.Func{}, uses: map[*ir.Func]int{}, source: sourceText{pkg: b.pkg},
 	}
+}
+
+// Build returns the program.
+func (b *Builder) Build() (*ir.Program, error) {
+	r := b.newRound()
 	r.root()
 	r.prog.Source, r.prog.Syntax = r.source.String(), r.source.roots
 	return r.prog, r.findings.Err()

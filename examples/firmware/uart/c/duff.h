@@ -445,6 +445,21 @@ static inline bool duff_start_load(duff_codec *c)
     return true;
 }
 
+/* Starts to load the payload, if a checked envelope has that version. */
+static inline bool duff_start_frozen(duff_codec *c, const char *version)
+{
+    c->at = 0, c->mode = DUFF_LOADING, c->status = DUFF_OK;
+    if (!duff_header(c, version)) c->status = DUFF_VERSION;
+    return c->status == DUFF_OK;
+}
+
+/* Gives how many bits a float needs to hold an integer exactly. */
+static inline int duff_precision(uint64_t x, bool negative)
+{
+    if (negative) x = 0 - x;
+    return duff_bit_len(x, 64) - duff_trailing_zeros(x, 64);
+}
+
 #endif
 
 /* Gives what Go's Next would report, or DUFF_LAST_STATUS for a failure. */
