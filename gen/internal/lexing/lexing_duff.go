@@ -2849,10 +2849,12 @@ func (g *Relay) Next() (string, error) {
 		}
 		g.exit = 1
 //line lexing.duff.yaml:97
-		returned = nil
+		g.result = nil
+//line lexing.duff.yaml:97
+		returned = g.result
 	leaveRelay:
 		// the end
-//line lexing_duff.go:2856
+//line lexing_duff.go:2858
 		return "", g.end(returned)
 	allErr:
 	loop:
@@ -2910,7 +2912,7 @@ func (g *Relay) Next() (string, error) {
 	})
 }
 
-//line lexing_duff.go:2914
+//line lexing_duff.go:2916
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2963,10 +2965,12 @@ afterRelay1:
 	}
 	g.exit = 1
 //line lexing.duff.yaml:97
-	returned = nil
+	g.result = nil
+//line lexing.duff.yaml:97
+	returned = g.result
 leaveRelay:
 	// the end
-//line lexing_duff.go:2970
+//line lexing_duff.go:2974
 	return filled, g.end(returned)
 allErr:
 loop:
@@ -3025,7 +3029,7 @@ leaveRelayRange1:
 	goto afterAllErr1
 }
 
-//line lexing_duff.go:3029
+//line lexing_duff.go:3033
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -3444,7 +3448,7 @@ unwind:
 	returned2 = nil
 leaveDelegate:
 	// the end
-//line lexing_duff.go:3448
+//line lexing_duff.go:3452
 	return "", g.end(returned2)
 yieldFrom:
 	g.point = delegate_runningYieldFrom
