@@ -24,6 +24,8 @@ import (
 type Upgrades struct {
 	Types []Type
 	Funcs []*Func
+	// Lexes is set if one of them is a lexer.
+	Lexes bool
 }
 
 // An Upgrade is the data of the "upgrade" template.

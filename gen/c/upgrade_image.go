@@ -120,6 +120,8 @@ func (g *generator) savedType(im *image, index int, variable string) types.Type 
 		t = g.spec.Runtime.Scope().Lookup("Unwind").Type()
 	case entry.Kind == schema.Interface && entry.Name == "error":
 		t = ir.ErrorType
+	case g.isSavedInput(entry):
+		t = inputOffset
 	case entry.Kind.Basic():
 		t = types.Universe.Lookup(string(entry.Kind)).Type()
 	case entry.Kind == schema.Array:
@@ -199,7 +201,11 @@ func (g *generator) reader(im *image) string {
 	p.emit("DUFF_ZERO(*image);")
 	p.emit("DUFF_CODE(codec, site, DUFF_UNSIGNED);")
 	for _, v := range im.State {
-		read(im.stateIn("image", v))
+		if into := im.stateIn("image", v); g.isSavedInput(im.Types[v.Type]) {
+			p.skipInput(into)
+		} else {
+			read(into)
+		}
 	}
 	var checks []*Node
 	for i, f := range im.Funcs {
@@ -240,6 +246,7 @@ func (p *printer) eachSite(im *image, tag string, write func(site int)) {
 func (g *generator) installer(im *image) string {
 	p := g.newPrinter()
 	p.names.Reserve("image", "i")
+	p.unread["codec"] = true
 	install := func(slots []*layout.Slot, v schema.Var, from part, place func(*layout.Slot) string) {
 		if from.text != "" {
 			slot := slots[slices.IndexFunc(slots, func(slot *layout.Slot) bool { return slot.Name == v.Name })]
@@ -250,7 +257,11 @@ func (g *generator) installer(im *image) string {
 	p.fn.Locals = []string{"size_t i"}
 	p.emitf("g->%s = image->sites[0];", g.Point)
 	for _, v := range im.State {
-		install(g.plan.State, v, im.stateIn("image", v), own)
+		if from := im.stateIn("image", v); g.isSavedInput(im.Types[v.Type]) {
+			p.loadInput(from)
+		} else {
+			install(g.plan.State, v, from, own)
+		}
 	}
 	p.emitBlock("for (i = image->depth; i--;)", func() {
 		p.eachSite(im, "image->sites[i]", func(id int) {
@@ -272,5 +283,5 @@ func (g *generator) installer(im *image) string {
 			}
 		})
 	})
-	return p.addUpgradeFunc("install", "void %s("+g.Name+" *g, const "+im.name+" *image)")
+	return p.addUpgradeFunc("install", "void %s(duff_codec *codec, "+g.Name+" *g, const "+im.name+" *image)")
 }

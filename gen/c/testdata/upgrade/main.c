@@ -41,6 +41,7 @@ int main(void)
         if (which == 1) RESTORE(tree, TREE_SNAPSHOT_MAX);
         if (which == 2) RESTORE(bill, BILL_SNAPSHOT_MAX);
         if (which == 3) RESTORE(faults, FAULTS_SNAPSHOT_MAX);
+        if (which == 4) RESTORE(words, WORDS_SNAPSHOT_MAX);
         free(data);
     }
     return 0;

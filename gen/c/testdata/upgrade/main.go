@@ -18,7 +18,11 @@ type machine interface {
 	UnmarshalBinary([]byte) error
 }
 
-func machines() []machine { return []machine{NewMeter(), NewTree(), NewBill(), NewFaults()} }
+func machines() []machine {
+	words := NewWords()
+	words.Feed([]byte("one three unfinish"))
+	return []machine{NewMeter(), NewTree(), NewBill(), NewFaults(), words}
+}
 
 func saved(g machine) []byte {
 	data, err := g.MarshalBinary()

@@ -70,3 +70,15 @@ generators:
       last = dropped
       gone: yield(3)
       last = nil
+lexers:
+  - name: Words
+    yields: int64
+    maxToken: 12
+    state: count int8
+    rules:
+      - match: '[a-z]+'
+        body: |
+          count++
+          word: yield(int64(len(text)))
+          total: yield(int64(count))
+      - match: ' +'

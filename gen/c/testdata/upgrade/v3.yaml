@@ -100,3 +100,18 @@ generators:
     migrate:
       - from: v1
         keep: [last]
+lexers:
+  - name: Words
+    yields: int64
+    maxToken: 16
+    state: count int32
+    rules:
+      - match: '[a-z]+!?'
+        body: |
+          count++
+          word: yield(int64(len(text)))
+          total: yield(int64(count))
+      - match: ' +'
+    migrate:
+      - from: v1
+        keep: [count]
