@@ -1,7 +1,6 @@
 package gen
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -65,7 +64,7 @@ func compileC(pkg *load.Package, s *load.Spec, plans map[*load.Generator]*layout
 		return nil, err
 	}
 	contents, err := out.Files(set)
-	dir := cmp.Or(cfg.COut, filepath.Join(filepath.Dir(s.Source.Path), "c"))
+	dir := cFolder(filepath.Dir(s.Source.Path), cfg)
 	var files []File
 	for _, name := range slices.Sorted(maps.Keys(contents)) {
 		files = append(files, File{Path: filepath.Join(dir, name), Content: contents[name]})

@@ -43,7 +43,7 @@ type Config struct {
 // A Result is what a run would change on disk.
 type Result struct {
 	Files []File
-	// Orphans are generated files whose spec is gone.
+	// Orphans are generated files whose spec or target is gone.
 	Orphans []string
 	// Notices are single lines for the user.
 	Notices []string
@@ -114,9 +114,6 @@ func Generate(ctx context.Context, cfg Config) (*Result, error) {
 			folders = append(folders, f.Folder)
 		}
 	}
-	if len(folders)+len(findings)+len(result.Orphans) == 0 {
-		return nil, fmt.Errorf("no *%s in %s: duffgen init starts one", spec.Suffix, strings.Join(paths, " "))
-	}
 
 	packages, loadFindings, err := load.Load(ctx, load.View{Env: cfg.Env, Overlay: cfg.Overlay}, folders)
 	if err != nil {
@@ -138,6 +135,14 @@ func Generate(ctx context.Context, cfg Config) (*Result, error) {
 	}
 	if len(findings) > 0 {
 		return nil, inOrder(findings)
+	}
+	if cfg.Locks {
+		if err := result.reviewC(selected, cfg); err != nil {
+			return nil, err
+		}
+	}
+	if len(folders)+len(result.Orphans) == 0 {
+		return nil, fmt.Errorf("no *%s in %s: duffgen init starts one", spec.Suffix, strings.Join(paths, " "))
 	}
 	result.Overruns = inOrder(result.Overruns)
 	return &result, nil

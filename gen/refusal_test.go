@@ -87,14 +87,19 @@ func indent(text string, spaces int) string {
 // generateModule compiles every spec in a new module of these files.
 func generateModule(t *testing.T, files map[string]string) (*Result, error) {
 	t.Helper()
+	return Generate(t.Context(), moduleConfig(t, files))
+}
+
+func moduleConfig(t *testing.T, files map[string]string) Config {
+	t.Helper()
 	repo, err := filepath.Abs("..")
 	if err != nil {
 		t.Fatal(err)
 	}
 	files["go.mod"] = "module m\ngo 1.26.0\nrequire github.com/duffgen/duffgen v0.0.0\nreplace github.com/duffgen/duffgen => " + strconv.Quote(repo) + "\n"
-	return Generate(t.Context(), Config{
+	return Config{
 		Dir: writeTree(t, files), Paths: []string{"./..."}, Env: []string{"GOFLAGS=-mod=mod", "GOPROXY=off", "GOWORK=off"},
-	})
+	}
 }
 
 func TestRefusalsGivePlaceCauseAndWayOut(t *testing.T) { checkRefusals(t, refusals, refusal.spec) }

@@ -77,7 +77,7 @@ func (p *printer) shifted(e *ir.Expr, shift func(count string) string, beyond st
 		}
 		return beyond
 	}
-	text := p.expr(count)
+	text := p.repeatable(count)
 	if isSigned(count.Type) {
 		p.failIf(text + " < 0")
 	}
@@ -85,7 +85,7 @@ func (p *printer) shifted(e *ir.Expr, shift func(count string) string, beyond st
 }
 
 func (p *printer) shiftRight(e *ir.Expr) string {
-	x, cast := p.expr(e.Args[0]), "("+p.typ(e.Type)+")"
+	x, cast := p.repeatable(e.Args[0]), "("+p.typ(e.Type)+")"
 	if e.Args[0].Const != nil {
 		x = cast + x
 	}
@@ -97,7 +97,7 @@ func (p *printer) shiftRight(e *ir.Expr) string {
 }
 
 func (p *printer) division(e *ir.Expr) string {
-	x, y, cast := p.expr(e.Args[0]), p.expr(e.Args[1]), "("+p.typ(e.Type)+")"
+	x, y, cast := p.repeatable(e.Args[0]), p.repeatable(e.Args[1]), "("+p.typ(e.Type)+")"
 	divisor := e.Args[1].Const
 	if divisor == nil {
 		p.failIf(y + " == 0")

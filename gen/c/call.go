@@ -147,6 +147,7 @@ func (p *printer) call(e *ir.Expr, wanted bool) (results []string) {
 		args = []string{"g"}
 		delete(p.unread, "g")
 	}
+	args = append(args, p.depthFor(fun.Func)...)
 	sig := ir.SignatureOf(fun.Type)
 	if sig.Variadic() && !e.Spread {
 		p.refuse("a call of a variadic function", "pass the arguments as an array")

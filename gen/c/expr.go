@@ -31,11 +31,29 @@ func (p *printer) copied(e *ir.Expr) string {
 	return temp
 }
 
+// longText is the length past which text is not repeated, so that the C of
+// a/b/c/d stays in proportion to it.
+const longText = 60
+
+// repeatable returns e, which is settled, as text that may be printed twice.
+func (p *printer) repeatable(e *ir.Expr) string {
+	text := p.expr(e)
+	if len(text) <= longText {
+		return text
+	}
+	temp := p.temp("value", e.Type)
+	p.store(temp, text, e.Type)
+	return temp
+}
+
 func (p *printer) store(to, from string, t types.Type) {
 	if to == from {
 		return
 	}
-	if p.isAggregate(t) {
+	// On a Cortex-M0 even two words may be copied with memcpy.
+	if _, view := t.Underlying().(*types.Slice); ir.Is(t, types.IsString) {
+		p.emit("duff_set_string(&", to, ", ", from, ".at, ", from, ".len);")
+	} else if literal := strings.HasSuffix(from, "}"); view && !literal || p.isAggregate(t) {
 		p.emit("DUFF_COPY(", to, ", ", from, ");")
 	} else {
 		p.emit(to, " = ", bare(from), ";")
@@ -93,6 +111,7 @@ func (p *printer) expr(e *ir.Expr) string {
 		return p.literal(e)
 	case ir.OpGlobal:
 		if v, ok := e.Obj.(*types.Var); ok && isError(v.Type()) {
+			p.checkSentinel(v)
 			return p.sentinel(v)
 		}
 		p.refuse("the package-level "+e.Obj.Name(), "use a constant, a state field, an env param or an extern function")
@@ -177,9 +196,9 @@ func (p *printer) position(e *ir.Expr) string {
 		return constant.ToInt(e.Const).ExactString() + "u"
 	}
 	if isSigned(e.Type) {
-		return "(uint64_t)" + p.expr(e)
+		return "(uint64_t)" + p.repeatable(e)
 	}
-	return p.expr(e)
+	return p.repeatable(e)
 }
 
 func (p *printer) index(e *ir.Expr) string {
@@ -209,7 +228,11 @@ func (p *printer) slice(e *ir.Expr) string {
 	if !ir.Is(e.Type, types.IsString) {
 		parts = append(parts, size(bounds[2]))
 	}
-	return "(" + p.typ(e.Type) + "){" + strings.Join(parts, ", ") + "}"
+	view := p.temp("view", e.Type)
+	for i, part := range parts {
+		p.emit(view, []string{".at", ".len", ".cap"}[i], " = ", part, ";")
+	}
+	return view
 }
 
 // literal builds a struct or an array in a temporary.
@@ -264,6 +287,13 @@ func (p *printer) as(e *ir.Expr, t types.Type) string {
 
 func (p *printer) conversion(e *ir.Expr) string {
 	from := e.Args[0]
+	if ir.Is(e.Type, types.IsInteger) && ir.Is(from.Type, types.IsFloat) {
+		macro := "DUFF_TRUNCATE"
+		if bitsOf(e.Type) == 64 && !isSigned(e.Type) {
+			macro = "DUFF_TRUNCATE_UNSIGNED"
+		}
+		return "((" + p.typ(e.Type) + ")" + macro + "(" + p.copied(from) + "))"
+	}
 	if ir.Is(e.Type, types.IsNumeric) && p.typ(e.Type) != p.typ(from.Type) {
 		return "((" + p.typ(e.Type) + ")" + p.expr(from) + ")"
 	}

@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -95,7 +96,10 @@ func (o *Output) goType(t types.Type) string { return types.TypeString(t, o.pkg.
 // Files returns the contents of the outputs by their names.
 func (o *Output) Files(set *template.Template) (map[string][]byte, error) {
 	if len(o.findings) > 0 {
-		return nil, o.findings.Sorted()
+		// The rest of a line's findings tend to follow from its first.
+		return nil, slices.CompactFunc(o.findings.Sorted(), func(a, b diag.Diagnostic) bool {
+			return a.Pos.File == b.Pos.File && a.Pos.Line == b.Pos.Line
+		})
 	}
 	o.finishTables()
 	files := map[string][]byte{}

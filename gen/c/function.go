@@ -28,6 +28,8 @@ type printer struct {
 	leave func(*ir.Stmt)
 	// machine is set while the machine's own code is printed.
 	machine *machinePrinter
+	// source is set while a helper is printed.
+	source *ir.Func
 	// deferred are the calls to make on leaving a helper, last first.
 	deferred []*Node
 }
@@ -201,16 +203,15 @@ func (o *Output) prototype(h *helper, params []string) string {
 
 func outParam(i int) string { return "duff_result" + string(rune('1'+i%9)) + strings.Repeat("x", i/9) }
 
-// helperFor prints f the first time. Whether it can fail is known only once it
-// is printed, so a recursive one is taken to.
+// helperFor prints f the first time.
 func (g *generator) helperFor(f *ir.Func) *helper {
 	if h := g.helpers[f]; h != nil {
-		h.mayFail = h.mayFail || g.printing[f]
 		return h
 	}
 	h := &helper{name: g.global(f.Name), machine: f.Form == ir.Lifted, results: ir.Values(f.Signature().Results())}
-	g.helpers[f], g.printing[f] = h, true
-	defer delete(g.printing, f)
+	recursive := g.reaches(f, f)
+	g.helpers[f], h.mayFail = h, recursive
+	g.checkDeferLoops(f)
 	if g.moveTo(f.Pos); slices.ContainsFunc(h.results, refers) {
 		g.refuse("a function that returns a pointer or a slice", "return an index, or let the caller pass what is to be filled")
 	}
@@ -219,6 +220,10 @@ func (g *generator) helperFor(f *ir.Func) *helper {
 	var params []string
 	if h.machine {
 		params, p.unread["g"] = []string{g.Name + " *g"}, true
+	}
+	if p.source = f; recursive {
+		params = append(params, "uint32_t "+depthParam)
+		p.emit("if (", depthParam, " > DUFF_MAX_CALL_DEPTH) return false;")
 	}
 	for _, v := range f.Params {
 		params = append(params, p.param(v))
@@ -283,7 +288,7 @@ func (g *generator) extern(fn *types.Func) *helper {
 // deferCall keeps the operands of a defer statement in a helper.
 func (p *printer) deferCall(s *ir.Stmt) {
 	if len(p.loops) > 0 {
-		p.refuse("a defer in a loop", "move the loop's body into a fragment")
+		p.refuseDeferInLoop()
 	}
 	call, armed := s.Args[0], p.temp("armed", ir.BoolType)
 	for i, arg := range call.Args {
@@ -292,7 +297,8 @@ func (p *printer) deferCall(s *ir.Stmt) {
 		}
 	}
 	for i, arg := range call.Args {
-		if i > 0 || call.Op != ir.OpCall {
+		// Several results are in temporaries already.
+		if (i > 0 || call.Op != ir.OpCall) && len(p.settled[arg]) < 2 {
 			p.settled[arg] = []string{p.copied(arg)}
 		}
 	}

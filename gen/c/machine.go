@@ -26,7 +26,7 @@ type generator struct {
 	// anchors stand for the functions of the machine in a printer's jumps.
 	anchors  map[*layout.Frame]*ir.Stmt
 	helpers  map[*ir.Func]*helper
-	printing map[*ir.Func]bool
+	reached  map[*ir.Func]map[*ir.Func]bool
 	callsOut bool
 	cells    []cell
 	// pointsTo has, for each variable that holds a generator, a mask of cells.
@@ -40,7 +40,7 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, version string) {
 	g := &generator{
 		Machine: &Machine{Name: name, Upper: strings.ToUpper(name), Fallible: gen.Fallible}, Output: o, gen: gen, plan: plan,
 		members: map[string]string{}, memberNames: ir.Names{Taken: isReserved}, depths: map[*layout.Func]string{},
-		anchors: map[*layout.Frame]*ir.Stmt{}, helpers: map[*ir.Func]*helper{}, printing: map[*ir.Func]bool{},
+		anchors: map[*layout.Frame]*ir.Stmt{}, helpers: map[*ir.Func]*helper{}, reached: map[*ir.Func]map[*ir.Func]bool{},
 		pointsTo: map[*ir.Var]uint32{},
 	}
 	if o.at = plan.Pos; !g.isPossible() {
@@ -66,7 +66,8 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, version string) {
 	}
 	g.Init, g.Run, g.Result = g.constructor(), g.run(), g.result()
 	g.OnRelease, g.OnRestore = g.hook(ir.OnRelease), g.hook(ir.OnRestore)
-	if version != "" {
+	// What has been refused would be refused again, as something to save.
+	if version != "" && len(o.findings) == 0 {
 		g.Snapshot = g.snapshot(version)
 	}
 	o.data.Machines, o.added[gen] = append(o.data.Machines, g.Machine), g
@@ -162,7 +163,7 @@ func (g *generator) listFields() {
 	}
 	slots(plan.Env...)
 	for _, c := range g.cells {
-		fields = append(fields, field{c.child.Name + " " + g.member(c.field), 8})
+		fields = append(fields, field{"struct " + c.child.Name + " " + g.member(c.field), 8})
 	}
 	for _, frame := range plan.Frames {
 		g.anchors[frame] = &ir.Stmt{}

@@ -2,12 +2,15 @@ package c
 
 import (
 	"fmt"
+	"go/ast"
 	"go/constant"
 	"go/types"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/layout"
@@ -55,7 +58,8 @@ func (o *Output) typ(t types.Type) string {
 	case *types.Pointer:
 		if _, nested := load.IsGenerator(t); nested {
 			if child := o.heldGenerator(t); child != nil {
-				return child.Name + " *"
+				// In C++ a field with the name of a type hides it, but not its tag.
+				return "struct " + child.Name + " *"
 			}
 			return "void *"
 		}
@@ -214,6 +218,23 @@ func parenthesised(number string) string {
 
 // maxErrors is how many sentinels fit a byte after the runtime's own.
 const maxErrors = 256 - 32
+
+// checkSentinel refuses an error variable that a number of its own cannot stand
+// for: one that is nil, is another's alias, or wraps another.
+func (o *Output) checkSentinel(v *types.Var) {
+	if v.Pkg() != o.pkg.Types {
+		return
+	}
+	for _, init := range o.pkg.Info.InitOrder {
+		if call, ok := ast.Unparen(init.Rhs).(*ast.CallExpr); ok && init.Lhs[0] == v {
+			fn := typeutil.StaticCallee(o.pkg.Info, call)
+			if fn != nil && (fn.FullName() == "errors.New" || fn.FullName() == "fmt.Errorf" && len(call.Args) == 1) {
+				return
+			}
+		}
+	}
+	o.refuse("the error variable "+v.Name()+", which is not set by errors.New", "declare it with errors.New, or name the error that it stands for")
+}
 
 // sentinel returns the constant for a package-level error.
 func (o *Output) sentinel(v *types.Var) string {

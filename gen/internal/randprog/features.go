@@ -48,6 +48,8 @@ const (
 	Delegation
 	// Fuel gives every program preempt.
 	Fuel
+	// MaxDepth gives every generator a maxDepth, which some programs go past.
+	MaxDepth
 
 	endOfFeatures
 )
@@ -55,9 +57,10 @@ const (
 // The sets for each use.
 const (
 	// Go is what the Go target must compile and save.
-	Go = (endOfFeatures - 1) &^ (PlainFunctions | YieldsWhilePanicking | Fuel)
+	Go = (endOfFeatures - 1) &^ (PlainFunctions | YieldsWhilePanicking | Fuel | MaxDepth)
 	// Heapless is the subset for C.
-	Heapless = Bodies | Widths | Gotos | AwkwardNames | Helpers | Defers | State | Receives
+	Heapless = Bodies | Widths | Gotos | AwkwardNames | Helpers | Defers | State | Receives |
+		Recursion | MaxDepth | TryYields | Delegation | Panics
 	// Preemptible is for running on fuel.
 	Preemptible = Go | PlainFunctions | Fuel
 
@@ -72,7 +75,7 @@ var featureNames = map[string]Features{
 	"ReturnedClosures": ReturnedClosures, "MethodValues": MethodValues, "Generics": Generics,
 	"Defers": Defers, "DefersInLoops": DefersInLoops, "Panics": Panics,
 	"YieldsWhilePanicking": YieldsWhilePanicking, "State": State, "Receives": Receives,
-	"TryYields": TryYields, "Delegation": Delegation, "Fuel": Fuel,
+	"TryYields": TryYields, "Delegation": Delegation, "Fuel": Fuel, "MaxDepth": MaxDepth,
 	"Go": Go, "Heapless": Heapless, "Preemptible": Preemptible,
 }
 

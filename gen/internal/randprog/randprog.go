@@ -37,6 +37,9 @@ const seedMark = "§"
 func Generate(seed uint64, features Features) Program {
 	b := &builder{rand: rand.New(rand.NewPCG(seed, 0)), statementsLeft: 40}
 	b.chooseFeatures(features)
+	if b.has(MaxDepth) {
+		b.depthLimit = pick(b, "2", "8", "8")
+	}
 	b.scope = scope{weight: 1, budget: 300}
 	b.declare(variable{name: "seed", kind: intKind, fixed: true})
 	number := strconv.FormatUint(seed, 10)
@@ -54,7 +57,7 @@ func (b *builder) chooseFeatures(allowed Features) {
 	for f := Features(1); f < endOfFeatures; f <<= 1 {
 		if allowed&f&forms != 0 {
 			allowedForms = append(allowedForms, f)
-		} else if f == Fuel || !b.chance(dropped) {
+		} else if f == Fuel || f == MaxDepth || !b.chance(dropped) {
 			b.features |= allowed & f
 		}
 	}
@@ -154,6 +157,9 @@ func (b *builder) generatorEntry(f function) string {
 	}
 	if b.has(Fuel) {
 		entry += "  preempt: " + b.preempt() + "\n"
+	}
+	if b.has(MaxDepth) {
+		entry += "  maxDepth: " + b.depthLimit + "\n"
 	}
 	return indent(entry, 2)
 }

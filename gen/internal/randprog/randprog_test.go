@@ -25,12 +25,17 @@ func TestFeaturesSelectWhatIsWritten(t *testing.T) {
 		heapless.WriteString(Generate(seed, Heapless).Text)
 	}
 	for _, construct := range []string{
-		`func\(`, `map\[`, `\[\]int`, `:= &`, `\.\(type\)`, `string`, `panic\(`, `recover\(`, `trace\(`,
-		`\[T any\]`, `yieldFrom\(`, `tryYield\(`, `receive\(`, `depth-1`, `\.add\n`, `range tree`,
+		`func\(`, `map\[`, `\[\]int`, `:= &`, `\.\(type\)`, `string`, `recover\(`, `trace\(`,
+		`\[T any\]`, `\.add\n`, `range tree`,
 	} {
 		pattern := regexp.MustCompile(construct)
 		if !pattern.MatchString(full.String()) || pattern.MatchString(heapless.String()) {
 			t.Errorf("%s must be among the programs for Go, and not among the heapless", construct)
+		}
+	}
+	for _, construct := range []string{"panic(", "yieldFrom(", "tryYield(", "receive(", "depth-1"} {
+		if !strings.Contains(full.String(), construct) || !strings.Contains(heapless.String(), construct) {
+			t.Errorf("%s must be among the programs for Go, and among the heapless", construct)
 		}
 	}
 }

@@ -76,7 +76,7 @@ duff_status fibonacci_throw(fibonacci *g, duff_error err, uint32_t *out)
 {
     (void)out;
     if (fibonacci_status(g) != DUFF_OK) return fibonacci_status(g);
-    if (!err) err = DUFF_ERR_NIL_THROW;
+    if (!err) return DUFF_NIL_THROW;
     return fibonacci_end(g, err);
 }
 
@@ -174,7 +174,7 @@ duff_status products_throw(products *g, duff_error err, uint32_t *out)
 {
     (void)out;
     if (products_status(g) != DUFF_OK) return products_status(g);
-    if (!err) err = DUFF_ERR_NIL_THROW;
+    if (!err) return DUFF_NIL_THROW;
     return products_end(g, err);
 }
 
@@ -284,7 +284,7 @@ duff_status manchester_throw(manchester *g, duff_error err, uint32_t *out)
 {
     (void)out;
     if (manchester_status(g) != DUFF_OK) return manchester_status(g);
-    if (!err) err = DUFF_ERR_NIL_THROW;
+    if (!err) return DUFF_NIL_THROW;
     return manchester_end(g, err);
 }
 

@@ -108,7 +108,7 @@ duff_status pi_throw(pi *g, duff_error err, uint16_t *out)
 {
     (void)out;
     if (pi_status(g) != DUFF_OK) return pi_status(g);
-    if (!err) err = DUFF_ERR_NIL_THROW;
+    if (!err) return DUFF_NIL_THROW;
     return pi_end(g, err);
 }
 

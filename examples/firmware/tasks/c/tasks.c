@@ -139,7 +139,7 @@ duff_status blink_next(blink *g)
 duff_status blink_throw(blink *g, duff_error err)
 {
     if (blink_status(g) != DUFF_OK) return blink_status(g);
-    if (!err) err = DUFF_ERR_NIL_THROW;
+    if (!err) return DUFF_NIL_THROW;
     if (g->point != BLINK_AT_START) {
         g->unwinding = duff_throwing(err);
         return blink_run(g);
@@ -314,7 +314,7 @@ duff_status presses_throw(presses *g, duff_error err, uint32_t *out)
 {
     (void)out;
     if (presses_status(g) != DUFF_OK) return presses_status(g);
-    if (!err) err = DUFF_ERR_NIL_THROW;
+    if (!err) return DUFF_NIL_THROW;
     return presses_end(g, err);
 }
 
@@ -461,7 +461,7 @@ duff_status count_primes_next(count_primes *g)
 duff_status count_primes_throw(count_primes *g, duff_error err)
 {
     if (count_primes_status(g) != DUFF_OK) return count_primes_status(g);
-    if (!err) err = DUFF_ERR_NIL_THROW;
+    if (!err) return DUFF_NIL_THROW;
     return count_primes_end(g, err);
 }
 

@@ -241,7 +241,7 @@ duff_status frame_reader_throw(frame_reader *g, duff_error err, uart_frame *out)
 {
     static const uint8_t none;
     if (frame_reader_status(g) != DUFF_OK) return frame_reader_status(g);
-    if (!err) err = DUFF_ERR_NIL_THROW;
+    if (!err) return DUFF_NIL_THROW;
     if (g->point != FRAME_READER_AT_START) {
         g->unwinding = duff_throwing(err);
         return frame_reader_run(g, out, none);

@@ -16,7 +16,8 @@ typedef enum duff_status {
     DUFF_NOT_WAITING, /* it was sent a reply that it does not wait for */
     DUFF_FAILED,      /* it has failed: see its error function */
     DUFF_CORRUPT,     /* a snapshot is cut short or damaged */
-    DUFF_VERSION      /* a snapshot is of another generator or version */
+    DUFF_VERSION,     /* a snapshot is of another generator or version */
+    DUFF_NIL_THROW    /* 0 was thrown, which changes nothing */
 } duff_status;
 
 /* An error is 0 for nil, one of these, or one that a generator's header lists. */
@@ -44,6 +45,9 @@ typedef struct duff_string {
 
 /* Why a generator is leaving its functions without a return. */
 typedef struct duff_unwind {
+#if defined(__GNUC__) && !defined(__AVR__)
+    __attribute__((aligned(2))) /* or a Cortex-M0 would copy it with memcpy */
+#endif
     uint8_t kind;
     duff_error err;
 } duff_unwind;
@@ -72,13 +76,20 @@ typedef double duff_float64;
 #define DUFF_INTERNALS_H
 
 /* These are about what the Go says, which Go has already accepted. */
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wunknown-warning-option"
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
+#pragma GCC diagnostic ignored "-Wunused-variable"
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#endif
 #if defined(__clang__)
 #pragma clang diagnostic ignored "-Wtautological-compare"
 #pragma clang diagnostic ignored "-Wself-assign"
 #pragma clang diagnostic ignored "-Wparentheses-equality"
 #pragma clang diagnostic ignored "-Wconstant-logical-operand"
 #elif defined(__GNUC__)
-#pragma GCC diagnostic ignored "-Wpragmas"
 #pragma GCC diagnostic ignored "-Wtype-limits"
 #pragma GCC diagnostic ignored "-Wtautological-compare"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
@@ -159,7 +170,29 @@ static inline uint64_t duff_inclusive(uint64_t distance)
 #endif
 #define DUFF_ZERO(to) duff_zero(&(to), sizeof(to))
 #define DUFF_FROM(at, low) ((low) ? (at) + (low) : (at))
-#define DUFF_STRING(text) ((duff_string){(const uint8_t *)(text), sizeof(text) - 1})
+#define DUFF_STRING(text) duff_string_of(text, sizeof(text) - 1)
+
+static inline void duff_set_string(duff_string *s, const uint8_t *at, size_t len)
+{
+    s->at = at, s->len = len;
+}
+
+/* A compound literal would be copied out of constant data with memcpy. */
+static inline duff_string duff_string_of(const char *text, size_t len)
+{
+    duff_string s;
+    s.at = (const uint8_t *)text, s.len = len;
+    return s;
+}
+
+/* A float that no integer can hold converts to any value in Go, and is undefined in C. */
+#define DUFF_TRUNCATE(x) ((x) >= -0x1p63f && (x) < 0x1p63f ? (int64_t)(x) : INT64_MIN)
+#define DUFF_TRUNCATE_UNSIGNED(x) ((x) >= 0 && (x) < 0x1p64f ? (uint64_t)(x) : (uint64_t)DUFF_TRUNCATE(x))
+
+/* How deep functions that do not suspend may recurse, on the C stack, before the generator fails. */
+#ifndef DUFF_MAX_CALL_DEPTH
+#define DUFF_MAX_CALL_DEPTH 256
+#endif
 
 static inline void duff_zero(void *to, size_t size)
 {

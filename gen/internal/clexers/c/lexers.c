@@ -150,28 +150,36 @@ static duff_status words_run(words *g, lexers_token *out)
     duff_error err = 0;
     int64_t value4 = 0;
     lexers_uint8_view text = {0, 0, 0};
+    lexers_uint8_view view = {0, 0, 0};
     int64_t offset = 0;
     lexers_token literal;
     lexers_uint8_view text2 = {0, 0, 0};
+    lexers_uint8_view view2 = {0, 0, 0};
     int64_t offset2 = 0;
     lexers_token literal2;
     lexers_uint8_view text3 = {0, 0, 0};
+    lexers_uint8_view view3 = {0, 0, 0};
     int64_t offset3 = 0;
     lexers_token literal3;
     lexers_uint8_view text4 = {0, 0, 0};
+    lexers_uint8_view view4 = {0, 0, 0};
     int64_t offset4 = 0;
     lexers_token literal4;
     lexers_uint8_view text5 = {0, 0, 0};
+    lexers_uint8_view view5 = {0, 0, 0};
     int64_t offset5 = 0;
     lexers_token literal5;
     lexers_token literal6;
     lexers_uint8_view text6 = {0, 0, 0};
+    lexers_uint8_view view6 = {0, 0, 0};
     int64_t offset6 = 0;
     lexers_token literal7;
     lexers_uint8_view text7 = {0, 0, 0};
+    lexers_uint8_view view7 = {0, 0, 0};
     int64_t offset7 = 0;
     lexers_token literal8;
     lexers_uint8_view text8 = {0, 0, 0};
+    lexers_uint8_view view8 = {0, 0, 0};
     int64_t offset8 = 0;
     lexers_token literal9;
     const uint8_t point = g->point;
@@ -255,11 +263,14 @@ static duff_status words_run(words *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return words_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return words_end(g, DUFF_ERR_PANIC);
-        text = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view.at = DUFF_FROM(in.at, (uint64_t)start);
+        view.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text, view);
         offset = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 10 "lexers.duff.yaml"
         literal.kind = 1;
-        literal.text = text;
+        DUFF_COPY(literal.text, text);
         literal.offset = offset;
         DUFF_COPY((*out), literal);
         DUFF_SUSPEND(g->point, WORDS_AT_WORDS_1, DUFF_YIELD);
@@ -268,11 +279,14 @@ static duff_status words_run(words *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return words_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return words_end(g, DUFF_ERR_PANIC);
-        text2 = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view2.at = DUFF_FROM(in.at, (uint64_t)start);
+        view2.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view2.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text2, view2);
         offset2 = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 12 "lexers.duff.yaml"
         literal2.kind = 2;
-        literal2.text = text2;
+        DUFF_COPY(literal2.text, text2);
         literal2.offset = offset2;
         DUFF_COPY((*out), literal2);
         DUFF_SUSPEND(g->point, WORDS_AT_WORDS_2, DUFF_YIELD);
@@ -281,11 +295,14 @@ static duff_status words_run(words *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return words_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return words_end(g, DUFF_ERR_PANIC);
-        text3 = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view3.at = DUFF_FROM(in.at, (uint64_t)start);
+        view3.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view3.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text3, view3);
         offset3 = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 14 "lexers.duff.yaml"
         literal3.kind = 3;
-        literal3.text = text3;
+        DUFF_COPY(literal3.text, text3);
         literal3.offset = offset3;
         DUFF_COPY((*out), literal3);
         DUFF_SUSPEND(g->point, WORDS_AT_WORDS_3, DUFF_YIELD);
@@ -294,11 +311,14 @@ static duff_status words_run(words *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return words_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return words_end(g, DUFF_ERR_PANIC);
-        text4 = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view4.at = DUFF_FROM(in.at, (uint64_t)start);
+        view4.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view4.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text4, view4);
         offset4 = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 16 "lexers.duff.yaml"
         literal4.kind = 4;
-        literal4.text = text4;
+        DUFF_COPY(literal4.text, text4);
         literal4.offset = offset4;
         DUFF_COPY((*out), literal4);
         DUFF_SUSPEND(g->point, WORDS_AT_WORDS_4, DUFF_YIELD);
@@ -307,13 +327,16 @@ static duff_status words_run(words *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return words_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return words_end(g, DUFF_ERR_PANIC);
-        text5 = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view5.at = DUFF_FROM(in.at, (uint64_t)start);
+        view5.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view5.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text5, view5);
         offset5 = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 20 "lexers.duff.yaml"
         g->line = (int32_t)((uint32_t)g->line + 1u);
 #line 21 "lexers.duff.yaml"
         literal5.kind = g->line;
-        literal5.text = text5;
+        DUFF_COPY(literal5.text, text5);
         literal5.offset = offset5;
         DUFF_COPY((*out), literal5);
         DUFF_SUSPEND(g->point, WORDS_AT_WORDS_5, DUFF_YIELD);
@@ -332,11 +355,14 @@ static duff_status words_run(words *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return words_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return words_end(g, DUFF_ERR_PANIC);
-        text6 = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view6.at = DUFF_FROM(in.at, (uint64_t)start);
+        view6.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view6.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text6, view6);
         offset6 = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 27 "lexers.duff.yaml"
         literal7.kind = 5;
-        literal7.text = text6;
+        DUFF_COPY(literal7.text, text6);
         literal7.offset = offset6;
         DUFF_COPY((*out), literal7);
         DUFF_SUSPEND(g->point, WORDS_AT_WORDS_7, DUFF_YIELD);
@@ -345,11 +371,14 @@ static duff_status words_run(words *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return words_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return words_end(g, DUFF_ERR_PANIC);
-        text7 = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view7.at = DUFF_FROM(in.at, (uint64_t)start);
+        view7.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view7.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text7, view7);
         offset7 = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 30 "lexers.duff.yaml"
         literal8.kind = 6;
-        literal8.text = text7;
+        DUFF_COPY(literal8.text, text7);
         literal8.offset = offset7;
         DUFF_COPY((*out), literal8);
         DUFF_SUSPEND(g->point, WORDS_AT_WORDS_8, DUFF_YIELD);
@@ -363,11 +392,14 @@ static duff_status words_run(words *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return words_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return words_end(g, DUFF_ERR_PANIC);
-        text8 = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view8.at = DUFF_FROM(in.at, (uint64_t)start);
+        view8.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view8.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text8, view8);
         offset8 = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 36 "lexers.duff.yaml"
         literal9.kind = 7;
-        literal9.text = text8;
+        DUFF_COPY(literal9.text, text8);
         literal9.offset = offset8;
         DUFF_COPY((*out), literal9);
         DUFF_SUSPEND(g->point, WORDS_AT_WORDS_9, DUFF_YIELD);
@@ -377,7 +409,7 @@ static duff_status words_run(words *g, lexers_token *out)
     }
     return DUFF_FAILED;
 }
-#line 381 "lexers.c"
+#line 413 "lexers.c"
 
 void words_init(words *g)
 {
@@ -385,7 +417,7 @@ void words_init(words *g)
 #line 7 "lexers.duff.yaml"
     g->line = 100;
 }
-#line 389 "lexers.c"
+#line 421 "lexers.c"
 
 duff_status words_next(words *g, lexers_token *out)
 {
@@ -396,7 +428,7 @@ duff_status words_throw(words *g, duff_error err, lexers_token *out)
 {
     (void)out;
     if (words_status(g) != DUFF_OK) return words_status(g);
-    if (!err) err = DUFF_ERR_NIL_THROW;
+    if (!err) return DUFF_NIL_THROW;
     return words_end(g, err);
 }
 
@@ -512,12 +544,15 @@ static duff_status backs_run(backs *g, lexers_token *out)
     duff_error err = 0;
     int64_t value3 = 0;
     lexers_uint8_view text = {0, 0, 0};
+    lexers_uint8_view view = {0, 0, 0};
     int64_t offset = 0;
     lexers_token literal;
     lexers_uint8_view text2 = {0, 0, 0};
+    lexers_uint8_view view2 = {0, 0, 0};
     int64_t offset2 = 0;
     lexers_token literal2;
     lexers_uint8_view text3 = {0, 0, 0};
+    lexers_uint8_view view3 = {0, 0, 0};
     int64_t offset3 = 0;
     lexers_token literal3;
     const uint8_t point = g->point;
@@ -573,11 +608,14 @@ static duff_status backs_run(backs *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return backs_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return backs_end(g, DUFF_ERR_PANIC);
-        text = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view.at = DUFF_FROM(in.at, (uint64_t)start);
+        view.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text, view);
         offset = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 43 "lexers.duff.yaml"
         literal.kind = 1;
-        literal.text = text;
+        DUFF_COPY(literal.text, text);
         literal.offset = offset;
         DUFF_COPY((*out), literal);
         DUFF_SUSPEND(g->point, BACKS_AT_BACKS_1, DUFF_YIELD);
@@ -586,11 +624,14 @@ static duff_status backs_run(backs *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return backs_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return backs_end(g, DUFF_ERR_PANIC);
-        text2 = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view2.at = DUFF_FROM(in.at, (uint64_t)start);
+        view2.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view2.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text2, view2);
         offset2 = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 45 "lexers.duff.yaml"
         literal2.kind = 2;
-        literal2.text = text2;
+        DUFF_COPY(literal2.text, text2);
         literal2.offset = offset2;
         DUFF_COPY((*out), literal2);
         DUFF_SUSPEND(g->point, BACKS_AT_BACKS_2, DUFF_YIELD);
@@ -599,11 +640,14 @@ static duff_status backs_run(backs *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return backs_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return backs_end(g, DUFF_ERR_PANIC);
-        text3 = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view3.at = DUFF_FROM(in.at, (uint64_t)start);
+        view3.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view3.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text3, view3);
         offset3 = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 47 "lexers.duff.yaml"
         literal3.kind = 3;
-        literal3.text = text3;
+        DUFF_COPY(literal3.text, text3);
         literal3.offset = offset3;
         DUFF_COPY((*out), literal3);
         DUFF_SUSPEND(g->point, BACKS_AT_BACKS_3, DUFF_YIELD);
@@ -613,7 +657,7 @@ static duff_status backs_run(backs *g, lexers_token *out)
     }
     return DUFF_FAILED;
 }
-#line 617 "lexers.c"
+#line 661 "lexers.c"
 
 void backs_init(backs *g)
 {
@@ -629,7 +673,7 @@ duff_status backs_throw(backs *g, duff_error err, lexers_token *out)
 {
     (void)out;
     if (backs_status(g) != DUFF_OK) return backs_status(g);
-    if (!err) err = DUFF_ERR_NIL_THROW;
+    if (!err) return DUFF_NIL_THROW;
     return backs_end(g, err);
 }
 
@@ -880,9 +924,11 @@ static duff_status large_run(large *g, lexers_token *out)
     duff_error err = 0;
     int64_t value3 = 0;
     lexers_uint8_view text = {0, 0, 0};
+    lexers_uint8_view view = {0, 0, 0};
     int64_t offset = 0;
     lexers_token literal;
     lexers_uint8_view text2 = {0, 0, 0};
+    lexers_uint8_view view2 = {0, 0, 0};
     int64_t offset2 = 0;
     lexers_token literal2;
     const uint8_t point = g->point;
@@ -936,11 +982,14 @@ static duff_status large_run(large *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return large_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return large_end(g, DUFF_ERR_PANIC);
-        text = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view.at = DUFF_FROM(in.at, (uint64_t)start);
+        view.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text, view);
         offset = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 55 "lexers.duff.yaml"
         literal.kind = 1;
-        literal.text = text;
+        DUFF_COPY(literal.text, text);
         literal.offset = offset;
         DUFF_COPY((*out), literal);
         DUFF_SUSPEND(g->point, LARGE_AT_LARGE_1, DUFF_YIELD);
@@ -949,11 +998,14 @@ static duff_status large_run(large *g, lexers_token *out)
         g->input.scanner.pos = pos;
         if ((uint64_t)start > (uint64_t)pos) return large_end(g, DUFF_ERR_PANIC);
         if ((uint64_t)pos > in.cap) return large_end(g, DUFF_ERR_PANIC);
-        text2 = (lexers_uint8_view){DUFF_FROM(in.at, (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start), (size_t)((uint64_t)pos - (uint64_t)start)};
+        view2.at = DUFF_FROM(in.at, (uint64_t)start);
+        view2.len = (size_t)((uint64_t)pos - (uint64_t)start);
+        view2.cap = (size_t)((uint64_t)pos - (uint64_t)start);
+        DUFF_COPY(text2, view2);
         offset2 = (int64_t)((uint64_t)g->input.scanner.base + (uint64_t)start);
 #line 57 "lexers.duff.yaml"
         literal2.kind = 2;
-        literal2.text = text2;
+        DUFF_COPY(literal2.text, text2);
         literal2.offset = offset2;
         DUFF_COPY((*out), literal2);
         DUFF_SUSPEND(g->point, LARGE_AT_LARGE_2, DUFF_YIELD);
@@ -963,7 +1015,7 @@ static duff_status large_run(large *g, lexers_token *out)
     }
     return DUFF_FAILED;
 }
-#line 967 "lexers.c"
+#line 1019 "lexers.c"
 
 void large_init(large *g)
 {
@@ -979,7 +1031,7 @@ duff_status large_throw(large *g, duff_error err, lexers_token *out)
 {
     (void)out;
     if (large_status(g) != DUFF_OK) return large_status(g);
-    if (!err) err = DUFF_ERR_NIL_THROW;
+    if (!err) return DUFF_NIL_THROW;
     return large_end(g, err);
 }
 
