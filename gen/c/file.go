@@ -36,12 +36,14 @@ type Output struct {
 	declared map[string]bool
 	// types, equals and codecs hold the names of what is declared for each type.
 	types, equals, codecs typeutil.Map
-	errors                map[types.Object]string
-	externs               map[*types.Func]string
-	held                  map[*load.Generator]bool
-	added                 map[*load.Generator]*generator
-	constants             []string
-	findings              diag.List
+	// settings are those of the generator whose coders are being declared.
+	settings  load.Settings
+	errors    map[types.Object]string
+	externs   map[*types.Func]string
+	held      map[*load.Generator]bool
+	added     map[*load.Generator]*generator
+	constants []string
+	findings  diag.List
 	// imageStructs are the structs of frozen versions, and retired the constants
 	// of the errors that only those declare.
 	imageStructs typeutil.Map

@@ -4,12 +4,16 @@ import (
 	"encoding/hex"
 	"fmt"
 	"go/types"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/layout"
+	"github.com/duffgen/duffgen/gen/load"
 )
 
 // One function walks a machine's saved variables, and the codec's mode says
@@ -30,6 +34,9 @@ func (o *Output) coder(lvalue string, t types.Type, inRun bool) (statement strin
 	number := func(form string) string { return fmt.Sprintf("DUFF_CODE(codec, %s, %s);", lvalue, form) }
 	bytes := layout.SizeOf(t)
 	switch {
+	case slices.ContainsFunc(o.settings.Codecs, func(c *load.Codec) bool { return types.Identical(c.Type, t) }):
+		o.refuse("a codec for "+o.goType(t), "keep the saved form in the variable, or use transient and onRestore")
+		return "", 0
 	case bytes == 0:
 		return "", 0
 	case o.isRuntime(t, "Unwind"):
@@ -68,7 +75,11 @@ func (o *Output) aggregateCoder(t types.Type) aggregateCoder {
 	}
 	c := aggregateCoder{name: o.global("code " + o.shortName(t))}
 	f := &Func{Header: fmt.Sprintf("void %s(duff_codec *codec, %s *value)", c.name, o.typ(t))}
-	o.eachPart(t, f, func(part string, partType types.Type, inArray bool) *Node {
+	o.eachPart(t, f, func(part string, partType types.Type, field *types.Var) *Node {
+		inArray := field == nil
+		if !inArray && o.settings.TransientFields[field.Origin()] {
+			return simple("")
+		}
 		statement, size := o.coder("value->"+part, partType, inArray)
 		if inArray {
 			size *= t.Underlying().(*types.Array).Len()
@@ -121,6 +132,10 @@ func (p *printer) slotCoder(slot *layout.Slot, lvalue string) (statement string,
 }
 
 func (g *generator) snapshot(version string) *Snapshot {
+	if !maps.Equal(g.settings.TransientFields, g.plan.Settings.TransientFields) || len(g.plan.Settings.Codecs) > 0 {
+		g.codecs = typeutil.Map{}
+	}
+	g.settings = g.plan.Settings
 	id, _ := hex.DecodeString(version) // the schema wrote it
 	s := &Snapshot{Version: quote(string(id)), Max: envelopeBytes + numberBytes}
 	p := g.newPrinter()

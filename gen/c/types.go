@@ -266,7 +266,7 @@ func (o *Output) equal(a, b string, t types.Type) string {
 		name = o.global(o.shortName(t) + " equal")
 		o.equals.Set(t.Underlying(), name)
 		f := &Func{Header: fmt.Sprintf("bool %s(const %s *a, const %[2]s *b)", name, o.typ(t)), Body: []*Node{simple("(void)a, (void)b;")}}
-		o.eachPart(t, f, func(part string, t types.Type, _ bool) *Node {
+		o.eachPart(t, f, func(part string, t types.Type, _ *types.Var) *Node {
 			return simple("if (!" + o.equal("a->"+part, "b->"+part, t) + ") return false;")
 		})
 		f.Body, o.data.Helpers = append(f.Body, simple("return true;")), append(o.data.Helpers, f)
@@ -275,14 +275,15 @@ func (o *Output) equal(a, b string, t types.Type) string {
 }
 
 // eachPart adds to f what visit returns for each field or element of t.
-func (o *Output) eachPart(t types.Type, f *Func, visit func(part string, t types.Type, inArray bool) *Node) {
+// field is nil for an element.
+func (o *Output) eachPart(t types.Type, f *Func, visit func(part string, t types.Type, field *types.Var) *Node) {
 	if array, ok := t.Underlying().(*types.Array); ok && array.Len() > 0 {
 		f.Locals = []string{"size_t i"}
-		f.Body = append(f.Body, block(fmt.Sprintf("for (i = 0; i < %d; i++)", array.Len()), visit("at[i]", array.Elem(), true)))
+		f.Body = append(f.Body, block(fmt.Sprintf("for (i = 0; i < %d; i++)", array.Len()), visit("at[i]", array.Elem(), nil)))
 	} else if s, ok := t.Underlying().(*types.Struct); ok {
 		for i, field := range slices.Collect(s.Fields()) {
 			if field.Name() != "_" {
-				f.Body = append(f.Body, visit(fieldName(s, i), field.Type(), false))
+				f.Body = append(f.Body, visit(fieldName(s, i), field.Type(), field))
 			}
 		}
 	}

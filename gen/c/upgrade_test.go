@@ -16,6 +16,8 @@ import (
 	"github.com/duffgen/duffgen/gen/lock"
 )
 
+const gcc = "gcc -std=c99 -pedantic -Wall -Wextra -Werror "
+
 // A project is a module with one spec, which a test takes through versions.
 type project struct {
 	*testing.T
@@ -43,7 +45,7 @@ func (p project) write(name, text string) {
 }
 
 func (p project) fixture(name string) string {
-	text, err := os.ReadFile(filepath.Join("testdata/upgrade", name))
+	text, err := os.ReadFile(filepath.Join("testdata", name))
 	p.check(err)
 	return string(text)
 }
@@ -114,16 +116,15 @@ func TestFrozenVersionsRestoreAsInGo(t *testing.T) {
 	_, missing := exec.LookPath("gcc")
 	boardtest.Need(t, missing)
 	p := newProject(t)
-	p.write("main.go", p.fixture("main.go"))
-	p.write("c/main.c", p.fixture("main.c"))
+	p.write("main.go", p.fixture("upgrade/main.go"))
+	p.write("c/main.c", p.fixture("upgrade/main.c"))
 	var snapshots []string
 	for _, version := range []string{"v1", "v2", "v3"} {
-		p.check(p.generate(p.fixture(version + ".yaml")))
+		p.check(p.generate(p.fixture("upgrade/" + version + ".yaml")))
 		p.run(nil, "go build -o in-go .")
 		snapshots = append(snapshots, p.run(nil, "./in-go save")...)
 		p.freeze(version)
 	}
-	const gcc = "gcc -std=c99 -pedantic -Wall -Wextra -Werror "
 	p.run(nil, gcc+"-DDUFF_NO_SNAPSHOTS -c c/demo.c")
 	p.run(nil, gcc+"-fsanitize=address,undefined -fno-sanitize-recover=all -o in-c c/demo.c c/main.c")
 
