@@ -283,7 +283,7 @@ func (g *generator) heldContents(s *Snapshot, variables string) *Func {
 			continue // a variable that holds it is refused as in Go
 		}
 		if len(child.cells) > 0 || child.OnRestore != "" {
-			g.refuse("saving a held generator that holds another or has onRestore", "delegate with yieldFrom(NewX(...)) to one with the same yields, receives and maxDepth, or set `snapshot: false`")
+			g.refuse("saving a held generator that holds another or has onRestore", "delegate with yieldFrom(NewX(...)) to one with the same yields, receives, maxDepth and preempt, or set `snapshot: false`")
 		}
 		p.emit(fmt.Sprintf("held.cells[%d] = &%s;", i, place))
 		s.Max += child.Snapshot.Max + maxSavedText

@@ -19,8 +19,8 @@ type builder struct {
 	// globals counts the first variables, which a fragment sees too.
 	globals            int
 	helpers, delegates []function
-	// depthLimit is the maxDepth of every generator, so that delegates share one machine.
-	depthLimit string
+	// limits are the maxDepth and preempt of every generator, so that delegates share one machine.
+	limits string
 }
 
 // A scope is what holds at one place in the program.

@@ -38,7 +38,9 @@ func Generate(seed uint64, features Features) Program {
 	b := &builder{rand: rand.New(rand.NewPCG(seed, 0)), statementsLeft: 40}
 	b.chooseFeatures(features)
 	if b.has(MaxDepth) {
-		b.depthLimit = pick(b, "2", "8", "8")
+		if b.limits = "  maxDepth: " + pick(b, "2", "8", "8") + "\n"; b.has(Fuel) {
+			b.limits += "  preempt: " + b.preempt() + "\n"
+		}
 	}
 	b.scope = scope{weight: 1, budget: 300}
 	b.declare(variable{name: "seed", kind: intKind, fixed: true})
@@ -155,11 +157,10 @@ func (b *builder) generatorEntry(f function) string {
 	if b.has(Receives) {
 		entry += "  receives: int\n"
 	}
-	if b.has(Fuel) {
-		entry += "  preempt: " + b.preempt() + "\n"
-	}
 	if b.has(MaxDepth) {
-		entry += "  maxDepth: " + b.depthLimit + "\n"
+		entry += b.limits
+	} else if b.has(Fuel) {
+		entry += "  preempt: " + b.preempt() + "\n"
 	}
 	return indent(entry, 2)
 }
