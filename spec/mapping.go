@@ -28,6 +28,11 @@ type key[T any] struct {
 
 func (k key[T]) supported() bool { return k.value.read != nil }
 
+// needsItems reports whether an empty list after k is as good as no k.
+func (m mapping[T]) needsItems(k key[T]) bool {
+	return k.required || slices.Contains(m.oneOf, k.name) && k.value.schema.Items != nil
+}
+
 // An entry is one key of a YAML mapping with its value.
 type entry struct{ key, value *yaml.Node }
 
@@ -94,7 +99,7 @@ func (m mapping[T]) read(r *reader, n *yaml.Node, into *T) {
 		case !m.keys[i].supported():
 			r.errorf(r.nodePos(e.key), "%s: is not supported", e.key.Value).Notef("%s", m.listing())
 		case isNull(e.value):
-		case (m.keys[i].required || slices.Contains(m.oneOf, m.keys[i].name)) && e.value.Kind == yaml.SequenceNode && len(e.value.Content) == 0:
+		case m.needsItems(m.keys[i]) && e.value.Kind == yaml.SequenceNode && len(e.value.Content) == 0:
 		default:
 			given[e.key.Value], meant[e.key.Value] = e.key, true
 			m.keys[i].value.read(r, e.key.Value+":", e.value, into)

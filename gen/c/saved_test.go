@@ -31,7 +31,7 @@ func TestWhatCCannotSaveAsGoDoesIsRefused(t *testing.T) {
 		"  - {name: One, yields: int, body: yield(1)}\n  - name: Case\n    yields: int\n"
 	for want, keys := range map[string]string{
 		"a codec for Level": "    state: level Level\n    body: yield(int(level))\n" +
-			"    codecs: [{type: Level, as: int8, save: int8(v), load: 'Level(v), nil'}]\n",
+			"    codecs: [{type: Level, as: int8, save: int8(v), load: Level(v)}]\n",
 		"assigning a generator again": "    body: |\n      g := NewOne()\n      for {\n        yield(1)\n        g.Next()\n        g = NewOne()\n      }\n",
 		"a generator as a param":      "    params: (g *One)\n    body: yield(1); g.Next()\n",
 	} {

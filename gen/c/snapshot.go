@@ -151,7 +151,12 @@ func (g *generator) snapshot(version string) *Snapshot {
 	p.names.Reserve("site", "callee")
 	own := func(slot *layout.Slot) string { return g.field(slot.Field) }
 	p.fn.Locals = []string{"uint32_t site"}
-	p.emit("site = DUFF_CODE(codec, g->", g.Point, ", DUFF_UNSIGNED);")
+	if g.held[g.gen] {
+		p.emit("site = duff_code_held_point(codec, codec->mode == DUFF_SAVING ? g->", g.Point, " : 0, ", g.Closed, ");")
+		p.emit("if (codec->mode == DUFF_LOADING) g->", g.Point, " = (", g.PointType, ")site;")
+	} else {
+		p.emit("site = DUFF_CODE(codec, g->", g.Point, ", DUFF_UNSIGNED);")
+	}
 	s.Max += p.slots(g.plan.State, own)
 	if g.held[g.gen] {
 		p.ended()
