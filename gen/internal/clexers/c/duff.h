@@ -578,6 +578,18 @@ static inline void duff_look_back(duff_codec *c)
     c->mode = DUFF_LOADING, c->at = c->held->start, c->held->count = 0;
 }
 
+/* Failed comes before closed in a snapshot, and after it in a struct. */
+static inline uint32_t duff_swap_ends(uint32_t point, uint32_t closed)
+{
+    return point == closed ? closed + 1 : point == closed + 1 ? closed : point;
+}
+
+static inline uint32_t duff_code_held_point(duff_codec *c, uint32_t point, uint32_t closed)
+{
+    point = duff_swap_ends(point, closed);
+    return duff_swap_ends(DUFF_CODE(c, point, DUFF_UNSIGNED), closed);
+}
+
 static inline void duff_code_version(duff_codec *c, const char *version)
 {
     int i;
