@@ -28,7 +28,7 @@ func TestHeldGeneratorsAndTransientFieldsSaveAsInGo(t *testing.T) {
 func TestWhatCCannotSaveAsGoDoesIsRefused(t *testing.T) {
 	t.Parallel()
 	const start = "package: demo\ntargets: [go, c]\ndeclarations: type Level int32\ngenerators:\n" +
-		"  - {name: One, yields: int, body: yield(1)}\n  - name: Case\n    yields: int\n"
+		"  - {name: One, yields: int, body: yield(1)}\n  - name: Tried\n    yields: int\n"
 	for want, keys := range map[string]string{
 		"a codec for Level": "    state: level Level\n    body: yield(int(level))\n" +
 			"    codecs: [{type: Level, as: int8, save: int8(v), load: Level(v)}]\n",
