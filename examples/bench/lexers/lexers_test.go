@@ -32,7 +32,9 @@ func must[T any](v T, err error) T {
 // inputs are the JSON corpora and some of the source that ship with Go, and a
 // made-up log.
 func inputs() (all []input) {
-	add := func(name, lexer string, text []byte) { all = append(all, input{name, lexer, append(text, 0)[:len(text)]}) }
+	add := func(name, lexer string, text []byte) {
+		all = append(all, input{name, lexer, append(text, 0)[:len(text)]})
+	}
 	source := filepath.Join(build.Default.GOROOT, "src")
 	decoder := must(zstd.NewReader(nil))
 	defer decoder.Close()
