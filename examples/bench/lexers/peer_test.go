@@ -3,6 +3,7 @@
 package lexers
 
 //go:generate re2go --no-version --no-generation-date -i -o peer_re2go.go peer.re
+//go:generate gofmt -w peer_re2go.go
 
 func init() {
 	ways = append(ways, way{"Re2go", func(in input) (sum digest) {
