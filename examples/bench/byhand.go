@@ -34,7 +34,7 @@ func (g *loweredNested) Next() (int, error) {
 		n = g.n
 		goto outer
 	case atInner:
-		n, i, j = g.n, g.i, g.j
+		i, j = g.i, g.j
 		goto nextInner
 	case atOuter:
 		n, i = g.n, g.i

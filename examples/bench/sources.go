@@ -35,9 +35,10 @@ func PlainDeferred() iter.Seq[int] {
 	}
 }
 
-var cleanUps int
+// CleanUps counts the deferred calls, so that they are not optimised away.
+var CleanUps int
 
-func cleanUp() { cleanUps++ }
+func cleanUp() { CleanUps++ }
 
 // PlainTotal yields the running total of the replies, which it finds in *reply.
 func PlainTotal(reply *int) iter.Seq[int] {
