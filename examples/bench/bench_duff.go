@@ -2738,33 +2738,33 @@ func (g *WalkFunc) Next() (int, error) {
 			g.point = point
 			return 0, g.status()
 		}
-//line sources.go:57
+//line sources.go:58
 		// call walk
-//line sources.go:57
+//line sources.go:58
 		n2, walkCaller = n, walkFunc_atWalkFunc1
 		g.n = nil
 		goto walk
 	afterWalkFunc1:
 		walk = returned
-//line sources.go:57
+//line sources.go:58
 		returned = walk
 		// the end
 //line bench_duff.go:2753
 		return 0, g.end(nil)
 	walk:
-//line sources.go:58
+//line sources.go:59
 		if n2 == nil {
 			returned = true
 			goto leaveWalk
 		}
-//line sources.go:58
+//line sources.go:59
 		// call walk
 		if len(g.walkStack) == cap(g.walkStack) && !runtimelib.Grow(&g.walkStack, 4194304) {
 			return 0, g.end(runtimelib.ErrTooDeep)
 		}
 		g.walkStack = g.walkStack[:len(g.walkStack)+1]
 		g.walkStack[len(g.walkStack)-1] = walkFunc_walkFrame{walkCaller: walkCaller, n2: n2}
-//line sources.go:58
+//line sources.go:59
 		n2, walkCaller = n2.Left, walkFunc_atWalk1
 		goto walk
 	afterWalk1:
@@ -2780,9 +2780,9 @@ func (g *WalkFunc) Next() (int, error) {
 			returned = false
 			goto leaveWalk
 		}
-//line sources.go:58
+//line sources.go:59
 		{
-//line sources.go:58
+//line sources.go:59
 			item := n2.Value
 			g.walkCaller = walkCaller
 			g.n2 = n2
@@ -2790,9 +2790,9 @@ func (g *WalkFunc) Next() (int, error) {
 			return item, nil
 		}
 	afterWalk2:
-//line sources.go:58
+//line sources.go:59
 		// call walk
-//line sources.go:58
+//line sources.go:59
 		n2 = n2.Right
 		g.n2 = nil
 		goto walk
@@ -2837,33 +2837,33 @@ func (g *WalkFunc) Fill(dst []int) (int, error) {
 		g.point = point
 		return filled, g.status()
 	}
-//line sources.go:57
+//line sources.go:58
 	// call walk
-//line sources.go:57
+//line sources.go:58
 	n2, walkCaller = n, walkFunc_atWalkFunc1
 	g.n = nil
 	goto walk
 afterWalkFunc1:
 	walk = returned
-//line sources.go:57
+//line sources.go:58
 	returned = walk
 	// the end
 //line bench_duff.go:2852
 	return filled, g.end(nil)
 walk:
-//line sources.go:58
+//line sources.go:59
 	if n2 == nil {
 		returned = true
 		goto leaveWalk
 	}
-//line sources.go:58
+//line sources.go:59
 	// call walk
 	if len(g.walkStack) == cap(g.walkStack) && !runtimelib.Grow(&g.walkStack, 4194304) {
 		return filled, g.end(runtimelib.ErrTooDeep)
 	}
 	g.walkStack = g.walkStack[:len(g.walkStack)+1]
 	g.walkStack[len(g.walkStack)-1] = walkFunc_walkFrame{walkCaller: walkCaller, n2: n2}
-//line sources.go:58
+//line sources.go:59
 	n2, walkCaller = n2.Left, walkFunc_atWalk1
 	goto walk
 afterWalk1:
@@ -2879,7 +2879,7 @@ afterWalk1:
 		returned = false
 		goto leaveWalk
 	}
-//line sources.go:58
+//line sources.go:59
 	dst[filled] = n2.Value
 	if filled++; filled >= len(dst) {
 		g.walkCaller = walkCaller
@@ -2888,9 +2888,9 @@ afterWalk1:
 		return filled, nil
 	}
 afterWalk2:
-//line sources.go:58
+//line sources.go:59
 	// call walk
-//line sources.go:58
+//line sources.go:59
 	n2 = n2.Right
 	g.n2 = nil
 	goto walk
