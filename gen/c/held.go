@@ -177,13 +177,21 @@ func (p *printer) nestedCall(e *ir.Expr) (results []string, ok bool) {
 	p.callsOut = p.callsOut || child.callsOut
 	if subject == e {
 		p.construct(e, child, results[0])
-	} else if p.settle(subject); fun.Op == ir.OpMethod {
-		p.method(e, child, p.pointer(subject), results)
-	} else if held := p.pointer(subject); fn.Name() == "Reclaim" {
+		return results, true
+	}
+	p.settle(subject)
+	held := p.pointer(subject)
+	switch {
+	case fun.Op == ir.OpMethod:
+		p.method(e, child, held, results)
+	case fn.Name() == "Reclaim":
 		p.emit(results[0], " = ", child.Name, "_fuel(", held, ");")
 		p.emit(child.Name, "_set_fuel(", held, ", INT64_MAX);")
-	} else if p.emit(results[0], " = ", held, ";"); child.plan.Program.Nesting != nil {
-		p.emit(held, "->", child.member(child.plan.Homes[child.plan.Program.Nesting].Field), " = ", bare(p.expr(e.Args[2])), ";")
+	default: // Nest
+		p.emit(results[0], " = ", held, ";")
+		if nesting := child.plan.Program.Nesting; nesting != nil {
+			p.emit(held, "->", child.member(child.plan.Homes[nesting].Field), " = ", bare(p.expr(e.Args[2])), ";")
+		}
 	}
 	return results, true
 }

@@ -20,8 +20,8 @@ func TestHeldGeneratorsAndTransientFieldsSaveAsInGo(t *testing.T) {
 	p.run(nil, gcc+"-DDUFF_NO_SNAPSHOTS -c c/demo.c")
 	p.run(nil, gcc+"-fsanitize=address,undefined -fno-sanitize-recover=all -o in-c c/demo.c c/main.c")
 	want, got := p.run(nil, "go run ."), p.run(nil, "./in-c")
-	if len(want) != 52 || !slices.Equal(got, want) {
-		t.Errorf("C printed\n%s\nand Go %d lines, of 52:\n%s", strings.Join(got, ""), len(want), strings.Join(want, ""))
+	if len(want) != 54 || !slices.Equal(got, want) {
+		t.Errorf("C printed\n%s\nand Go %d lines, of 54:\n%s", strings.Join(got, ""), len(want), strings.Join(want, ""))
 	}
 }
 

@@ -27,6 +27,7 @@ generators:
           yield(v)
           v, _ = alias.Next()
           yield(v)
+          if n == 0 { _, err := c.Throw(nil); yield(6); if err != nil { yield(5) } }
           if n == 1 { alias.Close(); yield(7) }
           if n == 2 { _, err := c.Throw(ErrOdd); yield(8); if err == ErrOdd { yield(9) } }
           if _, err := c.Next(); err != nil { yield(-3) }

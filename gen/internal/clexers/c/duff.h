@@ -499,7 +499,8 @@ static inline int duff_precision(uint64_t x, bool negative)
 static inline duff_error duff_error_of(duff_status status)
 {
     if (status == DUFF_FAILED) return DUFF_LAST_STATUS;
-    return (duff_error)(status - DUFF_YIELD);
+    if (status == DUFF_NIL_THROW) return DUFF_ERR_NIL_THROW;
+    return (duff_error)(status - DUFF_YIELD); /* from here to DUFF_NOT_WAITING, the order is Go's */
 }
 
 #ifndef DUFF_NO_SNAPSHOTS
