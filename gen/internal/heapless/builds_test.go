@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -30,6 +32,9 @@ func TestWithTheTinygoTag(t *testing.T) { goTest(t, nil, "-tags", "tinygo", ".")
 // startsProcesses matches the examples' tests that WASI cannot run. Name a new one to fit.
 const startsProcesses = "Process|Killed"
 
+// needsAnOS matches the examples that need what WASI lacks: SQLite, a NATS server, file locks.
+var needsAnOS = regexp.MustCompile(`/examples/(cursor|cluster|bigfile)(/|$)`)
+
 func TestOnWasip1(t *testing.T) {
 	if _, err := exec.LookPath("wazero"); err != nil {
 		const why = "wazero is not on the PATH: go install github.com/tetratelabs/wazero/cmd/wazero@v1.12.0"
@@ -41,7 +46,8 @@ func TestOnWasip1(t *testing.T) {
 	root := strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output())))
 	args := []string{"-exec", strconv.Quote(filepath.Join(root, "lib/wasm/go_wasip1_wasm_exec")), "-skip", startsProcesses, "."}
 	if *needWazero {
-		args = append(args, module+"/examples/...")
+		examples := strings.Fields(string(must(exec.Command("go", "list", module+"/examples/...").Output())))
+		args = append(args, slices.DeleteFunc(examples, needsAnOS.MatchString)...)
 	}
 	// WASI cannot start the cross tools, so there the boards' tests have to skip.
 	goTest(t, []string{"GOOS=wasip1", "GOARCH=wasm", "GOWASIRUNTIME=wazero", "DUFFGEN_REQUIRE_TOOLS="}, args...)
