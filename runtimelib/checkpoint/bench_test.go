@@ -38,8 +38,9 @@ func BenchmarkSave(b *testing.B) {
 	const turn = 50
 	for _, size := range []int{0, 64 << 10, 1 << 20} {
 		b.Run(fmt.Sprintf("padding=%d", size), func(b *testing.B) {
-			store, folder := openDir(b, b.TempDir()), b.TempDir()
-			stopAfter(b, store, jobs.NewChain(math.MaxInt, 1, make([]byte, size)), 1)
+			folder := b.TempDir() // shared, as folders differ in speed
+			store := openDir(b, folder)
+			stopAfter(b, store, jobs.NewChain(math.MaxInt, 1, padding(size)), 1)
 			data, err := os.ReadFile(store.Path(key))
 			must(b, err)
 			bareTurn := func(syncFolder bool) time.Duration {

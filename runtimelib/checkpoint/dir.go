@@ -5,10 +5,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"sync"
 
 	"github.com/rogpeppe/go-internal/robustio"
@@ -20,7 +22,7 @@ type Dir struct {
 	path string
 
 	mu   sync.Mutex
-	held map[string]*heldLock
+	held map[string]*keyLock
 }
 
 // The files of a key. Only the first outlasts a run that was not killed.
@@ -42,7 +44,7 @@ func OpenDir(path string) (*Dir, error) {
 	if err != nil {
 		return nil, fmt.Errorf("checkpoint: %w", err)
 	}
-	return &Dir{path: path, held: map[string]*heldLock{}}, nil
+	return &Dir{path: path, held: map[string]*keyLock{}}, nil
 }
 
 // Path returns the name of the file that holds the key's checkpoint.
@@ -75,13 +77,17 @@ func (d *Dir) Load(_ context.Context, key string) ([]byte, Revision, error) {
 	return data, revisionOf(data), nil
 }
 
-// revisionOf is the data itself, which is quicker to copy than to hash. The
-// prefix tells an empty file from none.
-func revisionOf(data []byte) Revision { return Revision("=" + string(data)) }
+var revisionSeed = maphash.MakeSeed()
+
+// revisionOf is a hash, which means nothing to another process.
+func revisionOf(data []byte) Revision {
+	return Revision(strconv.FormatUint(maphash.Bytes(revisionSeed, data), 16))
+}
 
 // Swap implements Store. It reports ErrBusy if another Dir has locked the key.
 func (d *Dir) Swap(ctx context.Context, key string, old Revision, data []byte) (Revision, error) {
-	err := d.change(ctx, key, old, func(stem string) error {
+	revision := revisionOf(data)
+	err := d.change(ctx, key, old, revision, func(stem string) error {
 		// One temporary name for each key, so that crashes cannot pile files up.
 		temp := stem + tempSuffix
 		err := writeDurably(temp, data)
@@ -99,31 +105,35 @@ func (d *Dir) Swap(ctx context.Context, key string, old Revision, data []byte) (
 	if err != nil {
 		return "", err
 	}
-	return revisionOf(data), nil
+	return revision, nil
 }
 
 // Remove implements Store. It reports ErrBusy if another Dir has locked the key.
 func (d *Dir) Remove(ctx context.Context, key string, old Revision) error {
-	return d.change(ctx, key, old, func(stem string) error {
+	return d.change(ctx, key, old, "", func(stem string) error {
 		return robustio.RemoveAll(stem + checkpointSuffix)
 	})
 }
 
-// change calls apply if the key is at revision old, and makes what it did durable.
-func (d *Dir) change(ctx context.Context, key string, old Revision, apply func(stem string) error) error {
-	done, err := d.exclude(key)
+// change calls apply to take the key from revision old to next, and makes that durable.
+func (d *Dir) change(ctx context.Context, key string, old, next Revision, apply func(stem string) error) error {
+	lock, done, err := d.exclude(key)
 	if err != nil {
 		return err
 	}
 	defer done()
-	if _, current, err := d.Load(ctx, key); err != nil && !errors.Is(err, ErrNotFound) {
-		return err
-	} else if current != old {
-		return ErrConflict
+	// No other writer can have come since a write under this same lock.
+	if old == "" || old != lock.written {
+		if _, current, err := d.Load(ctx, key); err != nil && !errors.Is(err, ErrNotFound) {
+			return err
+		} else if current != old {
+			return ErrConflict
+		}
 	}
 	if err := apply(d.stem(key)); err != nil {
 		return err
 	}
+	lock.written = next
 	return syncFolder(d.path)
 }
 

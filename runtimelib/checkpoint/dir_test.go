@@ -144,3 +144,20 @@ func TestALockHasOneHolder(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestARunnerWhoseLockFileIsDeletedIsStillFenced(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows does not delete an open file")
+	}
+	path := t.TempDir()
+	store := openDir(t, path)
+	wantError(t, checkpoint.Run(t.Context(), store, key, jobs.NewSquares(10), func(seq uint64, _ int) error {
+		if seq == 2 {
+			must(t, os.Remove(strings.TrimSuffix(store.Path(key), ".checkpoint")+".lock"))
+			wantError(t, checkpoint.Run(t.Context(), store, key, jobs.NewSquares(10), refuse[int](t)), checkpoint.ErrBusy)
+			stopAfter(t, openDir(t, path), jobs.NewSquares(10), 7)
+		}
+		return nil
+	}, checkpoint.Every(2)), checkpoint.ErrConflict)
+	wantSquares(t, store, 7, 10)
+}

@@ -11,94 +11,103 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// A heldLock is a key that a Dir has locked. Its mutex orders the changes that
-// go through that Dir meanwhile.
-type heldLock struct {
-	mu       sync.Mutex
-	released bool
+// A keyLock is a Dir's hold on a key's lock file.
+type keyLock struct {
+	stem string
+	file *flock.Flock
+
+	mu      sync.Mutex // orders the changes that are made under the lock
+	written Revision   // by the last of them
 }
 
 // Lock implements Locker with a file lock, which the system drops when the
 // process ends. unlock may be repeated.
 func (d *Dir) Lock(_ context.Context, key string) (unlock func(), err error) {
-	unlockFile, err := d.lockFile(key)
+	lock, err := takeLock(d.stem(key))
 	if err != nil {
 		return nil, err
 	}
-	held := new(heldLock)
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.held[key] = held
+	if d.held[key] != nil { // and its file has been deleted
+		lock.release()
+		return nil, ErrBusy
+	}
+	d.held[key] = lock
 	return sync.OnceFunc(func() {
 		d.mu.Lock()
 		delete(d.held, key)
 		d.mu.Unlock()
-		held.mu.Lock()
-		defer held.mu.Unlock()
-		held.released = true
-		unlockFile()
+		lock.mu.Lock()
+		defer lock.mu.Unlock()
+		lock.release()
 	}), nil
 }
 
-// exclude keeps every other writer from the key until done is called.
-func (d *Dir) exclude(key string) (done func(), err error) {
+// exclude keeps every other writer from the key until done is called. It uses
+// the lock that d holds, unless that lock's file has been deleted.
+func (d *Dir) exclude(key string) (lock *keyLock, done func(), err error) {
 	d.mu.Lock()
-	held := d.held[key]
+	lock = d.held[key]
 	d.mu.Unlock()
-	if held != nil {
-		held.mu.Lock()
-		if !held.released {
-			return held.mu.Unlock, nil
+	if lock != nil {
+		lock.mu.Lock()
+		if valid, _ := lock.valid(); valid {
+			return lock, lock.mu.Unlock, nil
 		}
-		held.mu.Unlock()
+		lock.mu.Unlock()
 	}
-	return d.lockFile(key)
+	if lock, err = takeLock(d.stem(key)); err != nil {
+		return nil, nil, err
+	}
+	return lock, lock.release, nil
 }
 
-// lockFile takes the key's lock file. unlock also clears up after a writer that was killed.
-func (d *Dir) lockFile(key string) (unlock func(), err error) {
-	stem := d.stem(key)
+func takeLock(stem string) (*keyLock, error) {
+	lock := &keyLock{stem: stem, file: flock.New(stem + lockSuffix)}
 	for {
-		file := flock.New(stem + lockSuffix)
-		if locked, err := file.TryLock(); err != nil {
+		if locked, err := lock.file.TryLock(); err != nil {
 			return nil, err
 		} else if !locked {
 			return nil, ErrBusy
 		}
 		// The last holder may have removed the file between our open and our lock.
-		current, err := stillNamed(file)
-		if current {
-			return func() {
-				_ = os.Remove(stem + tempSuffix)
-				removeLockFile(file)
-			}, nil
+		valid, err := lock.valid()
+		if valid {
+			return lock, nil
 		}
-		if err := errors.Join(err, file.Unlock()); err != nil {
+		if err := errors.Join(err, lock.file.Unlock()); err != nil {
 			return nil, err
 		}
 	}
 }
 
-func stillNamed(file *flock.Flock) (bool, error) {
-	opened, err := file.Stat()
+// valid reports whether the lock is held, on the file that others would open.
+func (l *keyLock) valid() (bool, error) {
+	if !l.file.Locked() {
+		return false, nil
+	}
+	opened, err := l.file.Stat()
 	if err != nil {
 		return false, err
 	}
-	named, err := os.Stat(file.Path())
+	named, err := os.Stat(l.file.Path())
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
 	return err == nil && os.SameFile(opened, named), err
 }
 
-// removeLockFile ignores errors, as a file that is left behind does no harm.
-func removeLockFile(file *flock.Flock) {
-	if runtime.GOOS == "windows" {
-		// Windows refuses to remove an open file: ours, and also the next holder's.
-		_ = file.Unlock()
-		_ = os.Remove(file.Path())
-		return
+// release unlocks, and clears up, also after a writer that was killed. It
+// ignores errors, as a file that is left behind does no harm.
+func (l *keyLock) release() {
+	if valid, _ := l.valid(); valid {
+		_ = os.Remove(l.stem + tempSuffix)
+		if runtime.GOOS == "windows" {
+			// Windows refuses to remove an open file: ours, and also the next holder's.
+			_ = l.file.Unlock()
+		}
+		_ = os.Remove(l.file.Path())
 	}
-	_ = os.Remove(file.Path())
-	_ = file.Unlock()
+	_ = l.file.Unlock()
 }

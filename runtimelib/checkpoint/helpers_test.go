@@ -150,3 +150,6 @@ func wantFiles(t testing.TB, path string, want int) {
 		t.Fatalf("the folder holds %v, %v; want %d files", entries, err, want)
 	}
 }
+
+// padding is not zero, which a snapshot would leave out.
+func padding(size int) []byte { return bytes.Repeat([]byte{'x'}, size) }

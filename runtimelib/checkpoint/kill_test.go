@@ -104,7 +104,7 @@ func TestAKilledJobLosesNoItem(t *testing.T) {
 		return chain[seq+1]
 	}
 	// The first save is made here, so that there is a checkpoint after every kill.
-	stopAfter(t, store, jobs.NewChain(math.MaxInt, 1, make([]byte, 20_000)), 1)
+	stopAfter(t, store, jobs.NewChain(math.MaxInt, 1, padding(20_000)), 1)
 	saved, repeats, insideSave := uint64(1), uint64(0), 0
 	for range *kills {
 		reports, next := killVictim(t, path, time.Duration(random.Int64N(int64(10*time.Millisecond)))), saved

@@ -231,9 +231,9 @@ func TestAComputationIsSavedAndCancelledWithoutYielding(t *testing.T) {
 func TestAPauseWithACauseIsRetriedWithBackoff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		store, failures, last := newMemory(), 0, time.Now()
-		longest := []time.Duration{0, 1, 2, 4, 5, 5}
+		longest := []int{0, 1, 2, 4, 5, 5} // seconds
 		probe := &jobs.Probe{Before: func(i int) error {
-			if waited, most := time.Since(last), longest[failures]*time.Second; waited < most/2 || waited > most {
+			if waited, most := time.Since(last), time.Duration(longest[failures])*time.Second; waited < most/2 || waited > most {
 				t.Errorf("waited %v after %d failures", waited, failures)
 			}
 			if last = time.Now(); failures > 0 {
