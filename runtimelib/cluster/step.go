@@ -1,0 +1,169 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/bits"
+	"time"
+
+	"github.com/duffgen/duffgen/runtimelib"
+	"github.com/duffgen/duffgen/runtimelib/cluster/internal/journal"
+	"github.com/duffgen/duffgen/runtimelib/internal/work"
+)
+
+// suspectAfter is the number of lost workers after which a job runs alone.
+const suspectAfter = 2
+
+// A ticket that this worker cannot serve goes round the others quickly at first. Later
+// it must slow down, because the server delivers old tickets ahead of new ones.
+var putOffBackoff = work.Backoff{First: 20 * time.Millisecond, Longest: 10 * time.Second}
+
+const deliveriesPerDoubling = 4
+
+// The ways in which a step ends with nothing stored, other than by an error.
+var (
+	errSuperseded = errors.New("the ticket is superseded")
+	errFenced     = errors.New("another worker has the job")
+	errNotDue     = errors.New("the job's wait is not over")
+)
+
+// A step is one worker's turn at one job.
+type step[T any, G Generator[T]] struct {
+	*worker[T, G]
+	ticket *journal.Ticket
+	job    journal.Job
+	base   *journal.Record // the job's last record, as far as this worker knows
+}
+
+// serve runs the step that a ticket stands for, and settles the ticket.
+func (w *worker[T, G]) serve(ctx context.Context, ticket *journal.Ticket) {
+	s := &step[T, G]{worker: w, ticket: ticket, job: ticket.Job}
+	err := s.run(ctx)
+	switch {
+	case err == nil, errors.Is(err, errSuperseded):
+		ticket.Retire()
+	case errors.Is(err, errFenced):
+		// Retiring the ticket would lose the job if its new worker died.
+		s.log(ctx, slog.LevelWarn, "dropping a slice", err)
+	case errors.Is(err, errNotDue):
+		ticket.PutOff(s.base.Wait)
+	case ctx.Err() != nil:
+		ticket.PutOff(0)
+	default:
+		switch {
+		case errors.Is(err, runtimelib.ErrVersion):
+			if bits.OnesCount(uint(ticket.Deliveries)) == 1 { // ever more rarely
+				s.log(ctx, slog.LevelWarn, "leaving a job for a worker that knows its version", err)
+			}
+		case !errors.Is(err, ErrNotFound): // the ticket of a deleted job goes with it
+			s.log(ctx, slog.LevelError, "could not serve a job", err)
+		}
+		ticket.PutOff(putOffBackoff.Delay(1 + ticket.Deliveries/deliveriesPerDoubling))
+	}
+}
+
+func (s *step[T, G]) log(ctx context.Context, level slog.Level, message string, err error) {
+	attrs := []slog.Attr{slog.String("job", s.job.ID), slog.Any("error", err)}
+	if panicked, ok := errors.AsType[*panicError](err); ok {
+		attrs = append(attrs, slog.String("stack", string(panicked.stack)))
+	}
+	s.config.Logger.LogAttrs(ctx, level, message, attrs...)
+}
+
+func (s *step[T, G]) run(ctx context.Context) error {
+	defer s.ticket.Hold()()
+	if err := s.reload(ctx); err != nil {
+		return err
+	}
+	if s.base.Wait > 0 && s.ticket.Deliveries == 1 {
+		return errNotDue
+	}
+	out, err := s.attempt(ctx)
+	if err != nil {
+		return err
+	}
+	if out.stop == work.Failed && ctx.Err() != nil {
+		return ctx.Err() // the generator's env may have stopped with the worker
+	}
+	return s.commit(ctx, out)
+}
+
+// reload reads the job, and checks that the ticket still stands for it.
+func (s *step[T, G]) reload(ctx context.Context) (err error) {
+	switch s.base, err = s.job.Last(ctx); {
+	case err != nil:
+		return err
+	case s.base.Seq < s.ticket.Seq:
+		return errors.New("the server that answered is behind")
+	case s.base.Ticket() != s.ticket.Seq:
+		return errSuperseded
+	}
+	return nil
+}
+
+// attempt restores the generator, and runs or closes it. The job's own failure is an
+// outcome; an error leaves the job to another step.
+func (s *step[T, G]) attempt(ctx context.Context) (*outcome, error) {
+	snapshot, err := s.job.Get(ctx, s.base.Snapshot)
+	var reply []byte
+	if err == nil {
+		reply, err = s.job.Get(ctx, s.base.Reply)
+	}
+	if err != nil && !errors.Is(err, runtimelib.ErrCorrupt) {
+		return nil, err
+	}
+	var g G
+	if err == nil {
+		err = guard(func() (err error) {
+			g, err = s.restore(snapshot)
+			return err
+		})
+	}
+	if errors.Is(err, runtimelib.ErrVersion) {
+		return nil, err
+	}
+	if err != nil {
+		return &outcome{stop: work.Failed, err: fmt.Errorf("restoring it: %w", err)}, nil
+	}
+
+	if err := s.claim(ctx); err != nil {
+		return nil, errors.Join(err, guard(func() error { g.Release(); return nil }))
+	}
+	if s.base.Claims >= suspectAfter {
+		s.company.Lock()
+		defer s.company.Unlock()
+	} else {
+		s.company.RLock()
+		defer s.company.RUnlock()
+	}
+	if s.base.Cancel {
+		return &outcome{closed: true, err: guard(g.Close)}, nil
+	}
+	return s.runSlice(ctx, g, reply, cmp.Or(s.base.Limit, s.config.SliceItems)), nil
+}
+
+// claim records that this worker has a ticket that was delivered before. That fences
+// off the earlier worker, and counts how many the job has outlived.
+func (s *step[T, G]) claim(ctx context.Context) error {
+	if s.ticket.Deliveries == 1 {
+		return nil
+	}
+	next := s.base.Amendment()
+	if next.Claims++; next.Claims > s.config.Attempts {
+		next.State, next.Holder, next.Claims = journal.Parked, 0, 0
+		next.Error = fmt.Sprintf("%d workers in a row died or went silent while running it", s.base.Claims)
+	}
+	if err := s.append(ctx, next); err != nil {
+		return err
+	}
+	if s.base = next; next.State == journal.Parked {
+		s.log(ctx, slog.LevelError, "parking a job", errors.New(next.Error))
+	}
+	if next.Ticket() != s.ticket.Seq {
+		return errSuperseded
+	}
+	return nil
+}

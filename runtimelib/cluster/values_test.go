@@ -1,0 +1,75 @@
+package cluster
+
+import (
+	"bytes"
+	"math"
+	"math/big"
+	"net/netip"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+)
+
+type (
+	Inner    struct{ Name string }
+	inner    struct{ Size int }
+	portable struct {
+		Inner
+		inner
+		Text     string
+		Numbers  [3]float64
+		Large    uint64
+		Zero     *int
+		Nil      []int
+		Empty    []int
+		Map      map[Inner][]byte
+		Address  netip.Addr
+		Big      *big.Int
+		When     time.Time
+		Lower    int    `json:"text"`
+		excluded func() `cbor:"-"`
+	}
+	node struct{ Next *node }
+)
+
+func TestValuesArriveUnchanged(t *testing.T) {
+	sent := portable{
+		Inner{"a"}, inner{1}, "\xff", [3]float64{math.Inf(-1), math.SmallestNonzeroFloat64, 0.1}, math.MaxUint64, new(int), nil, []int{},
+		map[Inner][]byte{{"k"}: {0}}, netip.MustParseAddr("::1"), new(big.Int).Lsh(big.NewInt(-1), 200), time.Date(2020, 1, 2, 3, 4, 5, 6, time.UTC), 7, nil,
+	}
+	var encoded bytes.Buffer
+	var got portable
+	for _, err := range []error{checkPortable(reflect.TypeOf(sent)), encoding.MarshalToBuffer(&sent, &encoded), decoding.Unmarshal(encoded.Bytes(), &got)} {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if !reflect.DeepEqual(got, sent) {
+		t.Errorf("got %+v\nwant %+v", got, sent)
+	}
+}
+
+func TestTypesThatWouldArriveChangedAreRefused(t *testing.T) {
+	for _, c := range []struct {
+		value any
+		want  string
+	}{
+		{struct{ hidden int }{}, "hidden of struct { hidden int } is not exported"},
+		{map[string][]*struct{ Err error }{}, "error is an interface"},
+		{[]complex128{}, "complex128 has no encoding"},
+		{node{}, "cycle"},
+		{struct {
+			time.Time
+			Note string
+		}{}, "only its embedded Time"},
+		{struct {
+			Name string
+			*Inner
+		}{}, "Name of cluster.Inner is hidden"},
+	} {
+		if err := checkPortable(reflect.TypeOf(c.value)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%T: got %v, want %q", c.value, err, c.want)
+		}
+	}
+}
