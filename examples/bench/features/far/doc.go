@@ -1,0 +1,2 @@
+// Package far has a generator that the benchmarks reach from another package.
+package far
