@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -20,22 +21,51 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
-	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
+	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	goCache, modCache, _ := strings.Cut(strings.TrimSpace(string(caches)), "\n")
+	repo, err := filepath.Abs(filepath.Join("..", ".."))
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join("..", "..", "testdata", "script"),
+		Dir:                 filepath.Join(repo, "testdata", "script"),
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("LocalAppData", filepath.Join(env.WorkDir, ".home"))
-			env.Setenv("GOCACHE", strings.TrimSpace(string(goCache)))
+			env.Setenv("GOCACHE", goCache)
+			env.Setenv("GOMODCACHE", modCache)
+			env.Setenv("REPO", repo)
 			env.Setenv("GOPROXY", "off")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "cut": cut, "panicked-at": panickedAt},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": status, "cut": cut, "panicked-at": panickedAt, "replace": replace,
+		},
+		Condition: condition,
 	})
+}
+
+// [downloaded] holds if the module cache has all that this module requires.
+func condition(name string) (bool, error) {
+	if name != "downloaded" {
+		return false, fmt.Errorf("unknown condition %q", name)
+	}
+	download := exec.Command("go", "mod", "download")
+	download.Env = append(os.Environ(), "GOPROXY=off")
+	return download.Run() == nil, nil
+}
+
+// replace FILE LINE WITH puts the lines of the file WITH in place of one of FILE.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	before, after, found := strings.Cut(ts.ReadFile(args[0]), args[1]+"\n")
+	if !found {
+		ts.Fatalf("%s has no line %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+ts.ReadFile(args[2])+after), 0o666))
 }
 
 // status CODE ARGS... runs duffgen, and checks its exact exit status.
