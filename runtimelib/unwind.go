@@ -115,6 +115,16 @@ func Rescue[T any](u *Unwind, value any, run func() (T, error)) (T, error) {
 	return rescue(u, value, run, 1)
 }
 
+// RescueInto is Rescue for a batch that holds filled items, and has room for another.
+func RescueInto[T any](dst []T, filled int, u *Unwind, value any, run func() (T, error)) (int, error) {
+	item, err := Rescue(u, value, run)
+	if err != nil {
+		return filled, err
+	}
+	dst[filled] = item
+	return filled + 1, nil
+}
+
 func rescue[T any](u *Unwind, value any, run func() (T, error), depth int) (item T, err error) {
 	exiting := value == nil
 	for done := false; !done; {

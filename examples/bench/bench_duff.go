@@ -1678,14 +1678,91 @@ func (g *Deferred) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Deferred) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Deferred) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= deferred_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		a int
+		b int
+	)
+	switch g.point {
+	case deferred_start:
+	case deferred_atDeferred1:
+		a = g.a
+		b = g.b
+		goto afterDeferred1
+	case deferred_runningDeferred:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = deferred_runningDeferred
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+//line bench.duff.yaml:35
+	a, b = 0, 1
+loop:
+//line bench.duff.yaml:36
+	dst[filled] = a
+	if filled++; filled >= len(dst) {
+		g.a = a
+		g.b = b
+		g.point = deferred_atDeferred1
+		return filled, nil
+	}
+afterDeferred1:
+	g.point = deferred_runningDeferred
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line bench.duff.yaml:35
+	a, b = b, a+b
+	goto loop
+exit:
+	if g.armed {
+		g.armed = false
+//line bench.duff.yaml:34
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer cleanUp()
+				panic(panicked)
+			})
+		} else {
+//line bench.duff.yaml:34
+			cleanUp()
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveDeferred
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveDeferred:
+	// the end
+//line bench_duff.go:1765
+	return filled, g.end(nil)
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -1708,10 +1785,13 @@ func (g *Deferred) All() iter.Seq[int] {
 // DeferredSeq ranges over a new Deferred each time, and closes it on a break.
 func DeferredSeq() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewDeferred()
-		defer g.Close()
-		g.All()(yield)
+		NewDeferred().rangeOnce(yield)
 	}
+}
+
+func (g *Deferred) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -1996,7 +2076,7 @@ func (g *Total) run(reply int) (int, error) {
 	})
 }
 
-//line bench_duff.go:2000
+//line bench_duff.go:2080
 
 func (g *Total) waiting() bool {
 	switch g.point {
@@ -2273,7 +2353,7 @@ func (g *WalkFragment) Next() (int, error) {
 		goto visit
 	afterWalkFragment1:
 		// the end
-//line bench_duff.go:2277
+//line bench_duff.go:2357
 		return 0, g.end(nil)
 	visit:
 //line bench.duff.yaml:57
@@ -2325,7 +2405,7 @@ func (g *WalkFragment) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:2329
+//line bench_duff.go:2409
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2360,7 +2440,7 @@ func (g *WalkFragment) Fill(dst []int) (int, error) {
 	goto visit
 afterWalkFragment1:
 	// the end
-//line bench_duff.go:2364
+//line bench_duff.go:2444
 	return filled, g.end(nil)
 visit:
 //line bench.duff.yaml:57
@@ -2410,7 +2490,7 @@ endIf:
 	goto afterVisit1
 }
 
-//line bench_duff.go:2414
+//line bench_duff.go:2494
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2433,10 +2513,66 @@ func (g *WalkFragment) All() iter.Seq[int] {
 func WalkFragmentSeq(root *Node) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		g := NewWalkFragment(root)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			root        *Node
+			n           *Node
+			visitCaller uint8
+		)
+		root = g.root
+//line bench.duff.yaml:62
+		// call visit
+//line bench.duff.yaml:62
+		n, visitCaller = root, walkFragment_atWalkFragment1
+		goto visit
+	afterWalkFragment1:
+		// the end
+//line bench_duff.go:2530
+		return
+	visit:
+//line bench.duff.yaml:57
+		if n == nil {
+			goto endIf
+		}
+//line bench.duff.yaml:58
+		// call visit
+		if len(g.visitStack) == cap(g.visitStack) && !runtimelib.Grow(&g.visitStack, 4194304) {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.visitStack = g.visitStack[:len(g.visitStack)+1]
+		g.visitStack[len(g.visitStack)-1] = walkFragment_visitFrame{visitCaller: visitCaller, n: n}
+//line bench.duff.yaml:58
+		n, visitCaller = n.Left, walkFragment_atVisit1
+		goto visit
+	afterVisit1:
+		{
+			top := &g.visitStack[len(g.visitStack)-1]
+			visitCaller = top.visitCaller
+			n = top.n
+			top.n = nil
+			g.visitStack = g.visitStack[:len(g.visitStack)-1]
+		}
+//line bench.duff.yaml:59
+		if !yield(n.Value) {
+			return
+		}
+//line bench.duff.yaml:60
+		// call visit
+//line bench.duff.yaml:60
+		n = n.Right
+		g.n = nil
+		goto visit
+	endIf:
+		// return to the caller
+		g.n = nil
+		switch visitCaller {
+		case walkFragment_atWalkFragment1:
+			goto afterWalkFragment1
+		}
+		goto afterVisit1
 	}
 }
+
+//line bench_duff.go:2576
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -2749,7 +2885,7 @@ func (g *WalkFunc) Next() (int, error) {
 //line sources.go:58
 		returned = walk
 		// the end
-//line bench_duff.go:2753
+//line bench_duff.go:2889
 		return 0, g.end(nil)
 	walk:
 //line sources.go:59
@@ -2807,7 +2943,7 @@ func (g *WalkFunc) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:2811
+//line bench_duff.go:2947
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2848,7 +2984,7 @@ afterWalkFunc1:
 //line sources.go:58
 	returned = walk
 	// the end
-//line bench_duff.go:2852
+//line bench_duff.go:2988
 	return filled, g.end(nil)
 walk:
 //line sources.go:59
@@ -2904,7 +3040,7 @@ leaveWalk:
 	goto afterWalk1
 }
 
-//line bench_duff.go:2908
+//line bench_duff.go:3044
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3262,7 +3398,7 @@ func (g *WalkDelegating) Next() (int, error) {
 	afterWalkDelegating3:
 	endIf:
 		// the end
-//line bench_duff.go:3266
+//line bench_duff.go:3402
 		return 0, g.end(nil)
 	walkDelegating:
 //line bench.duff.yaml:72
@@ -3316,7 +3452,7 @@ func (g *WalkDelegating) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:3320
+//line bench_duff.go:3456
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -3373,7 +3509,7 @@ afterWalkDelegating2:
 afterWalkDelegating3:
 endIf:
 	// the end
-//line bench_duff.go:3377
+//line bench_duff.go:3513
 	return filled, g.end(nil)
 walkDelegating:
 //line bench.duff.yaml:72
@@ -3425,7 +3561,7 @@ endIf2:
 	goto afterWalkDelegating12
 }
 
-//line bench_duff.go:3429
+//line bench_duff.go:3565
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3448,10 +3584,83 @@ func (g *WalkDelegating) All() iter.Seq[int] {
 func WalkDelegatingSeq(n *Node) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		g := NewWalkDelegating(n)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			n                    *Node
+			n2                   *Node
+			walkDelegatingCaller uint8
+		)
+		n = g.n
+//line bench.duff.yaml:72
+		if n == nil {
+			goto endIf
+		}
+//line bench.duff.yaml:73
+		// call walkDelegating
+//line bench.duff.yaml:73
+		n2, walkDelegatingCaller = n.Left, walkDelegating_atWalkDelegating1
+		goto walkDelegating
+	afterWalkDelegating1:
+//line bench.duff.yaml:74
+		if !yield(n.Value) {
+			return
+		}
+//line bench.duff.yaml:75
+		// call walkDelegating
+//line bench.duff.yaml:75
+		n2, walkDelegatingCaller = n.Right, walkDelegating_atWalkDelegating3
+		goto walkDelegating
+	afterWalkDelegating3:
+	endIf:
+		// the end
+//line bench_duff.go:3616
+		return
+	walkDelegating:
+//line bench.duff.yaml:72
+		if n2 == nil {
+			goto endIf2
+		}
+//line bench.duff.yaml:73
+		// call walkDelegating
+		if len(g.walkDelegatingStack) == cap(g.walkDelegatingStack) && !runtimelib.Grow(&g.walkDelegatingStack, 4194304) {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.walkDelegatingStack = g.walkDelegatingStack[:len(g.walkDelegatingStack)+1]
+		g.walkDelegatingStack[len(g.walkDelegatingStack)-1] = walkDelegating_walkDelegatingFrame{walkDelegatingCaller: walkDelegatingCaller, n2: n2}
+//line bench.duff.yaml:73
+		n2, walkDelegatingCaller = n2.Left, walkDelegating_atWalkDelegating12
+		goto walkDelegating
+	afterWalkDelegating12:
+		{
+			top := &g.walkDelegatingStack[len(g.walkDelegatingStack)-1]
+			walkDelegatingCaller = top.walkDelegatingCaller
+			n2 = top.n2
+			top.n2 = nil
+			g.walkDelegatingStack = g.walkDelegatingStack[:len(g.walkDelegatingStack)-1]
+		}
+//line bench.duff.yaml:74
+		if !yield(n2.Value) {
+			return
+		}
+//line bench.duff.yaml:75
+		// call walkDelegating
+//line bench.duff.yaml:75
+		n2 = n2.Right
+		g.n2 = nil
+		goto walkDelegating
+	endIf2:
+		// return to the caller
+		g.n2 = nil
+		switch walkDelegatingCaller {
+		case walkDelegating_atWalkDelegating1:
+			goto afterWalkDelegating1
+		case walkDelegating_atWalkDelegating3:
+			goto afterWalkDelegating3
+		}
+		goto afterWalkDelegating12
 	}
 }
+
+//line bench_duff.go:3664
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

@@ -225,9 +225,7 @@ func (g *Hasher) All() iter.Seq2[struct{}, error] {
 // HasherSeq ranges over a new Hasher each time, and closes it on a break.
 func HasherSeq(words []uint32) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewHasher(words)
-		defer g.Close()
-		g.All()(yield)
+		NewHasher(words).All()(yield)
 	}
 }
 
@@ -626,7 +624,7 @@ func (g *Multiplier) Next() (struct{}, error) {
 		goto loop
 	endLoop:
 		// the end
-//line fuel_duff.go:630
+//line fuel_duff.go:628
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
 	})
@@ -785,7 +783,7 @@ endLoop2:
 	goto loop
 endLoop:
 	// the end
-//line fuel_duff.go:789
+//line fuel_duff.go:787
 	g.fuel = fuel
 	return filled, g.end(nil)
 }
@@ -809,9 +807,7 @@ func (g *Multiplier) All() iter.Seq2[struct{}, error] {
 // MultiplierSeq ranges over a new Multiplier each time, and closes it on a break.
 func MultiplierSeq(c []float64, a []float64, b []float64, n int) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewMultiplier(c, a, b, n)
-		defer g.Close()
-		g.All()(yield)
+		NewMultiplier(c, a, b, n).All()(yield)
 	}
 }
 
@@ -1234,7 +1230,7 @@ func (g *Measurer) Next() (struct{}, error) {
 //line fuel.go:46
 		returned = row[len(b)]
 		// the end
-//line fuel_duff.go:1238
+//line fuel_duff.go:1234
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -1407,7 +1403,7 @@ endLoop2:
 //line fuel.go:46
 	returned = row[len(b)]
 	// the end
-//line fuel_duff.go:1411
+//line fuel_duff.go:1407
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -1432,9 +1428,7 @@ func (g *Measurer) All() iter.Seq2[struct{}, error] {
 // MeasurerSeq ranges over a new Measurer each time, and closes it on a break.
 func MeasurerSeq(a string, b string) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewMeasurer(a, b)
-		defer g.Close()
-		g.All()(yield)
+		NewMeasurer(a, b).All()(yield)
 	}
 }
 
@@ -1789,7 +1783,7 @@ func (g *Sorter) Next() (struct{}, error) {
 	goto quicksort
 afterSorter1:
 	// the end
-//line fuel_duff.go:1793
+//line fuel_duff.go:1787
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
 quicksort:
@@ -1997,7 +1991,7 @@ leaveQuicksort:
 	goto afterQuicksort8
 }
 
-//line fuel_duff.go:2001
+//line fuel_duff.go:1995
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2083,7 +2077,7 @@ func (g *Sorter) Fill(dst []struct{}) (int, error) {
 	goto quicksort
 afterSorter1:
 	// the end
-//line fuel_duff.go:2087
+//line fuel_duff.go:2081
 	g.fuel = fuel
 	return filled, g.end(nil)
 quicksort:
@@ -2291,7 +2285,7 @@ leaveQuicksort:
 	goto afterQuicksort8
 }
 
-//line fuel_duff.go:2295
+//line fuel_duff.go:2289
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -2312,9 +2306,7 @@ func (g *Sorter) All() iter.Seq2[struct{}, error] {
 // SorterSeq ranges over a new Sorter each time, and closes it on a break.
 func SorterSeq(list []int) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewSorter(list)
-		defer g.Close()
-		g.All()(yield)
+		NewSorter(list).All()(yield)
 	}
 }
 
@@ -2702,7 +2694,7 @@ afterFibber1:
 //line fuel.go:72
 	returned = fib3
 	// the end
-//line fuel_duff.go:2706
+//line fuel_duff.go:2698
 	g.result = returned
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
@@ -2826,7 +2818,7 @@ leaveFib:
 	goto afterFib5
 }
 
-//line fuel_duff.go:2830
+//line fuel_duff.go:2822
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2891,7 +2883,7 @@ afterFibber1:
 //line fuel.go:72
 	returned = fib3
 	// the end
-//line fuel_duff.go:2895
+//line fuel_duff.go:2887
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -3015,7 +3007,7 @@ leaveFib:
 	goto afterFib5
 }
 
-//line fuel_duff.go:3019
+//line fuel_duff.go:3011
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -3036,9 +3028,7 @@ func (g *Fibber) All() iter.Seq2[struct{}, error] {
 // FibberSeq ranges over a new Fibber each time, and closes it on a break.
 func FibberSeq(n int) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewFibber(n)
-		defer g.Close()
-		g.All()(yield)
+		NewFibber(n).All()(yield)
 	}
 }
 

@@ -1375,10 +1375,56 @@ func (g *Frames) All() iter.Seq[int] {
 func FramesSeq(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		g := NewFrames(n)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			depth         int
+			descendCaller uint8
+		)
+//line states.duff.yaml:42
+		// call descend
+//line states.duff.yaml:42
+		depth, descendCaller = 0, frames_atFrames1
+		goto descend
+	afterFrames1:
+		// the end
+//line states_duff.go:1390
+		return
+	descend:
+//line states.duff.yaml:38
+		if depth >= g.n {
+			goto endIf
+		}
+//line states.duff.yaml:39
+		// call descend
+		if len(g.descendStack) == cap(g.descendStack) && !runtimelib.Grow(&g.descendStack, 4194304) {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.descendStack = g.descendStack[:len(g.descendStack)+1]
+		g.descendStack[len(g.descendStack)-1] = frames_descendFrame{descendCaller: descendCaller, depth: depth}
+//line states.duff.yaml:39
+		depth, descendCaller = depth+1, frames_atDescend1
+		goto descend
+	afterDescend1:
+		{
+			top := &g.descendStack[len(g.descendStack)-1]
+			descendCaller = top.descendCaller
+			depth = top.depth
+			g.descendStack = g.descendStack[:len(g.descendStack)-1]
+		}
+	endIf:
+//line states.duff.yaml:41
+		if !yield(depth) {
+			return
+		}
+		// return to the caller
+		switch descendCaller {
+		case frames_atFrames1:
+			goto afterFrames1
+		}
+		goto afterDescend1
 	}
 }
+
+//line states_duff.go:1428
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

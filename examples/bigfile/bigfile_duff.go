@@ -194,14 +194,124 @@ func (g *Count) guard() (item Position, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Count) Fill(dst []Position) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Count) batch(dst []Position) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= count_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		totals    *Totals
+		returned  Totals
+		returned2 error
+	)
+	switch g.point {
+	case count_start:
+	case count_atCount1:
+		totals = g.totals
+		goto afterCount1
+	case count_runningCount:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = count_runningCount
+	g.result2 = Totals{}
+	g.result3 = nil
+	g.file = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.result2 = Totals{}
+	g.result3 = nil
+	{
+//line bigfile.duff.yaml:9
+		var err2 error
+//line bigfile.duff.yaml:9
+		g.file, g.stamp, err2 = open(g.path)
+//line bigfile.duff.yaml:10
+		if err2 != nil {
+//line bigfile.duff.yaml:11
+			g.result2, g.result3 = Totals{}, err2
+			goto exit
+		}
+//line bigfile.duff.yaml:13
+		g.block = make([]byte, blockSize)
+		g.armed = true
+		g.armed2 = true
+		totals = new(Totals)
+	}
+loop:
+//line bigfile.duff.yaml:22
+	if totals.Bytes >= g.stamp.Size {
+		goto endLoop
+	}
+	{
+//line bigfile.duff.yaml:23
+		n, err3 := g.file.ReadAt(g.block[:min(blockSize, g.stamp.Size-totals.Bytes)], totals.Bytes)
+//line bigfile.duff.yaml:24
+		if err3 != nil {
+//line bigfile.duff.yaml:25
+			g.result2, g.result3 = Totals{}, cmp.Or[error](g.stamp.check(g.file), err3)
+			goto exit
+		}
+//line bigfile.duff.yaml:27
+		totals.add(g.block[:n])
+//line bigfile.duff.yaml:28
+		dst[filled] = Position{Done: totals.Bytes, Size: g.stamp.Size}
+		if filled++; filled >= len(dst) {
+			g.totals = totals
+			g.point = count_atCount1
+			return filled, nil
+		}
+	}
+afterCount1:
+	g.point = count_runningCount
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto loop
+endLoop:
+//line bigfile.duff.yaml:30
+	g.result2, g.result3 = *totals, g.stamp.check(g.file)
+exit:
+	if g.armed2 {
+		g.armed2 = false
+//line bigfile.duff.yaml:19
+		g.countFunc2()
+	}
+	if g.armed {
+		g.armed = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned, returned2 = g.result2, g.result3
+	goto leaveCount
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveCount:
+	// the end
+//line bigfile_duff.go:313
+	g.result = returned
+	return filled, g.end(returned2)
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -223,10 +333,13 @@ func (g *Count) All() iter.Seq2[Position, error] {
 // CountSeq ranges over a new Count each time, and closes it on a break.
 func CountSeq(path string) iter.Seq2[Position, error] {
 	return func(yield func(Position, error) bool) {
-		g := NewCount(path)
-		defer g.Close()
-		g.All()(yield)
+		NewCount(path).rangeOnce(yield)
 	}
+}
+
+func (g *Count) rangeOnce(yield func(Position, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -348,14 +461,14 @@ func (g *Count) countFunc1() (err error) {
 	return err
 }
 
-//line bigfile_duff.go:352
+//line bigfile_duff.go:465
 
 func (g *Count) countFunc2() {
 //line bigfile.duff.yaml:19
 	_ = g.file.Close()
 }
 
-//line bigfile_duff.go:359
+//line bigfile_duff.go:472
 
 func (g *Count) onRestore() error {
 	if g.armed {
@@ -368,7 +481,7 @@ func (g *Count) onRestore() error {
 	return nil
 }
 
-//line bigfile_duff.go:372
+//line bigfile_duff.go:485
 
 func (g *Count) onRelease() {
 	if g.armed2 {
@@ -377,7 +490,7 @@ func (g *Count) onRelease() {
 	}
 }
 
-//line bigfile_duff.go:381
+//line bigfile_duff.go:494
 
 // count_version identifies the code and the types that snapshots of Count depend on.
 const count_version = 0xfccc10c13c8e54f4

@@ -475,15 +475,338 @@ func (g *ScanDatabase) guard() (item string, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *ScanDatabase) Fill(dst []string) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *ScanDatabase) batch(dst []string) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= scanDatabase_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		tables2         []Table
+		index           int
+		items           []Page
+		index2          int
+		source          *ScanPage
+		delegate        *ScanPage
+		row             string
+		returned        bool
+		scanTableRange1 bool
+	)
+	switch g.point {
+	case scanDatabase_start:
+		tables2 = g.tables
+	case scanDatabase_atScanTableRange11:
+		goto afterScanTableRange11
+	case scanDatabase_runningScanDatabase:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case scanDatabase_runningScanTable:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case scanDatabase_runningSeq:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case scanDatabase_runningAll:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	case scanDatabase_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		return filled, runtimelib.ErrRunning
+	case scanDatabase_runningScanTableRange1:
+		if g.unwinding.Kind != 0 {
+			goto unwind6
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = scanDatabase_runningScanDatabase
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+//line scan.duff.yaml:27
+	g.locks.Lock("database")
+//line scan.duff.yaml:28
+	_ = g.locks.Unlock
+	g.armed = true
+//line scan.duff.yaml:29
+	index = 0
+loop:
+//line scan.duff.yaml:29
+	if index >= len(tables2) {
+		goto endLoop
+	}
+	{
+//line scan.duff.yaml:29
+		table := tables2[index]
+//line scan.duff.yaml:30
+		// call scanTable
+		g.index = index
+//line scan.duff.yaml:30
+		g.table, g.scanTableCaller = table, scanDatabase_atScanDatabase1
+		goto scanTable
+	}
+afterScanDatabase1:
+	g.point = scanDatabase_runningScanDatabase
+	tables2 = g.tables
+	index = g.index
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	index++
+	goto loop
+endLoop:
+exit:
+	if g.armed {
+		g.armed = false
+//line scan.duff.yaml:28
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.locks.Unlock("database")
+				panic(panicked)
+			})
+		} else {
+//line scan.duff.yaml:28
+			g.locks.Unlock("database")
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveScanDatabase
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveScanDatabase:
+	// the end
+//line scan_duff.go:605
+	return filled, g.end(nil)
+scanTable:
+	g.point = scanDatabase_runningScanTable
+	g.name = ""
+	g.armed2 = false
+	g.pending2 = runtimelib.Unwind{}
+//line scan.duff.yaml:39
+	g.locks.Lock(g.table.Name)
+//line scan.duff.yaml:40
+	g.name = g.table.Name
+//line scan.duff.yaml:40
+	_ = g.locks.Unlock
+	g.armed2 = true
+//line scan.duff.yaml:41
+	items = g.table.Pages
+//line scan.duff.yaml:41
+	index2 = 0
+loop2:
+//line scan.duff.yaml:41
+	if index2 >= len(items) {
+		goto endLoop2
+	}
+	{
+//line scan.duff.yaml:41
+		page := items[index2]
+		g.exit = 0
+//line scan.duff.yaml:42
+		source2 := runtimelib.Nest[*ScanPage](runtimelib.Adopt(NewScanPage(g.locks, page), g, 0), g.nesting+1)
+//line scan.duff.yaml:42
+		// call seq
+		g.items = items
+		g.index2 = index2
+//line scan.duff.yaml:42
+		g.source, g.seqCaller = source2, scanDatabase_atScanTable1
+		goto seq
+	}
+afterScanTable1:
+	g.point = scanDatabase_runningScanTable
+	items = g.items
+	index2 = g.index2
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	if g.exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	g.exit = 1
+	index2++
+	goto loop2
+endLoop2:
+exit2:
+	if g.armed2 {
+		g.armed2 = false
+//line scan.duff.yaml:40
+		if (g.pending2).Kind&runtimelib.Panicking != 0 {
+			g.pending2 = runtimelib.Repanic(g.pending2, func(panicked2 interface{}) {
+				defer g.locks.Unlock(g.name)
+				panic(panicked2)
+			})
+		} else {
+//line scan.duff.yaml:40
+			g.locks.Unlock(g.name)
+		}
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	goto leaveScanTable
+unwind2:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveScanTable:
+	// return to the caller
+	g.table = Table{}
+	g.name = ""
+	g.items = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.armed2 = false
+	goto afterScanDatabase1
+seq:
+	g.point = scanDatabase_runningSeq
+	g.source2 = nil
+	g.armed3 = false
+	g.armed4 = false
+	g.pending3 = runtimelib.Unwind{}
+	g.source2 = g.source
+	g.armed3 = true
+	g.armed4 = true
+	// call all
+	source, g.allCaller = g.source, scanDatabase_atSeq1
+	goto all
+afterSeq1:
+	g.point = scanDatabase_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+exit3:
+	if !g.armed3 {
+		goto endIf
+	}
+	g.armed3 = false
+	// call close
+	delegate, g.closeCaller = g.source2, scanDatabase_atSeq2
+	goto close
+afterSeq2:
+	g.point = scanDatabase_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+endIf:
+	if g.armed4 {
+		g.armed4 = false
+	}
+	if g.pending3.Kind != 0 {
+		g.unwinding = g.pending3
+		g.pending3 = runtimelib.Unwind{}
+	}
+	goto leaveSeq
+unwind3:
+	g.pending3 = runtimelib.Merge(g.pending3, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit3
+leaveSeq:
+	// return to the caller
+	g.source = nil
+	g.source2 = nil
+	g.pending3 = runtimelib.Unwind{}
+	g.armed3 = false
+	g.armed4 = false
+	goto afterScanTable1
+all:
+	g.point = scanDatabase_runningAll
+loop3:
+	{
+		item2, err2 := source.Next()
+		if err2 != nil {
+			if runtimelib.StatusOf(err2) == runtimelib.ErrTooDeep {
+				g.unwinding = runtimelib.Throwing(err2)
+				goto unwind4
+			}
+			runtimelib.MustEnd(err2)
+			goto leaveAll
+		}
+		// call scanTableRange1
+		g.source3 = source
+		row, g.scanTableRange1Caller = item2, scanDatabase_atAll1
+		goto scanTableRange1
+	}
+afterAll1:
+	g.point = scanDatabase_runningAll
+	source = g.source3
+	scanTableRange1 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+	if !scanTableRange1 {
+		goto leaveAll
+	}
+	goto loop3
+unwind4:
+leaveAll:
+	// return to the caller
+	g.source3 = nil
+	goto afterSeq1
+close:
+	g.point = scanDatabase_runningClose
+	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err3)
+		goto unwind5
+	}
+	goto leaveClose
+unwind5:
+leaveClose:
+	// return to the caller
+	goto afterSeq2
+scanTableRange1:
+	g.point = scanDatabase_runningScanTableRange1
+	if g.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	g.exit = -1
+//line scan.duff.yaml:43
+	dst[filled] = g.table.Name + ": " + row
+	if filled++; filled >= len(dst) {
+		g.point = scanDatabase_atScanTableRange11
+		return filled, nil
+	}
+afterScanTableRange11:
+	g.point = scanDatabase_runningScanTableRange1
+	if g.unwinding.Kind != 0 {
+		goto unwind6
+	}
+	g.exit = 0
+	returned = true
+	goto leaveScanTableRange1
+unwind6:
+	returned = false
+leaveScanTableRange1:
+	// return to the caller
+	goto afterAll1
+}
+
+//line scan_duff.go:810
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -505,10 +828,13 @@ func (g *ScanDatabase) All() iter.Seq[string] {
 // ScanDatabaseSeq ranges over a new ScanDatabase each time, and closes it on a break.
 func ScanDatabaseSeq(locks Locker, tables2 []Table) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		g := NewScanDatabase(locks, tables2)
-		defer g.Close()
-		g.All()(yield)
+		NewScanDatabase(locks, tables2).rangeOnce(yield)
 	}
+}
+
+func (g *ScanDatabase) rangeOnce(yield func(string) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -1065,7 +1391,7 @@ unwind:
 	goto exit
 leaveScanTable:
 	// the end
-//line scan_duff.go:1069
+//line scan_duff.go:1395
 	return "", g.end(nil)
 seq:
 	g.point = scanTable_runningSeq
@@ -1191,7 +1517,7 @@ leaveScanTableRange1:
 	goto afterAll1
 }
 
-//line scan_duff.go:1195
+//line scan_duff.go:1521
 
 // guard gives a panic to the body's defers.
 func (g *ScanTable) guard() (item string, err error) {
@@ -1211,15 +1537,263 @@ func (g *ScanTable) guard() (item string, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *ScanTable) Fill(dst []string) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *ScanTable) batch(dst []string) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= scanTable_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		items           []Page
+		index           int
+		source          *ScanPage
+		delegate        *ScanPage
+		row             string
+		returned        bool
+		scanTableRange1 bool
+	)
+	switch g.point {
+	case scanTable_start:
+	case scanTable_atScanTableRange11:
+		goto afterScanTableRange11
+	case scanTable_runningScanTable:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case scanTable_runningSeq:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case scanTable_runningAll:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case scanTable_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	case scanTable_runningScanTableRange1:
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = scanTable_runningScanTable
+	g.name = ""
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+//line scan.duff.yaml:39
+	g.locks.Lock(g.table.Name)
+//line scan.duff.yaml:40
+	g.name = g.table.Name
+//line scan.duff.yaml:40
+	_ = g.locks.Unlock
+	g.armed = true
+//line scan.duff.yaml:41
+	items = g.table.Pages
+//line scan.duff.yaml:41
+	index = 0
+loop:
+//line scan.duff.yaml:41
+	if index >= len(items) {
+		goto endLoop
+	}
+	{
+//line scan.duff.yaml:41
+		page := items[index]
+		g.exit = 0
+//line scan.duff.yaml:42
+		source2 := runtimelib.Nest[*ScanPage](runtimelib.Adopt(NewScanPage(g.locks, page), g, 0), g.nesting+1)
+//line scan.duff.yaml:42
+		// call seq
+		g.items = items
+		g.index = index
+//line scan.duff.yaml:42
+		g.source, g.seqCaller = source2, scanTable_atScanTable1
+		goto seq
+	}
+afterScanTable1:
+	g.point = scanTable_runningScanTable
+	items = g.items
+	index = g.index
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if g.exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	g.exit = 1
+	index++
+	goto loop
+endLoop:
+exit:
+	if g.armed {
+		g.armed = false
+//line scan.duff.yaml:40
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.locks.Unlock(g.name)
+				panic(panicked)
+			})
+		} else {
+//line scan.duff.yaml:40
+			g.locks.Unlock(g.name)
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveScanTable
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveScanTable:
+	// the end
+//line scan_duff.go:1672
+	return filled, g.end(nil)
+seq:
+	g.point = scanTable_runningSeq
+	g.source2 = nil
+	g.armed2 = false
+	g.armed3 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.source2 = g.source
+	g.armed2 = true
+	g.armed3 = true
+	// call all
+	source, g.allCaller = g.source, scanTable_atSeq1
+	goto all
+afterSeq1:
+	g.point = scanTable_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+exit2:
+	if !g.armed2 {
+		goto endIf
+	}
+	g.armed2 = false
+	// call close
+	delegate, g.closeCaller = g.source2, scanTable_atSeq2
+	goto close
+afterSeq2:
+	g.point = scanTable_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf:
+	if g.armed3 {
+		g.armed3 = false
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	goto leaveSeq
+unwind2:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveSeq:
+	// return to the caller
+	g.source = nil
+	g.source2 = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.armed2 = false
+	g.armed3 = false
+	goto afterScanTable1
+all:
+	g.point = scanTable_runningAll
+loop2:
+	{
+		item2, err2 := source.Next()
+		if err2 != nil {
+			if runtimelib.StatusOf(err2) == runtimelib.ErrTooDeep {
+				g.unwinding = runtimelib.Throwing(err2)
+				goto unwind3
+			}
+			runtimelib.MustEnd(err2)
+			goto leaveAll
+		}
+		// call scanTableRange1
+		g.source3 = source
+		row, g.scanTableRange1Caller = item2, scanTable_atAll1
+		goto scanTableRange1
+	}
+afterAll1:
+	g.point = scanTable_runningAll
+	source = g.source3
+	scanTableRange1 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	if !scanTableRange1 {
+		goto leaveAll
+	}
+	goto loop2
+unwind3:
+leaveAll:
+	// return to the caller
+	g.source3 = nil
+	goto afterSeq1
+close:
+	g.point = scanTable_runningClose
+	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err3)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterSeq2
+scanTableRange1:
+	g.point = scanTable_runningScanTableRange1
+	if g.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	g.exit = -1
+//line scan.duff.yaml:43
+	dst[filled] = g.table.Name + ": " + row
+	if filled++; filled >= len(dst) {
+		g.point = scanTable_atScanTableRange11
+		return filled, nil
+	}
+afterScanTableRange11:
+	g.point = scanTable_runningScanTableRange1
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+	g.exit = 0
+	returned = true
+	goto leaveScanTableRange1
+unwind5:
+	returned = false
+leaveScanTableRange1:
+	// return to the caller
+	goto afterAll1
+}
+
+//line scan_duff.go:1797
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1241,10 +1815,13 @@ func (g *ScanTable) All() iter.Seq[string] {
 // ScanTableSeq ranges over a new ScanTable each time, and closes it on a break.
 func ScanTableSeq(locks Locker, table Table) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		g := NewScanTable(locks, table)
-		defer g.Close()
-		g.All()(yield)
+		NewScanTable(locks, table).rangeOnce(yield)
 	}
+}
+
+func (g *ScanTable) rangeOnce(yield func(string) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -1727,7 +2304,7 @@ unwind:
 	goto exit
 leaveScanPage:
 	// the end
-//line scan_duff.go:1731
+//line scan_duff.go:2308
 	return "", g.end(nil)
 }
 
@@ -1749,14 +2326,111 @@ func (g *ScanPage) guard() (item string, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *ScanPage) Fill(dst []string) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *ScanPage) batch(dst []string) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= scanPage_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		page  Page
+		items []string
+		index int
+	)
+	switch g.point {
+	case scanPage_start:
+		page = g.page
+	case scanPage_atScanPage1:
+		items = g.items
+		index = g.index
+		goto afterScanPage1
+	case scanPage_runningScanPage:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = scanPage_runningScanPage
+	g.name = ""
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+//line scan.duff.yaml:53
+	g.locks.Lock(page.Name)
+//line scan.duff.yaml:54
+	g.name = page.Name
+//line scan.duff.yaml:54
+	_ = g.locks.Unlock
+	g.armed = true
+//line scan.duff.yaml:55
+	items = page.Rows
+//line scan.duff.yaml:55
+	index = 0
+loop:
+//line scan.duff.yaml:55
+	if index >= len(items) {
+		goto endLoop
+	}
+	{
+//line scan.duff.yaml:55
+		row := items[index]
+//line scan.duff.yaml:56
+		dst[filled] = row
+		g.page = Page{}
+		if filled++; filled >= len(dst) {
+			g.items = items
+			g.index = index
+			g.point = scanPage_atScanPage1
+			return filled, nil
+		}
+	}
+afterScanPage1:
+	g.point = scanPage_runningScanPage
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	index++
+	goto loop
+endLoop:
+exit:
+	if g.armed {
+		g.armed = false
+//line scan.duff.yaml:54
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.locks.Unlock(g.name)
+				panic(panicked)
+			})
+		} else {
+//line scan.duff.yaml:54
+			g.locks.Unlock(g.name)
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveScanPage
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveScanPage:
+	// the end
+//line scan_duff.go:2433
+	return filled, g.end(nil)
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -1779,10 +2453,13 @@ func (g *ScanPage) All() iter.Seq[string] {
 // ScanPageSeq ranges over a new ScanPage each time, and closes it on a break.
 func ScanPageSeq(locks Locker, page Page) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		g := NewScanPage(locks, page)
-		defer g.Close()
-		g.All()(yield)
+		NewScanPage(locks, page).rangeOnce(yield)
 	}
+}
+
+func (g *ScanPage) rangeOnce(yield func(string) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the

@@ -361,9 +361,7 @@ func (g *Collatz) All() iter.Seq2[Chain, error] {
 // CollatzSeq ranges over a new Collatz each time, and closes it on a break.
 func CollatzSeq(limit uint32) iter.Seq2[Chain, error] {
 	return func(yield func(Chain, error) bool) {
-		g := NewCollatz(limit)
-		defer g.Close()
-		g.All()(yield)
+		NewCollatz(limit).All()(yield)
 	}
 }
 

@@ -329,6 +329,7 @@ func StatementSeq(ctx context.Context, db *sql.DB, account string) iter.Seq2[Ent
 		if returned != nil {
 			yield(Entry{}, runtimelib.Failure(returned))
 		}
+		return
 	}
 }
 

@@ -377,99 +377,103 @@ func (g *Diff) All() iter.Seq2[Change, error] {
 // DiffSeq ranges over a new Diff each time, and closes it on a break.
 func DiffSeq(before fs.FS, after fs.FS) iter.Seq2[Change, error] {
 	return func(yield func(Change, error) bool) {
-		g := NewDiff(before, after)
-		var (
-			left     *walk.Tree
-			right    *walk.Tree
-			l        *walk.Entry
-			leftErr  error
-			r        *walk.Entry
-			rightErr error
-			returned error
-		)
+		// The function around this one can be inlined, so a range over it allocates nothing.
+		func() {
+			g := NewDiff(before, after)
+			var (
+				left     *walk.Tree
+				right    *walk.Tree
+				l        *walk.Entry
+				leftErr  error
+				r        *walk.Entry
+				rightErr error
+				returned error
+			)
 //line diff.duff.yaml:14
-		left, right = walk.NewTree(g.before, "."), walk.NewTree(g.after, ".")
+			left, right = walk.NewTree(g.before, "."), walk.NewTree(g.after, ".")
 //line diff.duff.yaml:15
-		l, leftErr = next(left)
+			l, leftErr = next(left)
 //line diff.duff.yaml:16
-		r, rightErr = next(right)
-	loop:
+			r, rightErr = next(right)
+		loop:
 //line diff.duff.yaml:17
-		if leftErr != nil || rightErr != nil || l == nil && r == nil {
-			goto endLoop
-		}
-		{
+			if leftErr != nil || rightErr != nil || l == nil && r == nil {
+				goto endLoop
+			}
+			{
 //line diff.duff.yaml:18
-			order := compare(l, r)
+				order := compare(l, r)
 //line diff.duff.yaml:18
-			switch {
+				switch {
 //line diff.duff.yaml:19
-			case order <
+				case order <
 //line diff.duff.yaml:19
-				0:
-				goto branch
+					0:
+					goto branch
 //line diff.duff.yaml:22
-			case order >
+				case order >
 //line diff.duff.yaml:22
-				0:
-				goto branch2
+					0:
+					goto branch2
 //line diff.duff.yaml:25
-			default:
-				goto branch3
+				default:
+					goto branch3
+				}
 			}
-		}
-	branch:
+		branch:
 //line diff.duff.yaml:20
-		if !yield(Change{Removed, l.Path}, nil) {
-			return
-		}
-//line diff.duff.yaml:21
-		l, leftErr = next(left)
-		goto endSwitch
-	branch2:
-//line diff.duff.yaml:23
-		if !yield(Change{Added, r.Path}, nil) {
-			return
-		}
-//line diff.duff.yaml:24
-		r, rightErr = next(right)
-		goto endSwitch
-	branch3:
-		{
-//line diff.duff.yaml:26
-			same, err := sameContent(g.before, g.after, *l, *r)
-//line diff.duff.yaml:27
-			if err != nil {
-//line diff.duff.yaml:28
-				returned = err
-//line diff.duff.yaml:28
-				goto leaveDiff
-			}
-//line diff.duff.yaml:30
-			if same {
-				goto endIf
-			}
-//line diff.duff.yaml:31
-			if !yield(Change{Modified, l.Path}, nil) {
+			if !yield(Change{Removed, l.Path}, nil) {
 				return
 			}
-		}
-	endIf:
+//line diff.duff.yaml:21
+			l, leftErr = next(left)
+			goto endSwitch
+		branch2:
+//line diff.duff.yaml:23
+			if !yield(Change{Added, r.Path}, nil) {
+				return
+			}
+//line diff.duff.yaml:24
+			r, rightErr = next(right)
+			goto endSwitch
+		branch3:
+			{
+//line diff.duff.yaml:26
+				same, err := sameContent(g.before, g.after, *l, *r)
+//line diff.duff.yaml:27
+				if err != nil {
+//line diff.duff.yaml:28
+					returned = err
+//line diff.duff.yaml:28
+					goto leaveDiff
+				}
+//line diff.duff.yaml:30
+				if same {
+					goto endIf
+				}
+//line diff.duff.yaml:31
+				if !yield(Change{Modified, l.Path}, nil) {
+					return
+				}
+			}
+		endIf:
 //line diff.duff.yaml:33
-		l, leftErr = next(left)
+			l, leftErr = next(left)
 //line diff.duff.yaml:34
-		r, rightErr = next(right)
-	endSwitch:
-		goto loop
-	endLoop:
+			r, rightErr = next(right)
+		endSwitch:
+			goto loop
+		endLoop:
 //line diff.duff.yaml:37
-		returned = errors.Join(leftErr, rightErr)
-	leaveDiff:
-		// the end
-//line diff_duff.go:470
-		if returned != nil {
-			yield(Change{}, runtimelib.Failure(returned))
-		}
+			returned = errors.Join(leftErr, rightErr)
+		leaveDiff:
+			// the end
+//line diff_duff.go:472
+			if returned != nil {
+				yield(Change{}, runtimelib.Failure(returned))
+			}
+			return
+		}()
 	}
 }
 

@@ -298,10 +298,83 @@ func (g *PreOrder) All() iter.Seq[string] {
 func PreOrderSeq(e *Expr) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		g := NewPreOrder(e)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			e              *Expr
+			e2             *Expr
+			preOrderCaller uint8
+		)
+		e = g.e
+//line walks.duff.yaml:7
+		if e == nil {
+//line walks.duff.yaml:8
+			goto leavePreOrder
+		}
+//line walks.duff.yaml:10
+		if !yield(e.Token) {
+			return
+		}
+//line walks.duff.yaml:11
+		// call preOrder
+//line walks.duff.yaml:11
+		e2, preOrderCaller = e.Left, preOrder_atPreOrder2
+		goto preOrder
+	afterPreOrder2:
+//line walks.duff.yaml:12
+		// call preOrder
+//line walks.duff.yaml:12
+		e2, preOrderCaller = e.Right, preOrder_atPreOrder3
+		goto preOrder
+	afterPreOrder3:
+	leavePreOrder:
+		// the end
+//line walks_duff.go:331
+		return
+	preOrder:
+//line walks.duff.yaml:7
+		if e2 == nil {
+//line walks.duff.yaml:8
+			goto leavePreOrder2
+		}
+//line walks.duff.yaml:10
+		if !yield(e2.Token) {
+			return
+		}
+//line walks.duff.yaml:11
+		// call preOrder
+		if len(g.preOrderStack) == cap(g.preOrderStack) && !runtimelib.Grow(&g.preOrderStack, 4194304) {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.preOrderStack = g.preOrderStack[:len(g.preOrderStack)+1]
+		g.preOrderStack[len(g.preOrderStack)-1] = preOrder_preOrderFrame{preOrderCaller: preOrderCaller, e2: e2}
+//line walks.duff.yaml:11
+		e2, preOrderCaller = e2.Left, preOrder_atPreOrder22
+		goto preOrder
+	afterPreOrder22:
+		{
+			top := &g.preOrderStack[len(g.preOrderStack)-1]
+			preOrderCaller = top.preOrderCaller
+			e2 = top.e2
+			top.e2 = nil
+			g.preOrderStack = g.preOrderStack[:len(g.preOrderStack)-1]
+		}
+//line walks.duff.yaml:12
+		// call preOrder
+//line walks.duff.yaml:12
+		e2 = e2.Right
+		goto preOrder
+	leavePreOrder2:
+		// return to the caller
+		switch preOrderCaller {
+		case preOrder_atPreOrder2:
+			goto afterPreOrder2
+		case preOrder_atPreOrder3:
+			goto afterPreOrder3
+		}
+		goto afterPreOrder22
 	}
 }
+
+//line walks_duff.go:378
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -687,7 +760,7 @@ afterRight:
 afterClose:
 leaveInOrder:
 	// the end
-//line walks_duff.go:691
+//line walks_duff.go:764
 	return "", g.end(nil)
 inOrder:
 //line walks.duff.yaml:19
@@ -778,7 +851,7 @@ leaveInOrder2:
 	goto afterRight2
 }
 
-//line walks_duff.go:782
+//line walks_duff.go:855
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -877,7 +950,7 @@ afterRight:
 afterClose:
 leaveInOrder:
 	// the end
-//line walks_duff.go:881
+//line walks_duff.go:954
 	return filled, g.end(nil)
 inOrder:
 //line walks.duff.yaml:19
@@ -970,7 +1043,7 @@ leaveInOrder2:
 	goto afterRight2
 }
 
-//line walks_duff.go:974
+//line walks_duff.go:1047
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -992,11 +1065,128 @@ func (g *InOrder) All() iter.Seq[string] {
 // InOrderSeq ranges over a new InOrder each time, and closes it on a break.
 func InOrderSeq(e *Expr) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		g := NewInOrder(e)
-		defer g.Close()
-		g.All()(yield)
+		// The function around this one can be inlined, so a range over it allocates nothing.
+		func() {
+			g := NewInOrder(e)
+			var (
+				e             *Expr
+				e2            *Expr
+				inOrderCaller uint8
+			)
+			e = g.e
+//line walks.duff.yaml:19
+			if e.Left != nil {
+				goto endIf
+			}
+//line walks.duff.yaml:20
+			if !yield(e.Token) {
+				return
+			}
+//line walks.duff.yaml:21
+			goto leaveInOrder
+		endIf:
+//line walks.duff.yaml:23
+			if !yield("(") {
+				return
+			}
+//line walks.duff.yaml:24
+			// call inOrder
+//line walks.duff.yaml:24
+			e2, inOrderCaller = e.Left, inOrder_atLeft
+			goto inOrder
+		afterLeft:
+//line walks.duff.yaml:25
+			if !yield(e.Token) {
+				return
+			}
+//line walks.duff.yaml:26
+			// call inOrder
+//line walks.duff.yaml:26
+			e2, inOrderCaller = e.Right, inOrder_atRight
+			goto inOrder
+		afterRight:
+//line walks.duff.yaml:27
+			if !yield(")") {
+				return
+			}
+		leaveInOrder:
+			// the end
+//line walks_duff.go:1115
+			return
+		inOrder:
+//line walks.duff.yaml:19
+			if e2.Left != nil {
+				goto endIf2
+			}
+//line walks.duff.yaml:20
+			if !yield(e2.Token) {
+				return
+			}
+//line walks.duff.yaml:21
+			goto leaveInOrder2
+		endIf2:
+//line walks.duff.yaml:23
+			if !yield("(") {
+				return
+			}
+//line walks.duff.yaml:24
+			// call inOrder
+			if len(g.inOrderStack) == cap(g.inOrderStack) && !runtimelib.Grow(&g.inOrderStack, 4194304) {
+				panic(runtimelib.ErrTooDeep)
+			}
+			g.inOrderStack = g.inOrderStack[:len(g.inOrderStack)+1]
+			g.inOrderStack[len(g.inOrderStack)-1] = inOrder_inOrderFrame{inOrderCaller: inOrderCaller, e2: e2}
+//line walks.duff.yaml:24
+			e2, inOrderCaller = e2.Left, inOrder_atLeft2
+			goto inOrder
+		afterLeft2:
+			{
+				top := &g.inOrderStack[len(g.inOrderStack)-1]
+				inOrderCaller = top.inOrderCaller
+				e2 = top.e2
+				top.e2 = nil
+				g.inOrderStack = g.inOrderStack[:len(g.inOrderStack)-1]
+			}
+//line walks.duff.yaml:25
+			if !yield(e2.Token) {
+				return
+			}
+//line walks.duff.yaml:26
+			// call inOrder
+			if len(g.inOrderStack) == cap(g.inOrderStack) && !runtimelib.Grow(&g.inOrderStack, 4194304) {
+				panic(runtimelib.ErrTooDeep)
+			}
+			g.inOrderStack = g.inOrderStack[:len(g.inOrderStack)+1]
+			g.inOrderStack[len(g.inOrderStack)-1] = inOrder_inOrderFrame{inOrderCaller: inOrderCaller}
+//line walks.duff.yaml:26
+			e2, inOrderCaller = e2.Right, inOrder_atRight2
+			goto inOrder
+		afterRight2:
+			{
+				top := &g.inOrderStack[len(g.inOrderStack)-1]
+				inOrderCaller = top.inOrderCaller
+				g.inOrderStack = g.inOrderStack[:len(g.inOrderStack)-1]
+			}
+//line walks.duff.yaml:27
+			if !yield(")") {
+				return
+			}
+		leaveInOrder2:
+			// return to the caller
+			switch inOrderCaller {
+			case inOrder_atLeft:
+				goto afterLeft
+			case inOrder_atRight:
+				goto afterRight
+			case inOrder_atLeft2:
+				goto afterLeft2
+			}
+			goto afterRight2
+		}()
 	}
 }
+
+//line walks_duff.go:1190
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1315,7 +1505,7 @@ func (g *PostOrder) Next() (string, error) {
 		goto visit
 	afterPostOrder1:
 		// the end
-//line walks_duff.go:1319
+//line walks_duff.go:1509
 		return "", g.end(nil)
 	visit:
 //line walks.duff.yaml:38
@@ -1379,7 +1569,7 @@ func (g *PostOrder) Next() (string, error) {
 	})
 }
 
-//line walks_duff.go:1383
+//line walks_duff.go:1573
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1413,7 +1603,7 @@ func (g *PostOrder) Fill(dst []string) (int, error) {
 	goto visit
 afterPostOrder1:
 	// the end
-//line walks_duff.go:1417
+//line walks_duff.go:1607
 	return filled, g.end(nil)
 visit:
 //line walks.duff.yaml:38
@@ -1475,7 +1665,7 @@ endIf:
 	goto afterVisit2
 }
 
-//line walks_duff.go:1479
+//line walks_duff.go:1669
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1498,10 +1688,79 @@ func (g *PostOrder) All() iter.Seq[string] {
 func PostOrderSeq(root *Expr) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		g := NewPostOrder(root)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			root        *Expr
+			e           *Expr
+			visitCaller uint8
+		)
+		root = g.root
+//line walks.duff.yaml:43
+		// call visit
+//line walks.duff.yaml:43
+		e, visitCaller = root, postOrder_atPostOrder1
+		goto visit
+	afterPostOrder1:
+		// the end
+//line walks_duff.go:1705
+		return
+	visit:
+//line walks.duff.yaml:38
+		if e == nil {
+			goto endIf
+		}
+//line walks.duff.yaml:39
+		// call visit
+		if len(g.visitStack) == cap(g.visitStack) && !runtimelib.Grow(&g.visitStack, 4194304) {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.visitStack = g.visitStack[:len(g.visitStack)+1]
+		g.visitStack[len(g.visitStack)-1] = postOrder_visitFrame{visitCaller: visitCaller, e: e}
+//line walks.duff.yaml:39
+		e, visitCaller = e.Left, postOrder_atVisit1
+		goto visit
+	afterVisit1:
+		{
+			top := &g.visitStack[len(g.visitStack)-1]
+			visitCaller = top.visitCaller
+			e = top.e
+			top.e = nil
+			g.visitStack = g.visitStack[:len(g.visitStack)-1]
+		}
+//line walks.duff.yaml:40
+		// call visit
+		if len(g.visitStack) == cap(g.visitStack) && !runtimelib.Grow(&g.visitStack, 4194304) {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.visitStack = g.visitStack[:len(g.visitStack)+1]
+		g.visitStack[len(g.visitStack)-1] = postOrder_visitFrame{visitCaller: visitCaller, e: e}
+//line walks.duff.yaml:40
+		e, visitCaller = e.Right, postOrder_atVisit2
+		goto visit
+	afterVisit2:
+		{
+			top := &g.visitStack[len(g.visitStack)-1]
+			visitCaller = top.visitCaller
+			e = top.e
+			top.e = nil
+			g.visitStack = g.visitStack[:len(g.visitStack)-1]
+		}
+//line walks.duff.yaml:41
+		if !yield(e.Token) {
+			return
+		}
+	endIf:
+		// return to the caller
+		switch visitCaller {
+		case postOrder_atPostOrder1:
+			goto afterPostOrder1
+		case postOrder_atVisit1:
+			goto afterVisit1
+		}
+		goto afterVisit2
 	}
 }
+
+//line walks_duff.go:1764
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

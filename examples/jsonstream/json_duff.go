@@ -1869,9 +1869,7 @@ func (g *Validator) All() iter.Seq2[struct{}, error] {
 // ValidatorSeq ranges over a new Validator each time, and closes it on a break.
 func ValidatorSeq() iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewValidator()
-		defer g.Close()
-		g.All()(yield)
+		NewValidator().All()(yield)
 	}
 }
 

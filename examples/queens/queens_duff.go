@@ -805,9 +805,7 @@ func (g *Search) All() iter.Seq2[struct{}, error] {
 // SearchSeq ranges over a new Search each time, and closes it on a break.
 func SearchSeq(n int) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewSearch(n)
-		defer g.Close()
-		g.All()(yield)
+		NewSearch(n).All()(yield)
 	}
 }
 

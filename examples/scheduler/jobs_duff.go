@@ -458,9 +458,7 @@ func (g *FibJob) All() iter.Seq2[struct{}, error] {
 // FibJobSeq ranges over a new FibJob each time, and closes it on a break.
 func FibJobSeq(n int) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewFibJob(n)
-		defer g.Close()
-		g.All()(yield)
+		NewFibJob(n).All()(yield)
 	}
 }
 
@@ -866,7 +864,7 @@ func (g *PrimesJob) Next() (struct{}, error) {
 //line jobs.go:21
 		returned2 = count
 		// the end
-//line jobs_duff.go:870
+//line jobs_duff.go:868
 		g.result = returned2
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -913,7 +911,7 @@ func (g *PrimesJob) Next() (struct{}, error) {
 	})
 }
 
-//line jobs_duff.go:917
+//line jobs_duff.go:915
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1007,7 +1005,7 @@ endLoop:
 //line jobs.go:21
 	returned2 = count
 	// the end
-//line jobs_duff.go:1011
+//line jobs_duff.go:1009
 	g.result = returned2
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -1053,7 +1051,7 @@ leaveIsPrime:
 	goto afterPrimesJob2
 }
 
-//line jobs_duff.go:1057
+//line jobs_duff.go:1055
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -1074,9 +1072,7 @@ func (g *PrimesJob) All() iter.Seq2[struct{}, error] {
 // PrimesJobSeq ranges over a new PrimesJob each time, and closes it on a break.
 func PrimesJobSeq(limit int) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewPrimesJob(limit)
-		defer g.Close()
-		g.All()(yield)
+		NewPrimesJob(limit).All()(yield)
 	}
 }
 
@@ -1470,7 +1466,7 @@ endRefuel2:
 //line jobs.go:36
 	returned = list[len(list)/2]
 	// the end
-//line jobs_duff.go:1474
+//line jobs_duff.go:1470
 	g.result = returned
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
@@ -1634,7 +1630,7 @@ leaveQuicksort:
 	goto afterQuicksort6
 }
 
-//line jobs_duff.go:1638
+//line jobs_duff.go:1634
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1740,7 +1736,7 @@ endRefuel2:
 //line jobs.go:36
 	returned = list[len(list)/2]
 	// the end
-//line jobs_duff.go:1744
+//line jobs_duff.go:1740
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -1904,7 +1900,7 @@ leaveQuicksort:
 	goto afterQuicksort6
 }
 
-//line jobs_duff.go:1908
+//line jobs_duff.go:1904
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -1925,9 +1921,7 @@ func (g *SortJob) All() iter.Seq2[struct{}, error] {
 // SortJobSeq ranges over a new SortJob each time, and closes it on a break.
 func SortJobSeq(list []int) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewSortJob(list)
-		defer g.Close()
-		g.All()(yield)
+		NewSortJob(list).All()(yield)
 	}
 }
 

@@ -481,9 +481,7 @@ func (g *Summer) All() iter.Seq2[struct{}, error] {
 // SummerSeq ranges over a new Summer each time, and closes it on a break.
 func SummerSeq(data []byte) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewSummer(data)
-		defer g.Close()
-		g.All()(yield)
+		NewSummer(data).All()(yield)
 	}
 }
 

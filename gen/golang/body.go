@@ -45,6 +45,9 @@ func (g *generator) body(mode string) *Body {
 		m.names.Reserve(g.Names.At, g.Names.Reply)
 	case batchMode:
 		m.names.Reserve(g.Names.At, g.Names.Dst, g.Names.Count)
+		if g.Guarded {
+			m.names.Reserve(g.Names.Err)
+		}
 		m.body.Idle = g.Names.Count
 	case pushMode:
 		m.names.Reserve(g.Names.Yield)

@@ -91,7 +91,7 @@ type Names struct {
 	New, Seq, PointNames                     string
 	Start, Finished, Failed, Closed, Running string
 	// Of the machine's fields and methods.
-	Point, Failure, Run, Guard, End, Drop, Status, Waiting, Fill string
+	Point, Failure, Run, Guard, Batch, Range, End, Drop, Status, Waiting, Fill string
 	// Of locals.
 	G, Item, Err, Reply, Yield, Dst, Count, At, Path, Returned, Closure, Yielded, Amount, Chunk, Reader string
 }

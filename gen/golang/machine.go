@@ -30,10 +30,11 @@ type generator struct {
 // Add renders a generator.
 func (o *Output) Add(gen *load.Generator, plan *layout.Plan, advance Advance) {
 	g := &generator{
-		Machine: &Machine{Name: plan.Name, Runtime: o.file.Runtime(""), Fallible: gen.Fallible, Reports: gen.Reports(), Guarded: plan.Program.Guarded},
+		Machine: &Machine{Name: plan.Name, Runtime: o.file.Runtime(""), Fallible: gen.Fallible, Reports: gen.Reports()},
 		Output:  o, gen: gen, plan: plan, code: flatten(plan), stops: plan.Ordered(),
 		running: map[*layout.Frame]string{}, funcNames: map[*ir.Func]string{}, matches: map[*types.Named]string{},
 	}
+	g.Guarded = plan.Program.Guarded && !plan.Program.IdleDefers
 	for _, value := range plan.FuncValues {
 		g.matches[value.Record] = value.Match
 	}
@@ -44,10 +45,10 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, advance Advance) {
 	g.constructor()
 	g.Direct = !g.Guarded && len(g.Waits) == 0 && g.Reply == ""
 	g.Inlinable = plan.Optimise && !g.Guarded && g.code.cost() <= inlineBudget
-	if g.Step = g.body(stepMode); g.Direct {
+	if g.Step = g.body(stepMode); g.Reply == "" {
 		g.Batch = g.body(batchMode)
 	}
-	if g.Direct && gen.Form == load.Body && len(plan.Frames) == 1 && g.Unwinding == "" && g.Fuel == "" && len(g.Yields) == len(g.stops)-1 {
+	if g.Direct && gen.Form == load.Body && g.Unwinding == "" && g.Fuel == "" && len(g.Pauses) == 0 && g.Input == "" {
 		g.Push = g.body(pushMode)
 	}
 	g.companions()
@@ -100,6 +101,7 @@ func (g *generator) nameThings() {
 
 		Point: g.plan.PointField, Failure: g.plan.ErrField, Run: member("run"), Guard: member("guard"),
 		End: member("end"), Drop: member("drop"), Status: member("status"), Waiting: member("waiting"),
+		Batch: member("batch"), Range: member("rangeOnce"),
 
 		G: local("g"), Item: local("item"), Err: local("err"), Reply: local("reply"), Yield: local("yield"), Dst: local("dst"),
 		Count: local("filled"), At: local("point"), Path: local("path"), Returned: local("returned"), Closure: local("closure"),

@@ -108,7 +108,7 @@ func (m *machinePrinter) resume(at *layout.Stop) []*Node {
 	moves := m.nowRunning(at.Frame)
 	if at.Stacked {
 		nodes = append(nodes, &Node{Kind: "pop", Text: m.frameName(), Stop: m.pop(at)})
-	} else if at.Kind == layout.Call {
+	} else if at.Kind == layout.Call && m.body.Mode != pushMode {
 		moves = append(moves, m.loads(at)...)
 	}
 	for i, lhs := range at.Stmt.Lhs {
@@ -170,10 +170,8 @@ func (m *machinePrinter) call(s *ir.Stmt) *Node {
 	frame, callee := m.code.frames[s], m.plan.FrameOf[s.Func]
 	at := m.plan.Stops[s]
 	stop := m.stop(at)
-	caller := stop.Point
 	if s.Tail {
 		stop.Clears = m.leaving(frame)
-		caller = m.value(frame.Caller)
 	} else if at.Stacked {
 		m.push(at, stop)
 	}
@@ -190,8 +188,10 @@ func (m *machinePrinter) call(s *ir.Stmt) *Node {
 			stop.Clears = slices.DeleteFunc(stop.Clears, func(clear Move) bool { return clear.To == m.home(input) })
 		}
 	}
-	if !s.Tail || callee != frame {
-		to, from = append(to, m.target(callee.Caller)), append(from, caller)
+	if !s.Tail {
+		to, from = append(to, m.target(callee.Caller)), append(from, stop.Point)
+	} else if callee != frame {
+		to, from = append(to, m.target(callee.Caller)), append(from, m.value(frame.Caller))
 	}
 	if len(to) > 0 {
 		stop.Evaluate = strings.Join(to, ", ") + " = " + strings.Join(from, ", ")
@@ -209,6 +209,10 @@ func (m *machinePrinter) push(at *layout.Stop, stop *Stop) {
 	tooDeep := m.Runtime + "ErrTooDeep"
 	if landing := at.Stmt.Target; landing != nil {
 		stop.TooDeep = []string{m.field(m.Unwinding) + " = " + m.Runtime + "Throwing(" + tooDeep + ")", "goto " + m.label(landing)}
+	} else if m.body.Mode == pushMode && m.Fallible {
+		stop.TooDeep = []string{m.Names.Yield + "(" + m.NoItem + ", " + tooDeep + ")", "return"}
+	} else if m.body.Mode == pushMode {
+		stop.TooDeep = []string{"panic(" + tooDeep + ")"}
 	} else {
 		stop.TooDeep = []string{"return " + m.body.Idle + ", " + m.field(m.Names.End) + "(" + tooDeep + ")"}
 	}

@@ -35,6 +35,8 @@ type Program struct {
 	Unwinding *Var
 	// Guarded is set where a panic has defers to run.
 	Guarded bool
+	// IdleDefers is set if nobody could tell that a panic had skipped them.
+	IdleDefers bool
 	// Stopping, in a func: iterator, is set once yield has to return false.
 	Stopping *Var
 	// Err is the generator's failure.

@@ -30,6 +30,7 @@ import (
 
 func (l *lowering) exits() {
 	defers := l.collectDefers()
+	l.noteIdleDefers(defers)
 	unwinds := len(defers) > 0
 	l.eachExpr(func(_ *ir.Func, e *ir.Expr) {
 		switch e.Intrinsic {

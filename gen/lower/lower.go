@@ -7,7 +7,7 @@
 //	env       let parameters that only ever hold an env param be that param
 //	nest      bound the recursion through generators that are values
 //	lift      remove the closures whose calls are all known
-//	exits     turn defer, hooks, recover and return into variables and jumps
+//	exits     turn defer, hooks, recover and return into variables and jumps; see idle.go too
 //	ranges    turn each range that suspends into a plain loop
 //	strips    let counted loops pay for many passes at once
 //	hoist     move suspensions out of expressions
@@ -42,6 +42,8 @@ type lowering struct {
 	hookLists      map[hookListKey]*ir.Var
 	// cleanups counts the functions that are running defers which may spend fuel.
 	cleanups, postponed *ir.Var
+	closings            closings
+	closesIdly          bool
 	findings            diag.List
 }
 
@@ -56,9 +58,17 @@ type Options struct {
 
 // Lower compiles gen.
 func Lower(pkg *load.Package, gen *load.Generator, options Options) (*ir.Program, error) {
+	l, err := lower(pkg, gen, options, closings{gen: false})
+	if err != nil {
+		return nil, err
+	}
+	return l.Program, nil
+}
+
+func lower(pkg *load.Package, gen *load.Generator, options Options, known closings) (*lowering, error) {
 	l := &lowering{
 		pkg: pkg, gen: gen, runtime: ir.Runtime{Package: gen.Spec.Runtime}, Options: options,
-		hooks: hookCalls{}, hookLists: map[hookListKey]*ir.Var{},
+		hooks: hookCalls{}, hookLists: map[hookListKey]*ir.Var{}, closings: known,
 	}
 	if err := l.explore(); err != nil {
 		return nil, err
@@ -85,7 +95,7 @@ func Lower(pkg *load.Package, gen *load.Generator, options Options) (*ir.Program
 			return nil, fmt.Errorf("internal error in %s after the %s pass: %w", gen.Source.Name.Value, pass.name, err)
 		}
 	}
-	return l.Program, nil
+	return l, nil
 }
 
 // errorf reports at pos, or at the generator if pos is not in the user's text.

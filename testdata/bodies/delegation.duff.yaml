@@ -216,3 +216,51 @@ generators:
           }
           return dive(n+1) * 10
     body: yield(dive(0))
+
+  # A panic in a range must close what has a defer, however far down, and may skip the rest.
+  - name: Bare
+    params: (n int)
+    yields: int
+    body: |
+      for i := range n + 2 {
+          yield(i)
+      }
+
+  - name: OverBare
+    params: (n int)
+    yields: int
+    body: |
+      for v := range BareSeq(n) {
+          yield(6 / (2 - v))
+      }
+
+  - name: OverDeferred
+    params: (n int)
+    yields: int
+    body: |
+      for v := range ExplodeSeq(n) {
+          yield(v + 1)
+          yield(v + 2)
+      }
+
+  - name: TwoOverDeferred
+    params: (n int)
+    yields: int
+    body: |
+      for v := range OverDeferredSeq(n) {
+          yield(6 / (n + 2 - v))
+      }
+
+  - name: HoldsDeferred
+    params: (n int)
+    yields: int
+    maxDepth: 50 # unlike its delegate's, which is therefore driven through its methods
+    body: yieldFrom(NewExplode(n))
+
+  - name: OverHolder
+    params: (n int)
+    yields: int
+    body: |
+      for v := range HoldsDeferredSeq(n) {
+          yield(6 / (n - v))
+      }

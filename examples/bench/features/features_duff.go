@@ -678,10 +678,70 @@ func (g *Fragments) All() iter.Seq[int] {
 func FragmentsSeq(in []int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		g := NewFragments(in)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			in           []int
+			v            int
+			varintCaller uint8
+			index        int
+		)
+		in = g.in
+//line features.duff.yaml:28
+		// call varint
+//line features.duff.yaml:28
+		v, varintCaller = len(in), fragments_atFragments1
+		goto varint
+	afterFragments1:
+//line features.duff.yaml:29
+		index = 0
+	loop:
+//line features.duff.yaml:29
+		if index >= len(in) {
+			goto endLoop
+		}
+		{
+//line features.duff.yaml:29
+			v2 := in[index]
+//line features.duff.yaml:30
+			// call varint
+//line features.duff.yaml:30
+			v, varintCaller = v2, fragments_atFragments2
+			goto varint
+		}
+	afterFragments2:
+		index++
+		goto loop
+	endLoop:
+		// the end
+//line features_duff.go:716
+		return
+	varint:
+	loop2:
+//line features.duff.yaml:23
+		if v < 128 {
+			goto endLoop2
+		}
+//line features.duff.yaml:24
+		if !yield(v&127 | 128) {
+			return
+		}
+//line features.duff.yaml:23
+		v >>= 7
+		goto loop2
+	endLoop2:
+//line features.duff.yaml:26
+		if !yield(v) {
+			return
+		}
+		// return to the caller
+		switch varintCaller {
+		case fragments_atFragments1:
+			goto afterFragments1
+		}
+		goto afterFragments2
 	}
 }
+
+//line features_duff.go:745
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -968,7 +1028,7 @@ func (g *Recursion) Next() (int, error) {
 		goto bisect
 	afterRecursion1:
 		// the end
-//line features_duff.go:972
+//line features_duff.go:1032
 		return 0, g.end(nil)
 	bisect:
 //line features.duff.yaml:41
@@ -1022,7 +1082,7 @@ func (g *Recursion) Next() (int, error) {
 	})
 }
 
-//line features_duff.go:1026
+//line features_duff.go:1086
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1058,7 +1118,7 @@ func (g *Recursion) Fill(dst []int) (int, error) {
 	goto bisect
 afterRecursion1:
 	// the end
-//line features_duff.go:1062
+//line features_duff.go:1122
 	return filled, g.end(nil)
 bisect:
 //line features.duff.yaml:41
@@ -1110,7 +1170,7 @@ endIf:
 	goto afterBisect2
 }
 
-//line features_duff.go:1114
+//line features_duff.go:1174
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1133,10 +1193,66 @@ func (g *Recursion) All() iter.Seq[int] {
 func RecursionSeq(in []int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		g := NewRecursion(in)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			low          int
+			high         int
+			bisectCaller uint8
+			middle       int
+		)
+//line features.duff.yaml:47
+		// call bisect
+//line features.duff.yaml:47
+		low, high, bisectCaller = 0, len(g.in), recursion_atRecursion1
+		goto bisect
+	afterRecursion1:
+		// the end
+//line features_duff.go:1210
+		return
+	bisect:
+//line features.duff.yaml:41
+		if low >= high {
+			goto endIf
+		}
+//line features.duff.yaml:42
+		middle = (low + high) / 2
+//line features.duff.yaml:43
+		if !yield(g.in[middle]) {
+			return
+		}
+//line features.duff.yaml:44
+		// call bisect
+		if len(g.bisectStack) == cap(g.bisectStack) && !runtimelib.Grow(&g.bisectStack, 4194304) {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.bisectStack = g.bisectStack[:len(g.bisectStack)+1]
+		g.bisectStack[len(g.bisectStack)-1] = recursion_bisectFrame{bisectCaller: bisectCaller, high: high, middle: middle}
+//line features.duff.yaml:44
+		high, bisectCaller = middle, recursion_atBisect2
+		goto bisect
+	afterBisect2:
+		{
+			top := &g.bisectStack[len(g.bisectStack)-1]
+			bisectCaller = top.bisectCaller
+			high = top.high
+			middle = top.middle
+			g.bisectStack = g.bisectStack[:len(g.bisectStack)-1]
+		}
+//line features.duff.yaml:45
+		// call bisect
+//line features.duff.yaml:45
+		low = middle + 1
+		goto bisect
+	endIf:
+		// return to the caller
+		switch bisectCaller {
+		case recursion_atRecursion1:
+			goto afterRecursion1
+		}
+		goto afterBisect2
 	}
 }
+
+//line features_duff.go:1256
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1453,7 +1569,7 @@ func (g *Delegation) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line features_duff.go:1457
+//line features_duff.go:1573
 		return 0, g.end(nil)
 	plain:
 //line features.duff.yaml:9
@@ -1497,7 +1613,7 @@ func (g *Delegation) Next() (int, error) {
 	})
 }
 
-//line features_duff.go:1501
+//line features_duff.go:1617
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1550,7 +1666,7 @@ afterDelegation1:
 	goto loop
 endLoop:
 	// the end
-//line features_duff.go:1554
+//line features_duff.go:1670
 	return filled, g.end(nil)
 plain:
 //line features.duff.yaml:9
@@ -1595,7 +1711,7 @@ endLoop2:
 	goto afterDelegation1
 }
 
-//line features_duff.go:1599
+//line features_duff.go:1715
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1618,10 +1734,71 @@ func (g *Delegation) All() iter.Seq[int] {
 func DelegationSeq(in []int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		g := NewDelegation(in)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			in          []int
+			in2         []int
+			plainCaller uint8
+			index       int
+			v           int
+			limit       int
+			index2      int
+		)
+		_ = plainCaller
+		in = g.in
+	loop:
+//line features.duff.yaml:54
+		if len(in) < 8 {
+			goto endLoop
+		}
+//line features.duff.yaml:55
+		// call plain
+//line features.duff.yaml:55
+		in2, plainCaller = in[:8], delegation_atDelegation1
+		goto plain
+	afterDelegation1:
+//line features.duff.yaml:54
+		in = in[8:]
+		goto loop
+	endLoop:
+		// the end
+//line features_duff.go:1765
+		return
+	plain:
+//line features.duff.yaml:9
+		index = 0
+	loop2:
+//line features.duff.yaml:9
+		if index >= len(in2) {
+			goto endLoop2
+		}
+//line features.duff.yaml:9
+		v = in2[index]
+//line features.duff.yaml:10
+		limit = v & 3
+//line features.duff.yaml:10
+		index2 = 0
+	loop3:
+//line features.duff.yaml:10
+		if index2 >= limit {
+			goto endLoop3
+		}
+//line features.duff.yaml:11
+		if !yield(v) {
+			return
+		}
+		index2++
+		goto loop3
+	endLoop3:
+		index++
+		goto loop2
+	endLoop2:
+		// return to the caller
+		g.in2 = nil
+		goto afterDelegation1
 	}
 }
+
+//line features_duff.go:1802
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1859,28 +2036,20 @@ const (
 	foreign_failed
 	foreign_closed
 	foreign_running
-	foreign_runningForeign
-	foreign_runningYieldFrom
-	foreign_runningEnded
-	foreign_runningClose
 )
 
 var foreign_pointNames = [...]string{
-	foreign_start:            "(start)",
-	foreign_finished:         "(finished)",
-	foreign_atForeign1:       "Foreign#1",
-	foreign_atYieldFrom1:     "",
-	foreign_atYieldFrom2:     "",
-	foreign_atYieldFrom3:     "",
-	foreign_atYieldFrom4:     "",
-	foreign_atYieldFrom5:     "",
-	foreign_failed:           "(failed)",
-	foreign_closed:           "(closed)",
-	foreign_running:          "(running)",
-	foreign_runningForeign:   "(running)",
-	foreign_runningYieldFrom: "(running)",
-	foreign_runningEnded:     "(running)",
-	foreign_runningClose:     "(running)",
+	foreign_start:        "(start)",
+	foreign_finished:     "(finished)",
+	foreign_atForeign1:   "Foreign#1",
+	foreign_atYieldFrom1: "",
+	foreign_atYieldFrom2: "",
+	foreign_atYieldFrom3: "",
+	foreign_atYieldFrom4: "",
+	foreign_atYieldFrom5: "",
+	foreign_failed:       "(failed)",
+	foreign_closed:       "(closed)",
+	foreign_running:      "(running)",
 }
 
 // NewForeign returns a new Foreign, and runs none of its body.
@@ -1896,7 +2065,7 @@ func (g *Foreign) Next() (int, error) {
 	if g.waiting() {
 		return 0, runtimelib.ErrNeedInput
 	}
-	return g.guard()
+	return g.run()
 }
 
 func (g *Foreign) run() (int, error) {
@@ -1916,7 +2085,9 @@ func (g *Foreign) run() (int, error) {
 		fallible2 bool
 		delegate2 *far.Repeat
 	)
-	switch g.point {
+	point := g.point
+	g.point = foreign_running
+	switch point {
 	case foreign_start:
 		in = g.in
 	case foreign_atYieldFrom1:
@@ -1928,30 +2099,10 @@ func (g *Foreign) run() (int, error) {
 	case foreign_atYieldFrom3:
 		fallible = g.fallible
 		goto afterYieldFrom3
-	case foreign_runningForeign:
-		if g.unwinding.Kind != 0 {
-			goto unwind
-		}
-		return 0, runtimelib.ErrRunning
-	case foreign_runningYieldFrom:
-		if g.unwinding.Kind != 0 {
-			goto unwind2
-		}
-		return 0, runtimelib.ErrRunning
-	case foreign_runningEnded:
-		if g.unwinding.Kind != 0 {
-			goto unwind3
-		}
-		return 0, runtimelib.ErrRunning
-	case foreign_runningClose:
-		if g.unwinding.Kind != 0 {
-			goto unwind4
-		}
-		return 0, runtimelib.ErrRunning
 	default:
+		g.point = point
 		return 0, g.status()
 	}
-	g.point = foreign_runningForeign
 loop:
 //line features.duff.yaml:63
 	if len(in) < 8 {
@@ -1968,7 +2119,6 @@ loop:
 		goto yieldFrom
 	}
 afterForeign1:
-	g.point = foreign_runningForeign
 	in = g.in
 	yieldFrom = returned
 	if g.unwinding.Kind != 0 {
@@ -1984,10 +2134,9 @@ endLoop:
 unwind:
 leaveForeign:
 	// the end
-//line features_duff.go:1988
+//line features_duff.go:2138
 	return 0, g.end(nil)
 yieldFrom:
-	g.point = foreign_runningYieldFrom
 	g.result = nil
 	g.delegate2 = nil
 	g.armed = false
@@ -2008,7 +2157,6 @@ loop2:
 	g.point = foreign_atYieldFrom1
 	return item2, nil
 afterYieldFrom1:
-	g.point = foreign_runningYieldFrom
 	value = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
 		value = g.unwinding.Err
@@ -2031,7 +2179,6 @@ otherwise:
 		return 0, item
 	}
 afterYieldFrom2:
-	g.point = foreign_runningYieldFrom
 	value2 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
 		value2 = g.unwinding.Err
@@ -2051,7 +2198,6 @@ otherwise2:
 	g.point = foreign_atYieldFrom3
 	return 0, runtimelib.ErrNeedInput
 afterYieldFrom3:
-	g.point = foreign_runningYieldFrom
 	value3 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
 		value3 = g.unwinding.Err
@@ -2067,7 +2213,6 @@ otherwise3:
 	err2, fallible2, g.endedCaller = err, fallible, foreign_atYieldFrom4
 	goto ended
 afterYieldFrom4:
-	g.point = foreign_runningYieldFrom
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
@@ -2091,7 +2236,6 @@ exit:
 	delegate2, g.closeCaller = g.delegate2, foreign_atYieldFrom5
 	goto close
 afterYieldFrom5:
-	g.point = foreign_runningYieldFrom
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
@@ -2119,7 +2263,6 @@ leaveYieldFrom:
 	g.armed2 = false
 	goto afterForeign1
 ended:
-	g.point = foreign_runningEnded
 	{
 		status2 := runtimelib.StatusOf(err2)
 		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
@@ -2133,7 +2276,6 @@ leaveEnded:
 	// return to the caller
 	goto afterYieldFrom4
 close:
-	g.point = foreign_runningClose
 	if err3 := delegate2.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err3)
 		goto unwind4
@@ -2143,21 +2285,6 @@ unwind4:
 leaveClose:
 	// return to the caller
 	goto afterYieldFrom5
-}
-
-// guard gives a panic to the body's defers.
-func (g *Foreign) guard() (item int, err error) {
-	returned := false
-	defer func() {
-		if !returned && !g.unwinding.Escaping() {
-			item, err = runtimelib.Rescue(&g.unwinding, recover(), func() (int, error) {
-				return g.run()
-			})
-		}
-	}()
-	item, err = g.run()
-	returned = true
-	return item, err
 }
 
 func (g *Foreign) waiting() bool {
@@ -2171,14 +2298,231 @@ func (g *Foreign) waiting() bool {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Foreign) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
-			return filled, err
-		}
-		dst[filled] = item
+	if len(dst) == 0 {
+		return 0, nil
 	}
-	return len(dst), nil
+	filled := 0
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	var (
+		in        []int
+		fallible  bool
+		returned  *far.Repeat
+		yieldFrom *far.Repeat
+		item2     int
+		err       error
+		thrown    error
+		value     error
+		status    runtimelib.Status
+		value2    error
+		value3    error
+		err2      error
+		fallible2 bool
+		delegate2 *far.Repeat
+	)
+	point := g.point
+	g.point = foreign_running
+	switch point {
+	case foreign_start:
+		in = g.in
+	case foreign_atYieldFrom1:
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case foreign_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case foreign_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	default:
+		g.point = point
+		return filled, g.status()
+	}
+loop:
+//line features.duff.yaml:63
+	if len(in) < 8 {
+		goto endLoop
+	}
+	{
+//line features.duff.yaml:64
+		delegate := far.NewRepeat(in[:8])
+//line features.duff.yaml:64
+		// call yieldFrom
+		g.in = in
+//line features.duff.yaml:64
+		g.delegate, fallible, g.yieldFromCaller = delegate, false, foreign_atForeign1
+		goto yieldFrom
+	}
+afterForeign1:
+	in = g.in
+	yieldFrom = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line features.duff.yaml:64
+	yieldFrom.Outcome()
+//line features.duff.yaml:63
+	in = in[8:]
+	goto loop
+endLoop:
+	goto leaveForeign
+unwind:
+leaveForeign:
+	// the end
+//line features_duff.go:2374
+	return filled, g.end(nil)
+yieldFrom:
+	g.result = nil
+	g.delegate2 = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.delegate2 = g.delegate
+	g.armed = true
+	g.armed2 = true
+	item2, err = g.delegate.Next()
+loop2:
+	thrown = nil
+	if err != nil {
+		goto otherwise
+	}
+	dst[filled] = item2
+	if filled++; filled >= len(dst) {
+		g.fallible = fallible
+		g.point = foreign_atYieldFrom1
+		return filled, nil
+	}
+afterYieldFrom1:
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value
+	goto endIf
+otherwise:
+	status = runtimelib.StatusOf(err)
+	if status != runtimelib.ErrPaused {
+		goto otherwise2
+	}
+	{
+		item := runtimelib.Paused(err)
+		g.fallible = fallible
+		g.point = foreign_atYieldFrom2
+		return filled, item
+	}
+afterYieldFrom2:
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value2
+	goto endIf2
+otherwise2:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise3
+	}
+	// yieldFrom#3
+	g.fallible = fallible
+	g.point = foreign_atYieldFrom3
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value3
+	goto endIf3
+otherwise3:
+	// call ended
+	err2, fallible2, g.endedCaller = err, fallible, foreign_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	g.result = g.delegate
+	goto exit
+endIf3:
+endIf2:
+endIf:
+	if thrown != nil {
+		item2, err = g.delegate.Throw(thrown)
+	} else {
+		item2, err = g.delegate.Next()
+	}
+	goto loop2
+exit:
+	if !g.armed {
+		goto endIf4
+	}
+	g.armed = false
+	// call close
+	delegate2, g.closeCaller = g.delegate2, foreign_atYieldFrom5
+	goto close
+afterYieldFrom5:
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf4:
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveYieldFrom
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	goto afterForeign1
+ended:
+	{
+		status2 := runtimelib.StatusOf(err2)
+		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err2)
+			goto unwind3
+		}
+		goto leaveEnded
+	}
+unwind3:
+leaveEnded:
+	// return to the caller
+	goto afterYieldFrom4
+close:
+	if err3 := delegate2.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err3)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterYieldFrom5
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -2201,10 +2545,13 @@ func (g *Foreign) All() iter.Seq[int] {
 // ForeignSeq ranges over a new Foreign each time, and closes it on a break.
 func ForeignSeq(in []int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewForeign(in)
-		defer g.Close()
-		g.All()(yield)
+		NewForeign(in).rangeOnce(yield)
 	}
+}
+
+func (g *Foreign) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -2217,7 +2564,7 @@ func (g *Foreign) Throw(err error) (int, error) {
 		return 0, runtimelib.ErrNilThrow
 	case g.point != foreign_start:
 		g.unwinding = runtimelib.Throwing(err)
-		return g.guard()
+		return g.run()
 	}
 	return 0, g.end(err)
 }
@@ -2235,7 +2582,7 @@ func (g *Foreign) Close() error {
 	yielded := false
 	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
-		if _, _ = g.guard(); g.status() != nil {
+		if _, _ = g.run(); g.status() != nil {
 			break
 		}
 	}
@@ -2533,29 +2880,19 @@ const (
 	pipeline_failed
 	pipeline_closed
 	pipeline_running
-	pipeline_runningPipeline
-	pipeline_runningSeq
-	pipeline_runningAll
-	pipeline_runningClose
-	pipeline_runningPipelineRange1
 )
 
 var pipeline_pointNames = [...]string{
-	pipeline_start:                 "(start)",
-	pipeline_finished:              "(finished)",
-	pipeline_atPipeline1:           "Pipeline#1",
-	pipeline_atSeq1:                "",
-	pipeline_atSeq2:                "",
-	pipeline_atAll1:                "",
-	pipeline_atPipelineRange11:     "Pipeline.range1#1",
-	pipeline_failed:                "(failed)",
-	pipeline_closed:                "(closed)",
-	pipeline_running:               "(running)",
-	pipeline_runningPipeline:       "(running)",
-	pipeline_runningSeq:            "(running)",
-	pipeline_runningAll:            "(running)",
-	pipeline_runningClose:          "(running)",
-	pipeline_runningPipelineRange1: "(running)",
+	pipeline_start:             "(start)",
+	pipeline_finished:          "(finished)",
+	pipeline_atPipeline1:       "Pipeline#1",
+	pipeline_atSeq1:            "",
+	pipeline_atSeq2:            "",
+	pipeline_atAll1:            "",
+	pipeline_atPipelineRange11: "Pipeline.range1#1",
+	pipeline_failed:            "(failed)",
+	pipeline_closed:            "(closed)",
+	pipeline_running:           "(running)",
 }
 
 // NewPipeline returns a new Pipeline, and runs none of its body.
@@ -2568,10 +2905,6 @@ func NewPipeline(in []int) *Pipeline {
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
 func (g *Pipeline) Next() (int, error) {
-	return g.guard()
-}
-
-func (g *Pipeline) run() (int, error) {
 	var (
 		in             []int
 		source         *Plain
@@ -2580,40 +2913,17 @@ func (g *Pipeline) run() (int, error) {
 		returned       bool
 		pipelineRange1 bool
 	)
-	switch g.point {
+	point := g.point
+	g.point = pipeline_running
+	switch point {
 	case pipeline_start:
 		in = g.in
 	case pipeline_atPipelineRange11:
 		goto afterPipelineRange11
-	case pipeline_runningPipeline:
-		if g.unwinding.Kind != 0 {
-			goto unwind
-		}
-		return 0, runtimelib.ErrRunning
-	case pipeline_runningSeq:
-		if g.unwinding.Kind != 0 {
-			goto unwind2
-		}
-		return 0, runtimelib.ErrRunning
-	case pipeline_runningAll:
-		if g.unwinding.Kind != 0 {
-			goto unwind3
-		}
-		return 0, runtimelib.ErrRunning
-	case pipeline_runningClose:
-		if g.unwinding.Kind != 0 {
-			goto unwind4
-		}
-		return 0, runtimelib.ErrRunning
-	case pipeline_runningPipelineRange1:
-		if g.unwinding.Kind != 0 {
-			goto unwind5
-		}
-		return 0, runtimelib.ErrRunning
 	default:
+		g.point = point
 		return 0, g.status()
 	}
-	g.point = pipeline_runningPipeline
 	g.exit = 0
 	{
 //line features.duff.yaml:72
@@ -2626,7 +2936,6 @@ func (g *Pipeline) run() (int, error) {
 		goto seq
 	}
 afterPipeline1:
-	g.point = pipeline_runningPipeline
 	if g.unwinding.Kind != 0 {
 		goto unwind
 	}
@@ -2638,10 +2947,9 @@ afterPipeline1:
 unwind:
 leavePipeline:
 	// the end
-//line features_duff.go:2642
+//line features_duff.go:2951
 	return 0, g.end(nil)
 seq:
-	g.point = pipeline_runningSeq
 	g.source2 = nil
 	g.armed = false
 	g.armed2 = false
@@ -2653,7 +2961,6 @@ seq:
 	source, g.allCaller = g.source, pipeline_atSeq1
 	goto all
 afterSeq1:
-	g.point = pipeline_runningSeq
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
@@ -2666,7 +2973,6 @@ exit:
 	delegate, g.closeCaller = g.source2, pipeline_atSeq2
 	goto close
 afterSeq2:
-	g.point = pipeline_runningSeq
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
@@ -2692,7 +2998,6 @@ leaveSeq:
 	g.armed2 = false
 	goto afterPipeline1
 all:
-	g.point = pipeline_runningAll
 loop:
 	{
 		item2, err := source.Next()
@@ -2710,7 +3015,6 @@ loop:
 		goto pipelineRange1
 	}
 afterAll1:
-	g.point = pipeline_runningAll
 	source = g.source3
 	pipelineRange1 = returned
 	if g.unwinding.Kind != 0 {
@@ -2726,7 +3030,6 @@ leaveAll:
 	g.source3 = nil
 	goto afterSeq1
 close:
-	g.point = pipeline_runningClose
 	if err2 := delegate.Close(); err2 != nil && runtimelib.StatusOf(err2) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err2)
 		goto unwind4
@@ -2737,7 +3040,6 @@ leaveClose:
 	// return to the caller
 	goto afterSeq2
 pipelineRange1:
-	g.point = pipeline_runningPipelineRange1
 	if g.exit != 0 {
 		panic(runtimelib.RangeContinued)
 	}
@@ -2754,7 +3056,6 @@ pipelineRange1:
 		return item, nil
 	}
 afterPipelineRange11:
-	g.point = pipeline_runningPipelineRange1
 	if g.unwinding.Kind != 0 {
 		goto unwind5
 	}
@@ -2769,35 +3070,180 @@ leavePipelineRange1:
 	goto afterAll1
 }
 
-//line features_duff.go:2773
-
-// guard gives a panic to the body's defers.
-func (g *Pipeline) guard() (item int, err error) {
-	returned := false
-	defer func() {
-		if !returned && !g.unwinding.Escaping() {
-			item, err = runtimelib.Rescue(&g.unwinding, recover(), func() (int, error) {
-				return g.run()
-			})
-		}
-	}()
-	item, err = g.run()
-	returned = true
-	return item, err
-}
+//line features_duff.go:3074
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Pipeline) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
-			return filled, err
-		}
-		dst[filled] = item
+	if len(dst) == 0 {
+		return 0, nil
 	}
-	return len(dst), nil
+	filled := 0
+	var (
+		in             []int
+		source         *Plain
+		delegate       *Plain
+		v              int
+		returned       bool
+		pipelineRange1 bool
+	)
+	point := g.point
+	g.point = pipeline_running
+	switch point {
+	case pipeline_start:
+		in = g.in
+	case pipeline_atPipelineRange11:
+		goto afterPipelineRange11
+	default:
+		g.point = point
+		return filled, g.status()
+	}
+	g.exit = 0
+	{
+//line features.duff.yaml:72
+		source2 := runtimelib.Nest[*Plain](NewPlain(in), g.nesting+1)
+//line features.duff.yaml:72
+		// call seq
+//line features.duff.yaml:72
+		g.source, g.seqCaller = source2, pipeline_atPipeline1
+		g.in = nil
+		goto seq
+	}
+afterPipeline1:
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if g.exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	g.exit = 1
+	goto leavePipeline
+unwind:
+leavePipeline:
+	// the end
+//line features_duff.go:3125
+	return filled, g.end(nil)
+seq:
+	g.source2 = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.source2 = g.source
+	g.armed = true
+	g.armed2 = true
+	// call all
+	source, g.allCaller = g.source, pipeline_atSeq1
+	goto all
+afterSeq1:
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+exit:
+	if !g.armed {
+		goto endIf
+	}
+	g.armed = false
+	// call close
+	delegate, g.closeCaller = g.source2, pipeline_atSeq2
+	goto close
+afterSeq2:
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf:
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveSeq
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveSeq:
+	// return to the caller
+	g.source = nil
+	g.source2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	goto afterPipeline1
+all:
+loop:
+	{
+		item2, err := source.Next()
+		if err != nil {
+			if runtimelib.StatusOf(err) == runtimelib.ErrTooDeep {
+				g.unwinding = runtimelib.Throwing(err)
+				goto unwind3
+			}
+			runtimelib.MustEnd(err)
+			goto leaveAll
+		}
+		// call pipelineRange1
+		g.source3 = source
+		v, g.pipelineRange1Caller = item2, pipeline_atAll1
+		goto pipelineRange1
+	}
+afterAll1:
+	source = g.source3
+	pipelineRange1 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	if !pipelineRange1 {
+		goto leaveAll
+	}
+	goto loop
+unwind3:
+leaveAll:
+	// return to the caller
+	g.source3 = nil
+	goto afterSeq1
+close:
+	if err2 := delegate.Close(); err2 != nil && runtimelib.StatusOf(err2) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err2)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterSeq2
+pipelineRange1:
+	if g.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	g.exit = -1
+//line features.duff.yaml:73
+	if v&12 == 0 {
+		goto endIf2
+	}
+//line features.duff.yaml:74
+	dst[filled] = v >> 2
+	if filled++; filled >= len(dst) {
+		g.point = pipeline_atPipelineRange11
+		return filled, nil
+	}
+afterPipelineRange11:
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+endIf2:
+	g.exit = 0
+	returned = true
+	goto leavePipelineRange1
+unwind5:
+	returned = false
+leavePipelineRange1:
+	// return to the caller
+	goto afterAll1
 }
+
+//line features_duff.go:3247
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2819,10 +3265,13 @@ func (g *Pipeline) All() iter.Seq[int] {
 // PipelineSeq ranges over a new Pipeline each time, and closes it on a break.
 func PipelineSeq(in []int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewPipeline(in)
-		defer g.Close()
-		g.All()(yield)
+		NewPipeline(in).rangeOnce(yield)
 	}
+}
+
+func (g *Pipeline) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -2835,7 +3284,7 @@ func (g *Pipeline) Throw(err error) (int, error) {
 		return 0, runtimelib.ErrNilThrow
 	case g.point != pipeline_start:
 		g.unwinding = runtimelib.Throwing(err)
-		return g.guard()
+		return g.Next()
 	}
 	return 0, g.end(err)
 }
@@ -2853,7 +3302,7 @@ func (g *Pipeline) Close() error {
 	yielded := false
 	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
-		if _, _ = g.guard(); g.status() != nil {
+		if _, _ = g.Next(); g.status() != nil {
 			break
 		}
 	}
@@ -3240,7 +3689,7 @@ endLoop:
 unwind:
 leaveDefers:
 	// the end
-//line features_duff.go:3244
+//line features_duff.go:3693
 	return 0, g.end(nil)
 page:
 	g.point = defers_runningPage
@@ -3303,7 +3752,7 @@ leavePage:
 	goto afterDefers1
 }
 
-//line features_duff.go:3307
+//line features_duff.go:3756
 
 // guard gives a panic to the body's defers.
 func (g *Defers) guard() (item int, err error) {
@@ -3323,15 +3772,144 @@ func (g *Defers) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Defers) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Defers) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= defers_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		in    []int
+		part  []int
+		index int
+	)
+	switch g.point {
+	case defers_start:
+		in = g.in
+	case defers_atPage1:
+		part = g.part
+		index = g.index
+		goto afterPage1
+	case defers_runningDefers:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case defers_runningPage:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = defers_runningDefers
+loop:
+//line features.duff.yaml:91
+	if len(in) < 8 {
+		goto endLoop
+	}
+	{
+//line features.duff.yaml:92
+		part2 := in[:8]
+//line features.duff.yaml:92
+		// call page
+		g.in = in
+//line features.duff.yaml:92
+		part, g.pageCaller = part2, defers_atDefers1
+		goto page
+	}
+afterDefers1:
+	g.point = defers_runningDefers
+	in = g.in
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line features.duff.yaml:91
+	in = in[8:]
+	goto loop
+endLoop:
+	goto leaveDefers
+unwind:
+leaveDefers:
+	// the end
+//line features_duff.go:3848
+	return filled, g.end(nil)
+page:
+	g.point = defers_runningPage
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+//line features.duff.yaml:87
+	index = 0
+loop2:
+//line features.duff.yaml:87
+	if index >= len(part) {
+		goto endLoop2
+	}
+	{
+//line features.duff.yaml:87
+		v := part[index]
+//line features.duff.yaml:88
+		dst[filled] = v
+		if filled++; filled >= len(dst) {
+			g.part = part
+			g.index = index
+			g.point = defers_atPage1
+			return filled, nil
+		}
+	}
+afterPage1:
+	g.point = defers_runningPage
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	index++
+	goto loop2
+endLoop2:
+exit:
+	if g.armed {
+		g.armed = false
+//line features.duff.yaml:86
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer closePage()
+				panic(panicked)
+			})
+		} else {
+//line features.duff.yaml:86
+			closePage()
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leavePage
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leavePage:
+	// return to the caller
+	g.part = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	goto afterDefers1
+}
+
+//line features_duff.go:3913
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3353,10 +3931,13 @@ func (g *Defers) All() iter.Seq[int] {
 // DefersSeq ranges over a new Defers each time, and closes it on a break.
 func DefersSeq(in []int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewDefers(in)
-		defer g.Close()
-		g.All()(yield)
+		NewDefers(in).rangeOnce(yield)
 	}
+}
+
+func (g *Defers) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -3659,7 +4240,7 @@ func (g *Generics[T]) Next() (T, error) {
 		goto loop
 	endLoop:
 		// the end
-//line features_duff.go:3663
+//line features_duff.go:4244
 		return *new(T), g.end(nil)
 	})
 }
@@ -3708,7 +4289,7 @@ afterGenerics1:
 	goto loop
 endLoop:
 	// the end
-//line features_duff.go:3712
+//line features_duff.go:4293
 	return filled, g.end(nil)
 }
 
@@ -3754,7 +4335,7 @@ func GenericsSeq[T cmp.Ordered](in []T) iter.Seq[T] {
 		goto loop
 	endLoop:
 		// the end
-//line features_duff.go:3758
+//line features_duff.go:4339
 		return
 	}
 }
@@ -4087,7 +4668,7 @@ func (g *Fuel) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line features_duff.go:4091
+//line features_duff.go:4672
 		g.fuel = fuel
 		return 0, g.end(nil)
 	})
@@ -4202,7 +4783,7 @@ afterFuel3:
 	goto loop
 endLoop:
 	// the end
-//line features_duff.go:4206
+//line features_duff.go:4787
 	g.fuel = fuel
 	return filled, g.end(nil)
 }
@@ -4226,9 +4807,7 @@ func (g *Fuel) All() iter.Seq2[int, error] {
 // FuelSeq ranges over a new Fuel each time, and closes it on a break.
 func FuelSeq(in []int) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewFuel(in)
-		defer g.Close()
-		g.All()(yield)
+		NewFuel(in).All()(yield)
 	}
 }
 
@@ -4508,7 +5087,7 @@ func (g *Send) run(reply int) (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line features_duff.go:4512
+//line features_duff.go:5091
 		return 0, g.end(nil)
 	})
 }

@@ -538,10 +538,13 @@ func (g *Tree) All() iter.Seq2[Entry, error] {
 // TreeSeq ranges over a new Tree each time, and closes it on a break.
 func TreeSeq(fsys fs.FS, dir string) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		g := NewTree(fsys, dir)
-		defer g.Close()
-		g.All()(yield)
+		NewTree(fsys, dir).rangeOnce(yield)
 	}
+}
+
+func (g *Tree) rangeOnce(yield func(Entry, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the

@@ -215,15 +215,148 @@ func (g *Blink) guard() (item struct{}, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Blink) Fill(dst []struct{}) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Blink) batch(dst []struct{}) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= blink_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		on    uint32
+		off   uint32
+		ms    uint32
+		start uint32
+	)
+	if !g.fuelSet {
+		g.SetFuel(runtimelib.MaxFuel)
+	}
+	switch g.point {
+	case blink_start:
+		on = g.on
+		off = g.off
+	case blink_atSleep1:
+		ms = g.ms
+		start = g.start
+		goto afterSleep1
+	case blink_runningBlink:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case blink_runningSleep:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = blink_runningBlink
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+loop:
+//line tasks.duff.yaml:26
+	setLED(true)
+//line tasks.duff.yaml:27
+	// call sleep
+//line tasks.duff.yaml:27
+	ms, g.sleepCaller = on, blink_atBlink1
+	goto sleep
+afterBlink1:
+	g.point = blink_runningBlink
+	on = g.on
+	off = g.off
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line tasks.duff.yaml:28
+	setLED(false)
+//line tasks.duff.yaml:29
+	// call sleep
+//line tasks.duff.yaml:29
+	ms, g.sleepCaller = off, blink_atBlink2
+	goto sleep
+afterBlink2:
+	g.point = blink_runningBlink
+	on = g.on
+	off = g.off
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto loop
+exit:
+	if g.armed {
+		g.armed = false
+//line tasks.duff.yaml:24
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer setLED(false)
+				panic(panicked)
+			})
+		} else {
+//line tasks.duff.yaml:24
+			setLED(false)
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveBlink
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveBlink:
+	// the end
+//line tasks_duff.go:325
+	return filled, g.end(nil)
+sleep:
+	g.point = blink_runningSleep
+//line tasks.duff.yaml:14
+	start = millis()
+loop2:
+//line tasks.duff.yaml:14
+	if millis()-start >= ms {
+		goto endLoop
+	}
+//line tasks.duff.yaml:15
+	// sleep#1
+	g.ms = ms
+	g.start = start
+	g.point = blink_atSleep1
+	return filled, runtimelib.ErrPaused
+afterSleep1:
+	g.point = blink_runningSleep
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	goto loop2
+endLoop:
+	goto leaveSleep
+unwind2:
+leaveSleep:
+	// return to the caller
+	switch g.sleepCaller {
+	case blink_atBlink1:
+		goto afterBlink1
+	}
+	goto afterBlink2
+}
+
+//line tasks_duff.go:360
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -244,10 +377,13 @@ func (g *Blink) All() iter.Seq2[struct{}, error] {
 // BlinkSeq ranges over a new Blink each time, and closes it on a break.
 func BlinkSeq(on uint32, off uint32) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewBlink(on, off)
-		defer g.Close()
-		g.All()(yield)
+		NewBlink(on, off).rangeOnce(yield)
 	}
+}
+
+func (g *Blink) rangeOnce(yield func(struct{}, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // SetFuel sets how much work the generator may do before Next reports
@@ -649,7 +785,7 @@ func (g *Presses) Next() (uint32, error) {
 	})
 }
 
-//line tasks_duff.go:653
+//line tasks_duff.go:789
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -763,7 +899,7 @@ endLoop:
 	goto afterPresses2
 }
 
-//line tasks_duff.go:767
+//line tasks_duff.go:903
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -784,9 +920,7 @@ func (g *Presses) All() iter.Seq2[uint32, error] {
 // PressesSeq ranges over a new Presses each time, and closes it on a break.
 func PressesSeq() iter.Seq2[uint32, error] {
 	return func(yield func(uint32, error) bool) {
-		g := NewPresses()
-		defer g.Close()
-		g.All()(yield)
+		NewPresses().All()(yield)
 	}
 }
 
@@ -1148,7 +1282,7 @@ func (g *CountPrimes) Next() (struct{}, error) {
 //line tasks.duff.yaml:71
 		returned = count
 		// the end
-//line tasks_duff.go:1152
+//line tasks_duff.go:1286
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -1262,7 +1396,7 @@ endCandidates:
 //line tasks.duff.yaml:71
 	returned = count
 	// the end
-//line tasks_duff.go:1266
+//line tasks_duff.go:1400
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -1287,9 +1421,7 @@ func (g *CountPrimes) All() iter.Seq2[struct{}, error] {
 // CountPrimesSeq ranges over a new CountPrimes each time, and closes it on a break.
 func CountPrimesSeq(limit uint16) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewCountPrimes(limit)
-		defer g.Close()
-		g.All()(yield)
+		NewCountPrimes(limit).All()(yield)
 	}
 }
 

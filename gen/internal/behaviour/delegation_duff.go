@@ -1967,6 +1967,7 @@ func FailSeq(err error) iter.Seq2[int, error] {
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
+		return
 	}
 }
 
@@ -2501,7 +2502,7 @@ unwind:
 	goto exit
 leaveDrop:
 	// the end
-//line delegation_duff.go:2505
+//line delegation_duff.go:2506
 	return 0, g.end(returned)
 fail:
 	g.point = drop_runningFail
@@ -2837,7 +2838,7 @@ leaveClose2:
 	goto afterYieldFrom52
 }
 
-//line delegation_duff.go:2841
+//line delegation_duff.go:2842
 
 // guard gives a panic to the body's defers.
 func (g *Drop) guard() (item int, err error) {
@@ -2865,15 +2866,596 @@ func (g *Drop) waiting() bool {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Drop) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Drop) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= drop_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	var (
+		way        rune
+		err2       error
+		err3       error
+		fallible   bool
+		fallible2  bool
+		returned   error
+		failure    error
+		returned2  *Fail
+		yieldFrom  *Fail
+		returned3  *far.Fail
+		yieldFrom2 *far.Fail
+		thrown     error
+		item2      int
+		err4       error
+		thrown2    error
+		value      error
+		status     runtimelib.Status
+		value2     error
+		value3     error
+		err5       error
+		fallible3  bool
+		delegate2  *Fail
+		item3      int
+		err6       error
+		thrown3    error
+		value4     error
+		status2    runtimelib.Status
+		value5     error
+		value6     error
+		delegate3  *far.Fail
+	)
+	switch g.point {
+	case drop_start:
+		way = g.way
+		err2 = g.err2
+	case drop_atDrop4:
+		goto afterDrop4
+	case drop_atFail1:
+		err3 = g.err3
+		goto afterFail1
+	case drop_atYieldFrom1:
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case drop_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case drop_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	case drop_atYieldFrom12:
+		fallible2 = g.fallible2
+		goto afterYieldFrom12
+	case drop_atYieldFrom22:
+		fallible2 = g.fallible2
+		goto afterYieldFrom22
+	case drop_atYieldFrom32:
+		fallible2 = g.fallible2
+		goto afterYieldFrom32
+	case drop_runningDrop:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case drop_runningFail:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case drop_runningYieldFrom:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case drop_runningYieldFrom2:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	case drop_runningEnded:
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		return filled, runtimelib.ErrRunning
+	case drop_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind6
+		}
+		return filled, runtimelib.ErrRunning
+	case drop_runningClose2:
+		if g.unwinding.Kind != 0 {
+			goto unwind7
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = drop_runningDrop
+	g.result = nil
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.armed = true
+//line delegation.duff.yaml:56
+	switch way {
+//line delegation.duff.yaml:57
+	case 'i':
+		goto branch
+//line delegation.duff.yaml:59
+	case 'v':
+		goto branch2
+//line delegation.duff.yaml:62
+	case 'f':
+		goto branch3
+	default:
+		goto endSwitch
+	}
+branch:
+//line delegation.duff.yaml:58
+	// call fail
+//line delegation.duff.yaml:58
+	err3, g.failCaller = err2, drop_atDrop1
+	g.err2 = nil
+	goto fail
+afterDrop1:
+	g.point = drop_runningDrop
+	failure = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if failure != nil {
+		g.unwinding = runtimelib.Throwing(failure)
+		goto unwind
+	}
+	goto endSwitch
+branch2:
+	{
+//line delegation.duff.yaml:60
+		held := runtimelib.Nest[*Fail](NewFail(err2), g.nesting+1)
+//line delegation.duff.yaml:61
+		// call yieldFrom
+//line delegation.duff.yaml:61
+		g.delegate, fallible, g.yieldFromCaller = held, true, drop_atDrop2
+		g.err2 = nil
+		goto yieldFrom
+	}
+afterDrop2:
+	g.point = drop_runningDrop
+	yieldFrom = returned2
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	{
+//line delegation.duff.yaml:61
+		failure2 := yieldFrom.Outcome()
+		if failure2 != nil {
+			g.unwinding = runtimelib.Throwing(failure2)
+			goto unwind
+		}
+		goto endSwitch
+	}
+branch3:
+	{
+//line delegation.duff.yaml:63
+		delegate := far.NewFail(err2)
+//line delegation.duff.yaml:63
+		// call yieldFrom2
+//line delegation.duff.yaml:63
+		g.delegate3, fallible2, g.yieldFromCaller2 = delegate, true, drop_atDrop3
+		g.err2 = nil
+		goto yieldFrom2
+	}
+afterDrop3:
+	g.point = drop_runningDrop
+	yieldFrom2 = returned3
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	{
+//line delegation.duff.yaml:63
+		failure3 := yieldFrom2.Outcome()
+		if failure3 != nil {
+			g.unwinding = runtimelib.Throwing(failure3)
+			goto unwind
+		}
+	}
+endSwitch:
+//line delegation.duff.yaml:65
+	dst[filled] = 2
+	g.err2 = nil
+	if filled++; filled >= len(dst) {
+		g.point = drop_atDrop4
+		return filled, nil
+	}
+afterDrop4:
+	g.point = drop_runningDrop
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line delegation.duff.yaml:66
+	g.result = nil
+exit:
+	if g.armed {
+		g.armed = false
+//line delegation.duff.yaml:55
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add("ends")
+				panic(panicked)
+			})
+		} else {
+//line delegation.duff.yaml:55
+			g.log.Add("ends")
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveDrop
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveDrop:
+	// the end
+//line delegation_duff.go:3117
+	return filled, g.end(returned)
+fail:
+	g.point = drop_runningFail
+//line delegation.duff.yaml:45
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.err3 = err3
+		g.point = drop_atFail1
+		return filled, nil
+	}
+afterFail1:
+	g.point = drop_runningFail
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+//line delegation.duff.yaml:46
+	returned = err3
+//line delegation.duff.yaml:46
+	goto leaveFail
+unwind2:
+	if g.unwinding.Kind == runtimelib.Thrown {
+		thrown = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+		returned = thrown
+		goto leaveFail
+	}
+	returned = nil
+leaveFail:
+	// return to the caller
+	g.err3 = nil
+	goto afterDrop1
+yieldFrom:
+	g.point = drop_runningYieldFrom
+	g.result2 = nil
+	g.delegate2 = nil
+	g.armed2 = false
+	g.armed3 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.result2 = nil
+	g.delegate2 = g.delegate
+	g.armed2 = true
+	g.armed3 = true
+	item2, err4 = g.delegate.Next()
+loop:
+	thrown2 = nil
+	if err4 != nil {
+		goto otherwise
+	}
+	dst[filled] = item2
+	if filled++; filled >= len(dst) {
+		g.fallible = fallible
+		g.point = drop_atYieldFrom1
+		return filled, nil
+	}
+afterYieldFrom1:
+	g.point = drop_runningYieldFrom
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	thrown2 = value
+	goto endIf
+otherwise:
+	status = runtimelib.StatusOf(err4)
+	if status != runtimelib.ErrPaused {
+		goto otherwise2
+	}
+	{
+		item := runtimelib.Paused(err4)
+		g.fallible = fallible
+		g.point = drop_atYieldFrom2
+		return filled, item
+	}
+afterYieldFrom2:
+	g.point = drop_runningYieldFrom
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	thrown2 = value2
+	goto endIf2
+otherwise2:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise3
+	}
+	// yieldFrom#3
+	g.fallible = fallible
+	g.point = drop_atYieldFrom3
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	g.point = drop_runningYieldFrom
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	thrown2 = value3
+	goto endIf3
+otherwise3:
+	// call ended
+	err5, fallible3, g.endedCaller = err4, fallible, drop_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	g.point = drop_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	g.result2 = g.delegate
+	goto exit2
+endIf3:
+endIf2:
+endIf:
+	if thrown2 != nil {
+		item2, err4 = g.delegate.Throw(thrown2)
+	} else {
+		item2, err4 = g.delegate.Next()
+	}
+	goto loop
+exit2:
+	if !g.armed2 {
+		goto endIf4
+	}
+	g.armed2 = false
+	// call close
+	delegate2, g.closeCaller = g.delegate2, drop_atYieldFrom5
+	goto close
+afterYieldFrom5:
+	g.point = drop_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+endIf4:
+	if g.armed3 {
+		g.armed3 = false
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	returned2 = g.result2
+	goto leaveYieldFrom
+unwind3:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result2 = nil
+	g.delegate2 = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.armed2 = false
+	g.armed3 = false
+	goto afterDrop2
+yieldFrom2:
+	g.point = drop_runningYieldFrom2
+	g.result3 = nil
+	g.delegate4 = nil
+	g.armed4 = false
+	g.armed5 = false
+	g.pending3 = runtimelib.Unwind{}
+	g.result3 = nil
+	g.delegate4 = g.delegate3
+	g.armed4 = true
+	g.armed5 = true
+	item3, err6 = g.delegate3.Next()
+loop2:
+	thrown3 = nil
+	if err6 != nil {
+		goto otherwise4
+	}
+	dst[filled] = item3
+	if filled++; filled >= len(dst) {
+		g.fallible2 = fallible2
+		g.point = drop_atYieldFrom12
+		return filled, nil
+	}
+afterYieldFrom12:
+	g.point = drop_runningYieldFrom2
+	value4 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value4 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+	thrown3 = value4
+	goto endIf5
+otherwise4:
+	status2 = runtimelib.StatusOf(err6)
+	if status2 != runtimelib.ErrPaused {
+		goto otherwise5
+	}
+	{
+		item := runtimelib.Paused(err6)
+		g.fallible2 = fallible2
+		g.point = drop_atYieldFrom22
+		return filled, item
+	}
+afterYieldFrom22:
+	g.point = drop_runningYieldFrom2
+	value5 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value5 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+	thrown3 = value5
+	goto endIf6
+otherwise5:
+	if status2 != runtimelib.ErrNeedInput {
+		goto otherwise6
+	}
+	// yieldFrom#3
+	g.fallible2 = fallible2
+	g.point = drop_atYieldFrom32
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom32:
+	g.point = drop_runningYieldFrom2
+	value6 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value6 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+	thrown3 = value6
+	goto endIf7
+otherwise6:
+	// call ended
+	err5, fallible3, g.endedCaller = err6, fallible2, drop_atYieldFrom42
+	goto ended
+afterYieldFrom42:
+	g.point = drop_runningYieldFrom2
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+	g.result3 = g.delegate3
+	goto exit3
+endIf7:
+endIf6:
+endIf5:
+	if thrown3 != nil {
+		item3, err6 = g.delegate3.Throw(thrown3)
+	} else {
+		item3, err6 = g.delegate3.Next()
+	}
+	goto loop2
+exit3:
+	if !g.armed4 {
+		goto endIf8
+	}
+	g.armed4 = false
+	// call close2
+	delegate3, g.closeCaller2 = g.delegate4, drop_atYieldFrom52
+	goto close2
+afterYieldFrom52:
+	g.point = drop_runningYieldFrom2
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+endIf8:
+	if g.armed5 {
+		g.armed5 = false
+	}
+	if g.pending3.Kind != 0 {
+		g.unwinding = g.pending3
+		g.pending3 = runtimelib.Unwind{}
+	}
+	returned3 = g.result3
+	goto leaveYieldFrom2
+unwind4:
+	g.pending3 = runtimelib.Merge(g.pending3, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit3
+leaveYieldFrom2:
+	// return to the caller
+	g.delegate3 = nil
+	g.result3 = nil
+	g.delegate4 = nil
+	g.pending3 = runtimelib.Unwind{}
+	g.armed4 = false
+	g.armed5 = false
+	goto afterDrop3
+ended:
+	g.point = drop_runningEnded
+	{
+		status3 := runtimelib.StatusOf(err5)
+		if status3 != runtimelib.ErrStopIteration && (!fallible3 || status3 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err5)
+			goto unwind5
+		}
+		goto leaveEnded
+	}
+unwind5:
+leaveEnded:
+	// return to the caller
+	switch g.endedCaller {
+	case drop_atYieldFrom4:
+		goto afterYieldFrom4
+	}
+	goto afterYieldFrom42
+close:
+	g.point = drop_runningClose
+	if err7 := delegate2.Close(); err7 != nil && runtimelib.StatusOf(err7) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err7)
+		goto unwind6
+	}
+	goto leaveClose
+unwind6:
+leaveClose:
+	// return to the caller
+	goto afterYieldFrom5
+close2:
+	g.point = drop_runningClose2
+	if err8 := delegate3.Close(); err8 != nil && runtimelib.StatusOf(err8) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err8)
+		goto unwind7
+	}
+	goto leaveClose2
+unwind7:
+leaveClose2:
+	// return to the caller
+	goto afterYieldFrom52
+}
+
+//line delegation_duff.go:3459
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -2894,10 +3476,13 @@ func (g *Drop) All() iter.Seq2[int, error] {
 // DropSeq ranges over a new Drop each time, and closes it on a break.
 func DropSeq(log *far.Log, way rune, err error) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewDrop(log, way, err)
-		defer g.Close()
-		g.All()(yield)
+		NewDrop(log, way, err).rangeOnce(yield)
 	}
+}
+
+func (g *Drop) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -3637,7 +4222,7 @@ afterConsume4:
 unwind:
 leaveConsume:
 	// the end
-//line delegation_duff.go:3641
+//line delegation_duff.go:4226
 	return 0, g.end(nil)
 seq:
 	g.point = consume_runningSeq
@@ -3980,7 +4565,7 @@ leaveEnded:
 	goto afterYieldFrom4
 }
 
-//line delegation_duff.go:3984
+//line delegation_duff.go:4569
 
 // guard gives a panic to the body's defers.
 func (g *Consume) guard() (item int, err error) {
@@ -4008,15 +4593,588 @@ func (g *Consume) waiting() bool {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Consume) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Consume) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= consume_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	var (
+		held      *far.Count
+		pair      []*far.Count
+		index     int
+		index2    int
+		fallible  bool
+		closure   *consume_consumeRange1
+		v         int
+		closure2  *consume_consumeRange2
+		exit      *int
+		body3     func(int) bool
+		exit2     *int
+		source    *far.Count
+		body      func(int) bool
+		returned  *far.Count
+		yieldFrom *far.Count
+		delegate  *far.Count
+		body5     func(int) bool
+		item3     int
+		returned2 bool
+		body6     bool
+		v3        int
+		item4     int
+		err3      error
+		thrown    error
+		value     error
+		status    runtimelib.Status
+		value2    error
+		value3    error
+		err4      error
+		fallible2 bool
+	)
+	switch g.point {
+	case consume_start:
+	case consume_atConsume3:
+		held = g.held
+		pair = g.pair
+		index = g.index
+		index2 = g.index2
+		goto afterConsume3
+	case consume_atYieldFrom1:
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case consume_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case consume_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	case consume_atConsumeRange11:
+		closure = g.closure
+		v = g.v
+		goto afterConsumeRange11
+	case consume_atConsumeRange21:
+		closure2 = g.closure2
+		goto afterConsumeRange21
+	case consume_runningConsume:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case consume_runningSeq:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case consume_runningAll:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case consume_runningYieldFrom:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	case consume_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		return filled, runtimelib.ErrRunning
+	case consume_runningConsumeRange1:
+		if g.unwinding.Kind != 0 {
+			goto unwind6
+		}
+		return filled, runtimelib.ErrRunning
+	case consume_runningConsumeRange2:
+		if g.unwinding.Kind != 0 {
+			goto unwind7
+		}
+		return filled, runtimelib.ErrRunning
+	case consume_runningEnded:
+		if g.unwinding.Kind != 0 {
+			goto unwind8
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = consume_runningConsume
+	exit = runtimelib.Box[int](0)
+	{
+//line delegation.duff.yaml:74
+		source2, body2 := runtimelib.Adopt(far.NewCount(g.left, "seq", 5), g, 0), (&consume_consumeRange1{exit}).value()
+//line delegation.duff.yaml:74
+		// call seq
+		g.exit = exit
+//line delegation.duff.yaml:74
+		g.source, body3, g.seqCaller = source2, body2, consume_atConsume1
+		goto seq
+	}
+afterConsume1:
+	g.point = consume_runningConsume
+	exit = g.exit
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if *exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	*exit = 1
+//line delegation.duff.yaml:80
+	held = runtimelib.Adopt(far.NewCount(g.right, "all", 3), g, 1)
+	exit2 = runtimelib.Box[int](0)
+	{
+//line delegation.duff.yaml:81
+		body4 := (&consume_consumeRange2{exit2}).value()
+//line delegation.duff.yaml:81
+		// call all
+		g.held = held
+		g.exit = exit2
+//line delegation.duff.yaml:81
+		source, body, g.allCaller = held, body4, consume_atConsume2
+		goto all
+	}
+afterConsume2:
+	g.point = consume_runningConsume
+	held = g.held
+	exit2 = g.exit
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if *exit2 == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	*exit2 = 1
+//line delegation.duff.yaml:85
+	pair = []*far.Count{held, runtimelib.Adopt(far.NewCount(g.left, "next", 2), g, 0)}
+//line delegation.duff.yaml:86
+	index = 0
+loop:
+//line delegation.duff.yaml:86
+	if index >= 2 {
+		goto endLoop
+	}
+//line delegation.duff.yaml:87
+	index2 = 0
+loop2:
+//line delegation.duff.yaml:87
+	if index2 >= len(pair) {
+		goto endLoop2
+	}
+	{
+//line delegation.duff.yaml:87
+		g2 := pair[index2]
+//line delegation.duff.yaml:88
+		v2, _ := g2.Next()
+//line delegation.duff.yaml:89
+		dst[filled] = 20 + v2
+		g.exit = nil
+		if filled++; filled >= len(dst) {
+			g.pair = pair
+			g.index = index
+			g.index2 = index2
+			g.point = consume_atConsume3
+			return filled, nil
+		}
+	}
+afterConsume3:
+	g.point = consume_runningConsume
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	index2++
+	goto loop2
+endLoop2:
+	index++
+	goto loop
+endLoop:
+//line delegation.duff.yaml:92
+	// call yieldFrom
+	g.pair = pair
+//line delegation.duff.yaml:92
+	g.delegate, fallible, g.yieldFromCaller = held, false, consume_atConsume4
+	g.held = nil
+	g.exit = nil
+	goto yieldFrom
+afterConsume4:
+	g.point = consume_runningConsume
+	pair = g.pair
+	yieldFrom = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line delegation.duff.yaml:92
+	yieldFrom.Outcome()
+//line delegation.duff.yaml:93
+	pair[1].Release()
+	goto leaveConsume
+unwind:
+leaveConsume:
+	// the end
+//line delegation_duff.go:4829
+	return filled, g.end(nil)
+seq:
+	g.point = consume_runningSeq
+	g.source2 = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.source2 = g.source
+	g.armed = true
+	g.armed2 = true
+	// call all
+	source, body, g.allCaller = g.source, body3, consume_atSeq1
+	goto all
+afterSeq1:
+	g.point = consume_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+exit:
+	if !g.armed {
+		goto endIf
+	}
+	g.armed = false
+	// call close
+	delegate, g.closeCaller = g.source2, consume_atSeq2
+	goto close
+afterSeq2:
+	g.point = consume_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf:
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveSeq
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveSeq:
+	// return to the caller
+	g.source = nil
+	g.source2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	goto afterConsume1
+all:
+	g.point = consume_runningAll
+loop3:
+	{
+		item2, err2 := source.Next()
+		if err2 != nil {
+			if runtimelib.StatusOf(err2) == runtimelib.ErrTooDeep {
+				g.unwinding = runtimelib.Throwing(err2)
+				goto unwind3
+			}
+			runtimelib.MustEnd(err2)
+			goto leaveAll
+		}
+		body5, item3 = body, item2
+		closure3 := consume_asConsumeRange1(body5)
+		if closure3 == nil {
+			goto otherwise
+		}
+		// call consumeRange1
+		g.source3 = source
+		g.body = body
+		closure, v, g.consumeRange1Caller = closure3, item3, consume_atAll1
+		goto consumeRange1
+	}
+afterAll1:
+	g.point = consume_runningAll
+	source = g.source3
+	body = g.body
+	body6 = returned2
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	goto endIf2
+otherwise:
+	{
+		closure4 := consume_asConsumeRange2(body5)
+		if closure4 == nil {
+			body6 = body5(item3)
+			goto endIf3
+		}
+		// call consumeRange2
+		g.source3 = source
+		g.body = body
+		closure2, v3, g.consumeRange2Caller = closure4, item3, consume_atAll2
+		goto consumeRange2
+	}
+afterAll2:
+	g.point = consume_runningAll
+	source = g.source3
+	body = g.body
+	body6 = returned2
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+endIf3:
+endIf2:
+	if !body6 {
+		goto leaveAll
+	}
+	goto loop3
+unwind3:
+leaveAll:
+	// return to the caller
+	g.source3 = nil
+	g.body = nil
+	switch g.allCaller {
+	case consume_atConsume2:
+		goto afterConsume2
+	}
+	goto afterSeq1
+yieldFrom:
+	g.point = consume_runningYieldFrom
+	g.result = nil
+	g.delegate2 = nil
+	g.armed3 = false
+	g.armed4 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.result = nil
+	g.delegate2 = g.delegate
+	g.armed3 = true
+	g.armed4 = true
+	item4, err3 = g.delegate.Next()
+loop4:
+	thrown = nil
+	if err3 != nil {
+		goto otherwise2
+	}
+	dst[filled] = item4
+	if filled++; filled >= len(dst) {
+		g.fallible = fallible
+		g.point = consume_atYieldFrom1
+		return filled, nil
+	}
+afterYieldFrom1:
+	g.point = consume_runningYieldFrom
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+	thrown = value
+	goto endIf4
+otherwise2:
+	status = runtimelib.StatusOf(err3)
+	if status != runtimelib.ErrPaused {
+		goto otherwise3
+	}
+	{
+		item := runtimelib.Paused(err3)
+		g.fallible = fallible
+		g.point = consume_atYieldFrom2
+		return filled, item
+	}
+afterYieldFrom2:
+	g.point = consume_runningYieldFrom
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+	thrown = value2
+	goto endIf5
+otherwise3:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise4
+	}
+	// yieldFrom#3
+	g.fallible = fallible
+	g.point = consume_atYieldFrom3
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	g.point = consume_runningYieldFrom
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+	thrown = value3
+	goto endIf6
+otherwise4:
+	// call ended
+	err4, fallible2, g.endedCaller = err3, fallible, consume_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	g.point = consume_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+	g.result = g.delegate
+	goto exit2
+endIf6:
+endIf5:
+endIf4:
+	if thrown != nil {
+		item4, err3 = g.delegate.Throw(thrown)
+	} else {
+		item4, err3 = g.delegate.Next()
+	}
+	goto loop4
+exit2:
+	if !g.armed3 {
+		goto endIf7
+	}
+	g.armed3 = false
+	// call close
+	delegate, g.closeCaller = g.delegate2, consume_atYieldFrom5
+	goto close
+afterYieldFrom5:
+	g.point = consume_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+endIf7:
+	if g.armed4 {
+		g.armed4 = false
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveYieldFrom
+unwind4:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.armed3 = false
+	g.armed4 = false
+	goto afterConsume4
+close:
+	g.point = consume_runningClose
+	if err5 := delegate.Close(); err5 != nil && runtimelib.StatusOf(err5) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err5)
+		goto unwind5
+	}
+	goto leaveClose
+unwind5:
+leaveClose:
+	// return to the caller
+	switch g.closeCaller {
+	case consume_atSeq2:
+		goto afterSeq2
+	}
+	goto afterYieldFrom5
+consumeRange1:
+	g.point = consume_runningConsumeRange1
+	if *closure.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	*closure.exit = -1
+//line delegation.duff.yaml:75
+	dst[filled] = v
+	if filled++; filled >= len(dst) {
+		g.closure = closure
+		g.v = v
+		g.point = consume_atConsumeRange11
+		return filled, nil
+	}
+afterConsumeRange11:
+	g.point = consume_runningConsumeRange1
+	if g.unwinding.Kind != 0 {
+		goto unwind6
+	}
+//line delegation.duff.yaml:76
+	if v == 1 {
+		*closure.exit = 1
+		returned2 = false
+		goto leaveConsumeRange1
+	}
+	*closure.exit = 0
+	returned2 = true
+	goto leaveConsumeRange1
+unwind6:
+	returned2 = false
+leaveConsumeRange1:
+	// return to the caller
+	g.closure = nil
+	goto afterAll1
+consumeRange2:
+	g.point = consume_runningConsumeRange2
+	if *closure2.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	*closure2.exit = -1
+//line delegation.duff.yaml:82
+	dst[filled] = 10 + v3
+	if filled++; filled >= len(dst) {
+		g.closure2 = closure2
+		g.point = consume_atConsumeRange21
+		return filled, nil
+	}
+afterConsumeRange21:
+	g.point = consume_runningConsumeRange2
+	if g.unwinding.Kind != 0 {
+		goto unwind7
+	}
+	*closure2.exit = 1
+	returned2 = false
+	goto leaveConsumeRange2
+unwind7:
+	returned2 = false
+leaveConsumeRange2:
+	// return to the caller
+	g.closure2 = nil
+	goto afterAll2
+ended:
+	g.point = consume_runningEnded
+	{
+		status2 := runtimelib.StatusOf(err4)
+		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err4)
+			goto unwind8
+		}
+		goto leaveEnded
+	}
+unwind8:
+leaveEnded:
+	// return to the caller
+	goto afterYieldFrom4
+}
+
+//line delegation_duff.go:5178
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -4038,10 +5196,13 @@ func (g *Consume) All() iter.Seq[int] {
 // ConsumeSeq ranges over a new Consume each time, and closes it on a break.
 func ConsumeSeq(left *far.Log, right *far.Log) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewConsume(left, right)
-		defer g.Close()
-		g.All()(yield)
+		NewConsume(left, right).rangeOnce(yield)
 	}
+}
+
+func (g *Consume) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -4189,7 +5350,7 @@ func (closure *consume_consumeRange1) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:4193
+//line delegation_duff.go:5354
 
 func (closure *consume_consumeRange1) value() func(int) bool { return closure.call }
 
@@ -4203,7 +5364,7 @@ func (closure *consume_consumeRange2) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:4207
+//line delegation_duff.go:5368
 
 func (closure *consume_consumeRange2) value() func(int) bool { return closure.call }
 

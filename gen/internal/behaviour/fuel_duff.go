@@ -286,9 +286,7 @@ func (g *WorkManual) All() iter.Seq2[struct{}, error] {
 // WorkManualSeq ranges over a new WorkManual each time, and closes it on a break.
 func WorkManualSeq() iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewWorkManual()
-		defer g.Close()
-		g.All()(yield)
+		NewWorkManual().All()(yield)
 	}
 }
 
@@ -715,7 +713,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:719
+//line fuel_duff.go:717
 	g.result = returned
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
@@ -813,7 +811,7 @@ endLoop3:
 	goto afterWorkLoops3
 }
 
-//line fuel_duff.go:817
+//line fuel_duff.go:815
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -959,7 +957,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:963
+//line fuel_duff.go:961
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -1057,7 +1055,7 @@ endLoop3:
 	goto afterWorkLoops3
 }
 
-//line fuel_duff.go:1061
+//line fuel_duff.go:1059
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -1078,9 +1076,7 @@ func (g *WorkLoops) All() iter.Seq2[struct{}, error] {
 // WorkLoopsSeq ranges over a new WorkLoops each time, and closes it on a break.
 func WorkLoopsSeq() iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewWorkLoops()
-		defer g.Close()
-		g.All()(yield)
+		NewWorkLoops().All()(yield)
 	}
 }
 
@@ -1630,7 +1626,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:1634
+//line fuel_duff.go:1630
 	g.result = returned
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
@@ -1728,7 +1724,7 @@ endLoop3:
 	goto afterWorkCalls6
 }
 
-//line fuel_duff.go:1732
+//line fuel_duff.go:1728
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1949,7 +1945,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:1953
+//line fuel_duff.go:1949
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -2047,7 +2043,7 @@ endLoop3:
 	goto afterWorkCalls6
 }
 
-//line fuel_duff.go:2051
+//line fuel_duff.go:2047
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -2068,9 +2064,7 @@ func (g *WorkCalls) All() iter.Seq2[struct{}, error] {
 // WorkCallsSeq ranges over a new WorkCalls each time, and closes it on a break.
 func WorkCallsSeq() iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewWorkCalls()
-		defer g.Close()
-		g.All()(yield)
+		NewWorkCalls().All()(yield)
 	}
 }
 
@@ -2519,7 +2513,7 @@ func (g *WorkOpaque) Next() (struct{}, error) {
 //line fuel.go:40
 		returned = t.sum
 		// the end
-//line fuel_duff.go:2523
+//line fuel_duff.go:2517
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -2564,7 +2558,7 @@ func (g *WorkOpaque) Next() (struct{}, error) {
 	})
 }
 
-//line fuel_duff.go:2568
+//line fuel_duff.go:2562
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2688,7 +2682,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:2692
+//line fuel_duff.go:2686
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -2732,7 +2726,7 @@ endLoop2:
 	goto afterWorkOpaque2
 }
 
-//line fuel_duff.go:2736
+//line fuel_duff.go:2730
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -2753,9 +2747,7 @@ func (g *WorkOpaque) All() iter.Seq2[struct{}, error] {
 // WorkOpaqueSeq ranges over a new WorkOpaque each time, and closes it on a break.
 func WorkOpaqueSeq() iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewWorkOpaque()
-		defer g.Close()
-		g.All()(yield)
+		NewWorkOpaque().All()(yield)
 	}
 }
 
@@ -3187,7 +3179,7 @@ func (g *WorkManualCallee) Next() (struct{}, error) {
 //line fuel.go:40
 		returned = t.sum
 		// the end
-//line fuel_duff.go:3191
+//line fuel_duff.go:3183
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -3257,7 +3249,7 @@ func (g *WorkManualCallee) Next() (struct{}, error) {
 	})
 }
 
-//line fuel_duff.go:3261
+//line fuel_duff.go:3253
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -3395,7 +3387,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:3399
+//line fuel_duff.go:3391
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -3464,7 +3456,7 @@ endLoop2:
 	goto afterWorkManualCallee3
 }
 
-//line fuel_duff.go:3468
+//line fuel_duff.go:3460
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -3485,9 +3477,7 @@ func (g *WorkManualCallee) All() iter.Seq2[struct{}, error] {
 // WorkManualCalleeSeq ranges over a new WorkManualCallee each time, and closes it on a break.
 func WorkManualCalleeSeq() iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewWorkManualCallee()
-		defer g.Close()
-		g.All()(yield)
+		NewWorkManualCallee().All()(yield)
 	}
 }
 
@@ -3918,7 +3908,7 @@ func (g *WorkMethod) Next() (struct{}, error) {
 //line fuel.go:40
 		returned = t.sum
 		// the end
-//line fuel_duff.go:3922
+//line fuel_duff.go:3912
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -3979,7 +3969,7 @@ func (g *WorkMethod) Next() (struct{}, error) {
 	})
 }
 
-//line fuel_duff.go:3983
+//line fuel_duff.go:3973
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -4105,7 +4095,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:4109
+//line fuel_duff.go:4099
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -4165,7 +4155,7 @@ endIf2:
 	goto afterWorkMethod2
 }
 
-//line fuel_duff.go:4169
+//line fuel_duff.go:4159
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -4186,9 +4176,7 @@ func (g *WorkMethod) All() iter.Seq2[struct{}, error] {
 // WorkMethodSeq ranges over a new WorkMethod each time, and closes it on a break.
 func WorkMethodSeq() iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewWorkMethod()
-		defer g.Close()
-		g.All()(yield)
+		NewWorkMethod().All()(yield)
 	}
 }
 
@@ -4579,7 +4567,7 @@ func (g *WorkRaised) Next() (struct{}, error) {
 //line fuel.go:40
 		returned = t.sum
 		// the end
-//line fuel_duff.go:4583
+//line fuel_duff.go:4571
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -4649,7 +4637,7 @@ func (g *WorkRaised) Next() (struct{}, error) {
 	})
 }
 
-//line fuel_duff.go:4653
+//line fuel_duff.go:4641
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -4744,7 +4732,7 @@ again:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:4748
+//line fuel_duff.go:4736
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -4813,7 +4801,7 @@ endLoop2:
 	goto afterWorkRaised2
 }
 
-//line fuel_duff.go:4817
+//line fuel_duff.go:4805
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -4834,9 +4822,7 @@ func (g *WorkRaised) All() iter.Seq2[struct{}, error] {
 // WorkRaisedSeq ranges over a new WorkRaised each time, and closes it on a break.
 func WorkRaisedSeq() iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewWorkRaised()
-		defer g.Close()
-		g.All()(yield)
+		NewWorkRaised().All()(yield)
 	}
 }
 
@@ -5216,7 +5202,7 @@ afterChain1:
 unwind:
 leaveChain:
 	// the end
-//line fuel_duff.go:5220
+//line fuel_duff.go:5206
 	return struct{}{}, g.end(nil)
 chain:
 	g.point = chain_runningChain2
@@ -5408,7 +5394,7 @@ leaveChainFunc1:
 	goto afterChain3
 }
 
-//line fuel_duff.go:5412
+//line fuel_duff.go:5398
 
 // guard gives a panic to the body's defers.
 func (g *Chain) guard() (item struct{}, err error) {
@@ -5428,15 +5414,269 @@ func (g *Chain) guard() (item struct{}, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Chain) Fill(dst []struct{}) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Chain) batch(dst []struct{}) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= chain_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		depth   int
+		i       int
+		closure *chain_chainFunc1
+		index   int
+		depth2  int
+	)
+	if !g.fuelSet {
+		g.SetFuel(runtimelib.MaxFuel)
+	}
+	switch g.point {
+	case chain_start:
+		depth = g.depth
+	case chain_atChain2:
+		i = g.i
+		goto afterChain2
+	case chain_atChainFunc11:
+		closure = g.closure
+		index = g.index
+		goto afterChainFunc11
+	case chain_runningChain:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case chain_runningChain2:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case chain_runningChainFunc1:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = chain_runningChain
+//line fuel.go:44
+	// call chain
+//line fuel.go:44
+	depth2, g.chainCaller = depth, chain_atChain1
+	goto chain
+afterChain1:
+	g.point = chain_runningChain
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto leaveChain
+unwind:
+leaveChain:
+	// the end
+//line fuel_duff.go:5488
+	return filled, g.end(nil)
+chain:
+	g.point = chain_runningChain2
+	g.chainFunc1 = nil
+	g.armed = false
+	g.leaving = false
+	g.pending = runtimelib.Unwind{}
+	{
+		depth3 := runtimelib.Box[int](depth2)
+//line fuel.go:45
+		g.log.Add("enters " + strconv.Itoa(*depth3))
+//line fuel.go:46
+		g.chainFunc1 = (&chain_chainFunc1{depth3}).value()
+		g.armed = true
+//line fuel.go:51
+		if *depth3 <= 0 {
+			goto endIf
+		}
+//line fuel.go:52
+		depth4 := *depth3 - 1
+//line fuel.go:52
+		// call chain
+		if len(g.chainStack) == cap(g.chainStack) && !runtimelib.Grow(&g.chainStack, 4194304) {
+			g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
+			goto unwind2
+		}
+		g.chainStack = g.chainStack[:len(g.chainStack)+1]
+		g.chainStack[len(g.chainStack)-1] = chain_chainFrame{chainCaller: g.chainCaller, chainFunc1: g.chainFunc1, armed: g.armed}
+//line fuel.go:52
+		depth2, g.chainCaller = depth4, chain_atChain12
+		goto chain
+	}
+afterChain12:
+	{
+		top := &g.chainStack[len(g.chainStack)-1]
+		g.chainCaller = top.chainCaller
+		g.chainFunc1 = top.chainFunc1
+		g.armed = top.armed
+		top.chainFunc1 = nil
+		g.chainStack = g.chainStack[:len(g.chainStack)-1]
+	}
+	g.point = chain_runningChain2
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	goto exit
+endIf:
+	i = 0
+loop:
+//line fuel.go:55
+	if i >= 4 {
+		goto endLoop
+	}
+refuel:
+	if g.fuel > 0 {
+		goto endRefuel
+	}
+//line fuel.go:55
+	// chain#2
+	g.i = i
+	g.point = chain_atChain2
+	return filled, runtimelib.ErrPaused
+afterChain2:
+	g.point = chain_runningChain2
+	if g.cleanups > 0 {
+		if g.unwinding.Kind != 0 {
+			g.postponed = runtimelib.Merge(g.postponed, g.unwinding)
+			g.unwinding = runtimelib.Unwind{}
+		}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	goto refuel
+endRefuel:
+	{
+		passes := runtimelib.Strip(uint64(runtimelib.Value[int](4))-uint64(i), g.fuel)
+		stop := i + passes
+		g.fuel -= passes
+//line fuel.go:55
+		for ; i < stop; i++ {
+//line fuel.go:56
+			g.log.Add("pass " + strconv.Itoa(i))
+		}
+		goto loop
+	}
+endLoop:
+exit:
+	if !g.leaving {
+		g.leaving = true
+		g.cleanups++
+	}
+	if !g.armed {
+		goto endIf2
+	}
+	g.armed = false
+	{
+//line fuel.go:46
+		closure2 := chain_asChainFunc1(g.chainFunc1)
+//line fuel.go:46
+		// call chainFunc1
+//line fuel.go:46
+		closure, g.chainFunc1Caller = closure2, chain_atChain3
+		goto chainFunc1
+	}
+afterChain3:
+	g.point = chain_runningChain2
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf2:
+	g.leaving = false
+	g.cleanups--
+	if g.cleanups == 0 {
+		if g.postponed.Kind != 0 {
+			g.pending = runtimelib.Merge(g.pending, g.postponed)
+			g.postponed = runtimelib.Unwind{}
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveChain2
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveChain2:
+	// return to the caller
+	g.chainFunc1 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.leaving = false
+	switch g.chainCaller {
+	case chain_atChain1:
+		goto afterChain1
+	}
+	goto afterChain12
+chainFunc1:
+	g.point = chain_runningChainFunc1
+//line fuel.go:47
+	index = 0
+loop2:
+//line fuel.go:47
+	if index >= 2 {
+		goto endLoop2
+	}
+refuel2:
+	if g.fuel > 0 {
+		goto endRefuel2
+	}
+//line fuel.go:47
+	// chain.func1#1
+	g.closure = closure
+	g.index = index
+	g.point = chain_atChainFunc11
+	return filled, runtimelib.ErrPaused
+afterChainFunc11:
+	g.point = chain_runningChainFunc1
+	if g.cleanups > 0 {
+		if g.unwinding.Kind != 0 {
+			g.postponed = runtimelib.Merge(g.postponed, g.unwinding)
+			g.unwinding = runtimelib.Unwind{}
+		}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	goto refuel2
+endRefuel2:
+	{
+		passes2 := runtimelib.Strip(uint64(runtimelib.Value[int](2))-uint64(index), g.fuel)
+		stop2 := index + passes2
+		g.fuel -= passes2
+//line fuel.go:47
+		for ; index < stop2; index++ {
+//line fuel.go:48
+			g.log.Add("leaves " + strconv.Itoa(*closure.depth))
+		}
+		goto loop2
+	}
+endLoop2:
+	goto leaveChainFunc1
+unwind3:
+leaveChainFunc1:
+	// return to the caller
+	g.closure = nil
+	goto afterChain3
+}
+
+//line fuel_duff.go:5680
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -5457,10 +5697,13 @@ func (g *Chain) All() iter.Seq2[struct{}, error] {
 // ChainSeq ranges over a new Chain each time, and closes it on a break.
 func ChainSeq(log *far.Log, depth int) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewChain(log, depth)
-		defer g.Close()
-		g.All()(yield)
+		NewChain(log, depth).rangeOnce(yield)
 	}
+}
+
+func (g *Chain) rangeOnce(yield func(struct{}, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // SetFuel sets how much work the generator may do before Next reports
@@ -5597,7 +5840,7 @@ func (closure *chain_chainFunc1) call() {
 	panic(runtimelib.Stranded)
 }
 
-//line fuel_duff.go:5601
+//line fuel_duff.go:5844
 
 func (closure *chain_chainFunc1) value() func() { return closure.call }
 
@@ -5957,7 +6200,7 @@ afterChainByCalls1:
 unwind:
 leaveChainByCalls:
 	// the end
-//line fuel_duff.go:5961
+//line fuel_duff.go:6204
 	return struct{}{}, g.end(nil)
 chain:
 	g.point = chainByCalls_runningChain
@@ -6197,7 +6440,7 @@ leaveChainFunc1:
 	goto afterChain5
 }
 
-//line fuel_duff.go:6201
+//line fuel_duff.go:6444
 
 // guard gives a panic to the body's defers.
 func (g *ChainByCalls) guard() (item struct{}, err error) {
@@ -6217,15 +6460,323 @@ func (g *ChainByCalls) guard() (item struct{}, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *ChainByCalls) Fill(dst []struct{}) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *ChainByCalls) batch(dst []struct{}) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= chainByCalls_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		depth   int
+		depth2  *int
+		i       int
+		closure *chainByCalls_chainFunc1
+		index   int
+		depth3  int
+	)
+	if !g.fuelSet {
+		g.SetFuel(runtimelib.MaxFuel)
+	}
+	switch g.point {
+	case chainByCalls_start:
+		depth = g.depth
+	case chainByCalls_atChain1:
+		depth2 = g.depth2
+		goto afterChain1
+	case chainByCalls_atChain3:
+		goto afterChain3
+	case chainByCalls_atChain4:
+		i = g.i
+		goto afterChain4
+	case chainByCalls_atChainFunc11:
+		closure = g.closure
+		index = g.index
+		goto afterChainFunc11
+	case chainByCalls_runningChainByCalls:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case chainByCalls_runningChain:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case chainByCalls_runningChainFunc1:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = chainByCalls_runningChainByCalls
+//line fuel.go:44
+	// call chain
+//line fuel.go:44
+	depth3, g.chainCaller = depth, chainByCalls_atChainByCalls1
+	goto chain
+afterChainByCalls1:
+	g.point = chainByCalls_runningChainByCalls
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto leaveChainByCalls
+unwind:
+leaveChainByCalls:
+	// the end
+//line fuel_duff.go:6540
+	return filled, g.end(nil)
+chain:
+	g.point = chainByCalls_runningChain
+	g.chainFunc1 = nil
+	g.armed = false
+	g.leaving = false
+	g.pending = runtimelib.Unwind{}
+	depth2 = runtimelib.Box[int](depth3)
+//line fuel.go:45
+	g.log.Add("enters " + strconv.Itoa(*depth2))
+//line fuel.go:46
+	g.chainFunc1 = (&chainByCalls_chainFunc1{depth2}).value()
+	g.armed = true
+//line fuel.go:51
+	if *depth2 <= 0 {
+		goto endIf
+	}
+refuel:
+	if g.fuel > 0 {
+		goto endRefuel
+	}
+//line fuel.go:52
+	// chain#1
+	g.depth2 = depth2
+	g.point = chainByCalls_atChain1
+	return filled, runtimelib.ErrPaused
+afterChain1:
+	g.point = chainByCalls_runningChain
+	if g.cleanups > 0 {
+		if g.unwinding.Kind != 0 {
+			g.postponed = runtimelib.Merge(g.postponed, g.unwinding)
+			g.unwinding = runtimelib.Unwind{}
+		}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	goto refuel
+endRefuel:
+	g.fuel--
+	{
+//line fuel.go:52
+		depth4 := *depth2 - 1
+//line fuel.go:52
+		// call chain
+		if len(g.chainStack) == cap(g.chainStack) && !runtimelib.Grow(&g.chainStack, 4194304) {
+			g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
+			goto unwind2
+		}
+		g.chainStack = g.chainStack[:len(g.chainStack)+1]
+		g.chainStack[len(g.chainStack)-1] = chainByCalls_chainFrame{chainCaller: g.chainCaller, chainFunc1: g.chainFunc1, armed: g.armed}
+//line fuel.go:52
+		depth3, g.chainCaller = depth4, chainByCalls_atChain2
+		g.depth2 = nil
+		goto chain
+	}
+afterChain2:
+	{
+		top := &g.chainStack[len(g.chainStack)-1]
+		g.chainCaller = top.chainCaller
+		g.chainFunc1 = top.chainFunc1
+		g.armed = top.armed
+		top.chainFunc1 = nil
+		g.chainStack = g.chainStack[:len(g.chainStack)-1]
+	}
+	g.point = chainByCalls_runningChain
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+refuel2:
+	if g.fuel > 0 {
+		goto endRefuel2
+	}
+//line fuel.go:52
+	// chain#3
+	g.point = chainByCalls_atChain3
+	return filled, runtimelib.ErrPaused
+afterChain3:
+	g.point = chainByCalls_runningChain
+	if g.cleanups > 0 {
+		if g.unwinding.Kind != 0 {
+			g.postponed = runtimelib.Merge(g.postponed, g.unwinding)
+			g.unwinding = runtimelib.Unwind{}
+		}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	goto refuel2
+endRefuel2:
+	g.fuel--
+	goto exit
+endIf:
+	i = 0
+loop:
+//line fuel.go:55
+	if i >= 4 {
+		goto endLoop
+	}
+refuel3:
+	if g.fuel > 0 {
+		goto endRefuel3
+	}
+//line fuel.go:55
+	// chain#4
+	g.i = i
+	g.point = chainByCalls_atChain4
+	return filled, runtimelib.ErrPaused
+afterChain4:
+	g.point = chainByCalls_runningChain
+	if g.cleanups > 0 {
+		if g.unwinding.Kind != 0 {
+			g.postponed = runtimelib.Merge(g.postponed, g.unwinding)
+			g.unwinding = runtimelib.Unwind{}
+		}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	goto refuel3
+endRefuel3:
+	{
+		passes := runtimelib.Strip(uint64(runtimelib.Value[int](4))-uint64(i), g.fuel)
+		stop := i + passes
+		g.fuel -= passes
+//line fuel.go:55
+		for ; i < stop; i++ {
+//line fuel.go:56
+			g.log.Add("pass " + strconv.Itoa(i))
+		}
+		goto loop
+	}
+endLoop:
+exit:
+	if !g.leaving {
+		g.leaving = true
+		g.cleanups++
+	}
+	if !g.armed {
+		goto endIf2
+	}
+	g.armed = false
+	{
+//line fuel.go:46
+		closure2 := chainByCalls_asChainFunc1(g.chainFunc1)
+//line fuel.go:46
+		// call chainFunc1
+//line fuel.go:46
+		closure, g.chainFunc1Caller = closure2, chainByCalls_atChain5
+		g.depth2 = nil
+		goto chainFunc1
+	}
+afterChain5:
+	g.point = chainByCalls_runningChain
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf2:
+	g.leaving = false
+	g.cleanups--
+	if g.cleanups == 0 {
+		if g.postponed.Kind != 0 {
+			g.pending = runtimelib.Merge(g.pending, g.postponed)
+			g.postponed = runtimelib.Unwind{}
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveChain
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveChain:
+	// return to the caller
+	g.depth2 = nil
+	g.chainFunc1 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.leaving = false
+	switch g.chainCaller {
+	case chainByCalls_atChainByCalls1:
+		goto afterChainByCalls1
+	}
+	goto afterChain2
+chainFunc1:
+	g.point = chainByCalls_runningChainFunc1
+//line fuel.go:47
+	index = 0
+loop2:
+//line fuel.go:47
+	if index >= 2 {
+		goto endLoop2
+	}
+refuel4:
+	if g.fuel > 0 {
+		goto endRefuel4
+	}
+//line fuel.go:47
+	// chain.func1#1
+	g.closure = closure
+	g.index = index
+	g.point = chainByCalls_atChainFunc11
+	return filled, runtimelib.ErrPaused
+afterChainFunc11:
+	g.point = chainByCalls_runningChainFunc1
+	if g.cleanups > 0 {
+		if g.unwinding.Kind != 0 {
+			g.postponed = runtimelib.Merge(g.postponed, g.unwinding)
+			g.unwinding = runtimelib.Unwind{}
+		}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	goto refuel4
+endRefuel4:
+	{
+		passes2 := runtimelib.Strip(uint64(runtimelib.Value[int](2))-uint64(index), g.fuel)
+		stop2 := index + passes2
+		g.fuel -= passes2
+//line fuel.go:47
+		for ; index < stop2; index++ {
+//line fuel.go:48
+			g.log.Add("leaves " + strconv.Itoa(*closure.depth))
+		}
+		goto loop2
+	}
+endLoop2:
+	goto leaveChainFunc1
+unwind3:
+leaveChainFunc1:
+	// return to the caller
+	g.closure = nil
+	goto afterChain5
+}
+
+//line fuel_duff.go:6780
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -6246,10 +6797,13 @@ func (g *ChainByCalls) All() iter.Seq2[struct{}, error] {
 // ChainByCallsSeq ranges over a new ChainByCalls each time, and closes it on a break.
 func ChainByCallsSeq(log *far.Log, depth int) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewChainByCalls(log, depth)
-		defer g.Close()
-		g.All()(yield)
+		NewChainByCalls(log, depth).rangeOnce(yield)
 	}
+}
+
+func (g *ChainByCalls) rangeOnce(yield func(struct{}, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // SetFuel sets how much work the generator may do before Next reports
@@ -6387,7 +6941,7 @@ func (closure *chainByCalls_chainFunc1) call() {
 	panic(runtimelib.Stranded)
 }
 
-//line fuel_duff.go:6391
+//line fuel_duff.go:6945
 
 func (closure *chainByCalls_chainFunc1) value() func() { return closure.call }
 
@@ -6813,7 +7367,7 @@ unwind:
 	goto exit
 leaveEvens:
 	// the end
-//line fuel_duff.go:6817
+//line fuel_duff.go:7371
 	return 0, g.end(nil)
 }
 
@@ -6835,14 +7389,161 @@ func (g *Evens) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Evens) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Evens) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= evens_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		i     int
+		index int
+	)
+	if !g.fuelSet {
+		g.SetFuel(runtimelib.MaxFuel)
+	}
+	switch g.point {
+	case evens_start:
+	case evens_atEvens1:
+		i = g.i
+		goto afterEvens1
+	case evens_atEvens2:
+		i = g.i
+		goto afterEvens2
+	case evens_atEvens3:
+		index = g.i
+		goto afterEvens3
+	case evens_runningEvens:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = evens_runningEvens
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+//line fuel.go:64
+	i = 1
+loop:
+refuel:
+	if g.fuel > 0 || g.stopping {
+		goto endRefuel
+	}
+//line fuel.go:64
+	// Evens#1
+	g.i = i
+	g.point = evens_atEvens1
+	return filled, runtimelib.ErrPaused
+afterEvens1:
+	g.point = evens_runningEvens
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto refuel
+endRefuel:
+	g.fuel--
+//line fuel.go:65
+	if i%2 != 0 {
+		goto endIf
+	}
+//line fuel.go:65
+	dst[filled] = i
+	if filled++; filled >= len(dst) {
+		g.i = i
+		g.point = evens_atEvens2
+		return filled, nil
+	}
+afterEvens2:
+	g.point = evens_runningEvens
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line fuel.go:65
+	if g.stopping {
+//line fuel.go:66
+		goto endLoop
+	}
+endIf:
+//line fuel.go:64
+	i++
+	goto loop
+endLoop:
+//line fuel.go:69
+	index = 0
+loop2:
+//line fuel.go:69
+	if index >= 3 {
+		goto endLoop2
+	}
+refuel2:
+	if g.fuel > 0 || g.stopping {
+		goto endRefuel2
+	}
+//line fuel.go:69
+	// Evens#3
+	g.i = index
+	g.point = evens_atEvens3
+	return filled, runtimelib.ErrPaused
+afterEvens3:
+	g.point = evens_runningEvens
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto refuel2
+endRefuel2:
+	{
+		passes := runtimelib.Strip(uint64(runtimelib.Value[int](3))-uint64(index), g.fuel)
+		stop := index + passes
+		g.fuel -= passes
+//line fuel.go:69
+		for ; index < stop; index++ {
+//line fuel.go:70
+			g.log.Add("tidies")
+		}
+		goto loop2
+	}
+endLoop2:
+exit:
+	if g.armed {
+		g.armed = false
+//line fuel.go:63
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add("deferred")
+				panic(panicked)
+			})
+		} else {
+//line fuel.go:63
+			g.log.Add("deferred")
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveEvens
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveEvens:
+	// the end
+//line fuel_duff.go:7546
+	return filled, g.end(nil)
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -6864,10 +7565,13 @@ func (g *Evens) All() iter.Seq2[int, error] {
 // EvensSeq ranges over a new Evens each time, and closes it on a break.
 func EvensSeq(log *far.Log) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewEvens(log)
-		defer g.Close()
-		g.All()(yield)
+		NewEvens(log).rangeOnce(yield)
 	}
+}
+
+func (g *Evens) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // SetFuel sets how much work the generator may do before Next reports
@@ -7176,7 +7880,7 @@ func (g *Apart) Next() (struct{}, error) {
 		goto paid
 	afterApart1:
 		// the end
-//line fuel_duff.go:7180
+//line fuel_duff.go:7884
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
 	paid:
@@ -7216,7 +7920,7 @@ func (g *Apart) Next() (struct{}, error) {
 	})
 }
 
-//line fuel_duff.go:7220
+//line fuel_duff.go:7924
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -7256,7 +7960,7 @@ func (g *Apart) Fill(dst []struct{}) (int, error) {
 	goto paid
 afterApart1:
 	// the end
-//line fuel_duff.go:7260
+//line fuel_duff.go:7964
 	g.fuel = fuel
 	return filled, g.end(nil)
 paid:
@@ -7295,7 +7999,7 @@ endLoop:
 	goto afterApart1
 }
 
-//line fuel_duff.go:7299
+//line fuel_duff.go:8003
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -7316,9 +8020,7 @@ func (g *Apart) All() iter.Seq2[struct{}, error] {
 // ApartSeq ranges over a new Apart each time, and closes it on a break.
 func ApartSeq() iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewApart()
-		defer g.Close()
-		g.All()(yield)
+		NewApart().All()(yield)
 	}
 }
 
@@ -7413,7 +8115,7 @@ func (g *Apart) free() {
 	}
 }
 
-//line fuel_duff.go:7417
+//line fuel_duff.go:8119
 
 // apart_version identifies the code and the types that snapshots of Apart depend on.
 const apart_version = 0x6091d3945fceda8e
@@ -7667,7 +8369,7 @@ func (g *Gauge) Next() (int, error) {
 		return value4, nil
 	afterGauge6:
 		// the end
-//line fuel_duff.go:7671
+//line fuel_duff.go:8373
 		g.fuel = fuel
 		return 0, g.end(nil)
 	})
@@ -7774,7 +8476,7 @@ afterGauge5:
 	}
 afterGauge6:
 	// the end
-//line fuel_duff.go:7778
+//line fuel_duff.go:8480
 	g.fuel = fuel
 	return filled, g.end(nil)
 }
@@ -7798,9 +8500,7 @@ func (g *Gauge) All() iter.Seq2[int, error] {
 // GaugeSeq ranges over a new Gauge each time, and closes it on a break.
 func GaugeSeq() iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewGauge()
-		defer g.Close()
-		g.All()(yield)
+		NewGauge().All()(yield)
 	}
 }
 
@@ -8114,7 +8814,7 @@ func (g *Meter) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line fuel_duff.go:8118
+//line fuel_duff.go:8818
 		g.fuel = fuel
 		return 0, g.end(nil)
 	})
@@ -8226,7 +8926,7 @@ afterMeter3:
 	goto loop
 endLoop:
 	// the end
-//line fuel_duff.go:8230
+//line fuel_duff.go:8930
 	g.fuel = fuel
 	return filled, g.end(nil)
 }
@@ -8250,9 +8950,7 @@ func (g *Meter) All() iter.Seq2[int, error] {
 // MeterSeq ranges over a new Meter each time, and closes it on a break.
 func MeterSeq(n int) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewMeter(n)
-		defer g.Close()
-		g.All()(yield)
+		NewMeter(n).All()(yield)
 	}
 }
 
@@ -9237,7 +9935,7 @@ endSwitch:
 unwind:
 leaveTank:
 	// the end
-//line fuel_duff.go:9241
+//line fuel_duff.go:9939
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = tank_runningYieldFrom
@@ -10173,7 +10871,7 @@ leaveTankRange1:
 	goto afterAllErr22
 }
 
-//line fuel_duff.go:10177
+//line fuel_duff.go:10875
 
 // guard gives a panic to the body's defers.
 func (g *Tank) guard() (item int, err error) {
@@ -10201,15 +10899,1506 @@ func (g *Tank) waiting() bool {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Tank) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Tank) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= tank_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	var (
+		way          string
+		n            int
+		held         *far.Meter
+		items2       []int
+		index        int
+		fallible     bool
+		fallible2    bool
+		inner        *far.Meter
+		passOn       bool
+		inner3       *Meter
+		passOn3      bool
+		closure      *tank_tankRange2
+		closure2     *tank_tankRange3
+		inner4       *Meter
+		passOn4      bool
+		inner5       *far.Meter
+		passOn5      bool
+		returned     *Meter
+		yieldFrom    *Meter
+		yieldFrom2   *Meter
+		returned2    *far.Meter
+		yieldFrom3   *far.Meter
+		exit         *int
+		body3        func(int, error) bool
+		exit2        *int
+		source       *far.Meter
+		body         func(int, error) bool
+		returned3    int
+		v            int
+		returned4    error
+		err2         error
+		sharedNext   int
+		sharedNext2  error
+		items        []int
+		inner2       *far.Meter
+		passOn2      bool
+		dst2         []int
+		filled3      int
+		item2        int
+		err3         error
+		thrown       error
+		value        error
+		status       runtimelib.Status
+		value2       error
+		value3       error
+		err4         error
+		fallible3    bool
+		inner7       *Meter
+		passOn6      bool
+		thrown2      error
+		sharedThrow  int
+		sharedThrow2 error
+		sharedNext3  int
+		sharedNext4  error
+		delegate3    *Meter
+		item3        int
+		err5         error
+		thrown3      error
+		value4       error
+		status2      runtimelib.Status
+		value5       error
+		value6       error
+		inner8       *far.Meter
+		passOn7      bool
+		thrown4      error
+		sharedThrow3 int
+		sharedThrow4 error
+		sharedNext5  int
+		sharedNext6  error
+		delegate4    *far.Meter
+		source2      *Meter
+		item4        int
+		err6         error
+		last         bool
+		body5        func(int, error) bool
+		item5        int
+		err7         error
+		v3           int
+		returned5    bool
+		body6        bool
+		v4           int
+		value7       int
+		filled2      int
+		item7        int
+		err9         error
+		value8       int
+		value9       int
+		item10       int
+		err12        error
+		sharedRest   int
+		sharedRest2  error
+		value10      int
+		item12       int
+		err15        error
+		sharedRest3  int
+		sharedRest4  error
+		item13       int
+		err17        error
+		last2        bool
+		v5           int
+		tankRange1   bool
+		sharedNext7  int
+		sharedNext8  error
+		sharedNext9  int
+		sharedNext10 error
+	)
+	if !g.fuelSet {
+		g.SetFuel(runtimelib.MaxFuel)
+	}
+	switch g.point {
+	case tank_start:
+		way = g.way
+		n = g.n
+	case tank_atTank8:
+		held = g.held
+		goto afterTank8
+	case tank_atTank11:
+		items2 = g.items
+		index = g.n
+		goto afterTank11
+	case tank_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case tank_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	case tank_atYieldFrom4:
+		fallible = g.fallible
+		goto afterYieldFrom4
+	case tank_atYieldFrom22:
+		fallible2 = g.fallible2
+		goto afterYieldFrom22
+	case tank_atYieldFrom32:
+		fallible2 = g.fallible2
+		goto afterYieldFrom32
+	case tank_atYieldFrom42:
+		fallible2 = g.fallible2
+		goto afterYieldFrom42
+	case tank_atSharedNext1:
+		inner = g.inner
+		passOn = g.passOn
+		goto afterSharedNext1
+	case tank_atSharedNext12:
+		inner3 = g.inner3
+		passOn3 = g.passOn3
+		goto afterSharedNext12
+	case tank_atTankRange21:
+		closure = g.closure
+		goto afterTankRange21
+	case tank_atTankRange31:
+		closure2 = g.closure2
+		goto afterTankRange31
+	case tank_atSharedRest1:
+		inner4 = g.inner4
+		passOn4 = g.passOn4
+		goto afterSharedRest1
+	case tank_atSharedRest12:
+		inner5 = g.inner5
+		passOn5 = g.passOn5
+		goto afterSharedRest12
+	case tank_atTankRange11:
+		goto afterTankRange11
+	case tank_runningTank:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningYieldFrom:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningYieldFrom2:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningSeqErr:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningSeqErr2:
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningAllErr:
+		if g.unwinding.Kind != 0 {
+			goto unwind6
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningSharedNext:
+		if g.unwinding.Kind != 0 {
+			goto unwind7
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningSharedFill:
+		if g.unwinding.Kind != 0 {
+			goto unwind8
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningSharedNext2:
+		if g.unwinding.Kind != 0 {
+			goto unwind9
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningEnded:
+		if g.unwinding.Kind != 0 {
+			goto unwind10
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningSharedThrow:
+		if g.unwinding.Kind != 0 {
+			goto unwind11
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind12
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningSharedThrow2:
+		if g.unwinding.Kind != 0 {
+			goto unwind13
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningClose2:
+		if g.unwinding.Kind != 0 {
+			goto unwind14
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningAllErr2:
+		if g.unwinding.Kind != 0 {
+			goto unwind15
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningTankRange2:
+		if g.unwinding.Kind != 0 {
+			goto unwind16
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningTankRange3:
+		if g.unwinding.Kind != 0 {
+			goto unwind17
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningSharedRest:
+		if g.unwinding.Kind != 0 {
+			goto unwind18
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningSharedRest2:
+		if g.unwinding.Kind != 0 {
+			goto unwind19
+		}
+		return filled, runtimelib.ErrRunning
+	case tank_runningTankRange1:
+		if g.unwinding.Kind != 0 {
+			goto unwind20
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = tank_runningTank
+//line fuel.duff.yaml:56
+	switch way {
+//line fuel.duff.yaml:57
+	case "delegate":
+		goto branch
+//line fuel.duff.yaml:59
+	case "held":
+		goto branch2
+//line fuel.duff.yaml:62
+	case "far":
+		goto branch3
+//line fuel.duff.yaml:64
+	case "range":
+		goto branch4
+//line fuel.duff.yaml:68
+	case "far range":
+		goto branch5
+//line fuel.duff.yaml:72
+	case "All":
+		goto branch6
+//line fuel.duff.yaml:76
+	case "Next":
+		goto branch7
+//line fuel.duff.yaml:81
+	case "Fill":
+		goto branch8
+	default:
+		goto endSwitch
+	}
+branch:
+	{
+//line fuel.duff.yaml:58
+		delegate := runtimelib.Nest[*Meter](NewMeter(n), g.nesting+1)
+//line fuel.duff.yaml:58
+		// call yieldFrom
+//line fuel.duff.yaml:58
+		g.delegate, fallible, g.yieldFromCaller = delegate, false, tank_atTank1
+		g.way = ""
+		goto yieldFrom
+	}
+afterTank1:
+	g.point = tank_runningTank
+	yieldFrom = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line fuel.duff.yaml:58
+	yieldFrom.Outcome()
+	goto endSwitch
+branch2:
+	{
+//line fuel.duff.yaml:60
+		held2 := runtimelib.Nest[*Meter](NewMeter(n), g.nesting+1)
+//line fuel.duff.yaml:61
+		// call yieldFrom
+//line fuel.duff.yaml:61
+		g.delegate, fallible, g.yieldFromCaller = held2, false, tank_atTank2
+		g.way = ""
+		goto yieldFrom
+	}
+afterTank2:
+	g.point = tank_runningTank
+	yieldFrom2 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line fuel.duff.yaml:61
+	yieldFrom2.Outcome()
+	goto endSwitch
+branch3:
+	{
+//line fuel.duff.yaml:63
+		delegate2 := far.NewMeter(n)
+//line fuel.duff.yaml:63
+		// call yieldFrom2
+//line fuel.duff.yaml:63
+		g.delegate3, fallible2, g.yieldFromCaller2 = delegate2, false, tank_atTank3
+		g.way = ""
+		goto yieldFrom2
+	}
+afterTank3:
+	g.point = tank_runningTank
+	yieldFrom3 = returned2
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line fuel.duff.yaml:63
+	yieldFrom3.Outcome()
+	goto endSwitch
+branch4:
+	g.exit = 0
+	{
+//line fuel.duff.yaml:65
+		source3 := runtimelib.Nest[*Meter](NewMeter(n), g.nesting+1)
+//line fuel.duff.yaml:65
+		// call seqErr
+//line fuel.duff.yaml:65
+		g.source, g.seqErrCaller = source3, tank_atTank4
+		g.way = ""
+		goto seqErr
+	}
+afterTank4:
+	g.point = tank_runningTank
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if g.exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	g.exit = 1
+	goto endSwitch
+branch5:
+	exit = runtimelib.Box[int](0)
+	{
+//line fuel.duff.yaml:69
+		source4, body2 := far.NewMeter(n), (&tank_tankRange2{exit}).value()
+//line fuel.duff.yaml:69
+		// call seqErr2
+		g.exit2 = exit
+//line fuel.duff.yaml:69
+		g.source3, body3, g.seqErrCaller2 = source4, body2, tank_atTank5
+		g.way = ""
+		goto seqErr2
+	}
+afterTank5:
+	g.point = tank_runningTank
+	exit = g.exit2
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if *exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	*exit = 1
+	goto endSwitch
+branch6:
+	exit2 = runtimelib.Box[int](0)
+	{
+//line fuel.duff.yaml:73
+		source5, body4 := far.NewMeter(n), (&tank_tankRange3{exit2}).value()
+//line fuel.duff.yaml:73
+		// call allErr
+		g.exit2 = exit2
+//line fuel.duff.yaml:73
+		source, body, g.allErrCaller = source5, body4, tank_atTank6
+		g.way = ""
+		goto allErr
+	}
+afterTank6:
+	g.point = tank_runningTank
+	exit2 = g.exit2
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if *exit2 == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	*exit2 = 1
+	goto endSwitch
+branch7:
+//line fuel.duff.yaml:77
+	held = far.NewMeter(n)
+//line fuel.duff.yaml:78
+	// call sharedNext
+	g.held = held
+//line fuel.duff.yaml:78
+	inner, passOn, g.sharedNextCaller = held, true, tank_atTank7
+	g.way = ""
+	goto sharedNext
+afterTank7:
+	g.point = tank_runningTank
+	held = g.held
+	v = returned3
+	err2 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+loop:
+//line fuel.duff.yaml:78
+	if err2 != nil {
+		goto endLoop
+	}
+//line fuel.duff.yaml:79
+	dst[filled] = v
+	if filled++; filled >= len(dst) {
+		g.point = tank_atTank8
+		return filled, nil
+	}
+afterTank8:
+	g.point = tank_runningTank
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line fuel.duff.yaml:78
+	// call sharedNext
+//line fuel.duff.yaml:78
+	inner, passOn, g.sharedNextCaller = held, true, tank_atTank9
+	goto sharedNext
+afterTank9:
+	g.point = tank_runningTank
+	held = g.held
+	sharedNext = returned3
+	sharedNext2 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line fuel.duff.yaml:78
+	v, err2 = sharedNext, sharedNext2
+	goto loop
+endLoop:
+	goto endSwitch
+branch8:
+//line fuel.duff.yaml:82
+	items = make([]int, n+1)
+	{
+//line fuel.duff.yaml:83
+		inner6 := far.NewMeter(n)
+//line fuel.duff.yaml:83
+		// call sharedFill
+		g.items = items
+//line fuel.duff.yaml:83
+		inner2, passOn2, dst2, g.sharedFillCaller = inner6, true, items, tank_atTank10
+		g.way = ""
+		goto sharedFill
+	}
+afterTank10:
+	g.point = tank_runningTank
+	items = g.items
+	filled3 = returned3
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line fuel.duff.yaml:84
+	items2 = items[:filled3]
+//line fuel.duff.yaml:84
+	index = 0
+loop2:
+//line fuel.duff.yaml:84
+	if index >= len(items2) {
+		goto endLoop2
+	}
+	{
+//line fuel.duff.yaml:84
+		v2 := items2[index]
+//line fuel.duff.yaml:85
+		dst[filled] = v2
+		if filled++; filled >= len(dst) {
+			g.items = items2
+			g.n = index
+			g.point = tank_atTank11
+			return filled, nil
+		}
+	}
+afterTank11:
+	g.point = tank_runningTank
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	index++
+	goto loop2
+endLoop2:
+endSwitch:
+	goto leaveTank
+unwind:
+leaveTank:
+	// the end
+//line fuel_duff.go:11456
+	return filled, g.end(nil)
+yieldFrom:
+	g.point = tank_runningYieldFrom
+	g.result = nil
+	g.delegate2 = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.delegate2 = g.delegate
+	g.armed = true
+	g.armed2 = true
+	// call sharedNext2
+	g.fallible = fallible
+	inner3, passOn3, g.sharedNextCaller2 = g.delegate, false, tank_atYieldFrom1
+	goto sharedNext2
+afterYieldFrom1:
+	g.point = tank_runningYieldFrom
+	fallible = g.fallible
+	item2 = returned3
+	err3 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+loop3:
+	thrown = nil
+	if err3 != nil {
+		goto otherwise
+	}
+	dst[filled] = item2
+	if filled++; filled >= len(dst) {
+		g.point = tank_atYieldFrom2
+		return filled, nil
+	}
+afterYieldFrom2:
+	g.point = tank_runningYieldFrom
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value
+	goto endIf
+otherwise:
+	status = runtimelib.StatusOf(err3)
+	if status != runtimelib.ErrPaused {
+		goto otherwise2
+	}
+	{
+		item := runtimelib.Paused(err3)
+		g.point = tank_atYieldFrom3
+		return filled, item
+	}
+afterYieldFrom3:
+	g.point = tank_runningYieldFrom
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value2
+	goto endIf2
+otherwise2:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise3
+	}
+	// yieldFrom#4
+	g.point = tank_atYieldFrom4
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom4:
+	g.point = tank_runningYieldFrom
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value3
+	goto endIf3
+otherwise3:
+	// call ended
+	err4, fallible3, g.endedCaller = err3, fallible, tank_atYieldFrom5
+	goto ended
+afterYieldFrom5:
+	g.point = tank_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	g.result = g.delegate
+	goto exit
+endIf3:
+endIf2:
+endIf:
+	if thrown == nil {
+		goto otherwise4
+	}
+	// call sharedThrow
+	inner7, passOn6, thrown2, g.sharedThrowCaller = g.delegate, false, thrown, tank_atYieldFrom6
+	goto sharedThrow
+afterYieldFrom6:
+	g.point = tank_runningYieldFrom
+	fallible = g.fallible
+	sharedThrow = returned3
+	sharedThrow2 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	item2, err3 = sharedThrow, sharedThrow2
+	goto endIf4
+otherwise4:
+	// call sharedNext2
+	inner3, passOn3, g.sharedNextCaller2 = g.delegate, false, tank_atYieldFrom7
+	goto sharedNext2
+afterYieldFrom7:
+	g.point = tank_runningYieldFrom
+	fallible = g.fallible
+	sharedNext3 = returned3
+	sharedNext4 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	item2, err3 = sharedNext3, sharedNext4
+endIf4:
+	goto loop3
+exit:
+	if !g.armed {
+		goto endIf5
+	}
+	g.armed = false
+	// call close
+	delegate3, g.closeCaller = g.delegate2, tank_atYieldFrom8
+	goto close
+afterYieldFrom8:
+	g.point = tank_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf5:
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveYieldFrom
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	switch g.yieldFromCaller {
+	case tank_atTank1:
+		goto afterTank1
+	}
+	goto afterTank2
+yieldFrom2:
+	g.point = tank_runningYieldFrom2
+	g.result2 = nil
+	g.delegate4 = nil
+	g.armed3 = false
+	g.armed4 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.result2 = nil
+	g.delegate4 = g.delegate3
+	g.armed3 = true
+	g.armed4 = true
+	// call sharedNext
+	g.fallible2 = fallible2
+	inner, passOn, g.sharedNextCaller = g.delegate3, false, tank_atYieldFrom12
+	goto sharedNext
+afterYieldFrom12:
+	g.point = tank_runningYieldFrom2
+	fallible2 = g.fallible2
+	item3 = returned3
+	err5 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+loop4:
+	thrown3 = nil
+	if err5 != nil {
+		goto otherwise5
+	}
+	dst[filled] = item3
+	if filled++; filled >= len(dst) {
+		g.point = tank_atYieldFrom22
+		return filled, nil
+	}
+afterYieldFrom22:
+	g.point = tank_runningYieldFrom2
+	value4 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value4 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	thrown3 = value4
+	goto endIf6
+otherwise5:
+	status2 = runtimelib.StatusOf(err5)
+	if status2 != runtimelib.ErrPaused {
+		goto otherwise6
+	}
+	{
+		item := runtimelib.Paused(err5)
+		g.point = tank_atYieldFrom32
+		return filled, item
+	}
+afterYieldFrom32:
+	g.point = tank_runningYieldFrom2
+	value5 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value5 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	thrown3 = value5
+	goto endIf7
+otherwise6:
+	if status2 != runtimelib.ErrNeedInput {
+		goto otherwise7
+	}
+	// yieldFrom#4
+	g.point = tank_atYieldFrom42
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom42:
+	g.point = tank_runningYieldFrom2
+	value6 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value6 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	thrown3 = value6
+	goto endIf8
+otherwise7:
+	// call ended
+	err4, fallible3, g.endedCaller = err5, fallible2, tank_atYieldFrom52
+	goto ended
+afterYieldFrom52:
+	g.point = tank_runningYieldFrom2
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	g.result2 = g.delegate3
+	goto exit2
+endIf8:
+endIf7:
+endIf6:
+	if thrown3 == nil {
+		goto otherwise8
+	}
+	// call sharedThrow2
+	inner8, passOn7, thrown4, g.sharedThrowCaller2 = g.delegate3, false, thrown3, tank_atYieldFrom62
+	goto sharedThrow2
+afterYieldFrom62:
+	g.point = tank_runningYieldFrom2
+	fallible2 = g.fallible2
+	sharedThrow3 = returned3
+	sharedThrow4 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	item3, err5 = sharedThrow3, sharedThrow4
+	goto endIf9
+otherwise8:
+	// call sharedNext
+	inner, passOn, g.sharedNextCaller = g.delegate3, false, tank_atYieldFrom72
+	goto sharedNext
+afterYieldFrom72:
+	g.point = tank_runningYieldFrom2
+	fallible2 = g.fallible2
+	sharedNext5 = returned3
+	sharedNext6 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	item3, err5 = sharedNext5, sharedNext6
+endIf9:
+	goto loop4
+exit2:
+	if !g.armed3 {
+		goto endIf10
+	}
+	g.armed3 = false
+	// call close2
+	delegate4, g.closeCaller2 = g.delegate4, tank_atYieldFrom82
+	goto close2
+afterYieldFrom82:
+	g.point = tank_runningYieldFrom2
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+endIf10:
+	if g.armed4 {
+		g.armed4 = false
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	returned2 = g.result2
+	goto leaveYieldFrom2
+unwind3:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveYieldFrom2:
+	// return to the caller
+	g.delegate3 = nil
+	g.result2 = nil
+	g.delegate4 = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.armed3 = false
+	g.armed4 = false
+	goto afterTank3
+seqErr:
+	g.point = tank_runningSeqErr
+	g.source2 = nil
+	g.armed5 = false
+	g.armed6 = false
+	g.pending3 = runtimelib.Unwind{}
+	g.source2 = g.source
+	g.armed5 = true
+	g.armed6 = true
+	// call allErr2
+	source2, g.allErrCaller2 = g.source, tank_atSeqErr1
+	goto allErr2
+afterSeqErr1:
+	g.point = tank_runningSeqErr
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+exit3:
+	if !g.armed5 {
+		goto endIf11
+	}
+	g.armed5 = false
+	// call close
+	delegate3, g.closeCaller = g.source2, tank_atSeqErr2
+	goto close
+afterSeqErr2:
+	g.point = tank_runningSeqErr
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+endIf11:
+	if g.armed6 {
+		g.armed6 = false
+	}
+	if g.pending3.Kind != 0 {
+		g.unwinding = g.pending3
+		g.pending3 = runtimelib.Unwind{}
+	}
+	goto leaveSeqErr
+unwind4:
+	g.pending3 = runtimelib.Merge(g.pending3, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit3
+leaveSeqErr:
+	// return to the caller
+	g.source = nil
+	g.source2 = nil
+	g.pending3 = runtimelib.Unwind{}
+	g.armed5 = false
+	g.armed6 = false
+	goto afterTank4
+seqErr2:
+	g.point = tank_runningSeqErr2
+	g.source4 = nil
+	g.armed7 = false
+	g.armed8 = false
+	g.pending4 = runtimelib.Unwind{}
+	g.source4 = g.source3
+	g.armed7 = true
+	g.armed8 = true
+	// call allErr
+	source, body, g.allErrCaller = g.source3, body3, tank_atSeqErr12
+	goto allErr
+afterSeqErr12:
+	g.point = tank_runningSeqErr2
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+exit4:
+	if !g.armed7 {
+		goto endIf12
+	}
+	g.armed7 = false
+	// call close2
+	delegate4, g.closeCaller2 = g.source4, tank_atSeqErr22
+	goto close2
+afterSeqErr22:
+	g.point = tank_runningSeqErr2
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+endIf12:
+	if g.armed8 {
+		g.armed8 = false
+	}
+	if g.pending4.Kind != 0 {
+		g.unwinding = g.pending4
+		g.pending4 = runtimelib.Unwind{}
+	}
+	goto leaveSeqErr2
+unwind5:
+	g.pending4 = runtimelib.Merge(g.pending4, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit4
+leaveSeqErr2:
+	// return to the caller
+	g.source3 = nil
+	g.source4 = nil
+	g.pending4 = runtimelib.Unwind{}
+	g.armed7 = false
+	g.armed8 = false
+	goto afterTank5
+allErr:
+	g.point = tank_runningAllErr
+loop5:
+	// call sharedNext
+	g.source5 = source
+	g.body = body
+	inner, passOn, g.sharedNextCaller = source, true, tank_atAllErr1
+	goto sharedNext
+afterAllErr1:
+	g.point = tank_runningAllErr
+	source = g.source5
+	body = g.body
+	item4 = returned3
+	err6 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind6
+	}
+	{
+		status3 := runtimelib.StatusOf(err6)
+		if status3 == runtimelib.ErrStopIteration {
+			goto leaveAllErr
+		}
+		last = status3 != runtimelib.OK && status3 != runtimelib.ErrPaused
+		body5, item5, err7 = body, item4, err6
+		closure3 := tank_asTankRange2(body5)
+		if closure3 == nil {
+			goto otherwise9
+		}
+		// call tankRange2
+		g.last = last
+		closure, v3, g.tankRange2Caller = closure3, item5, tank_atAllErr2
+		goto tankRange2
+	}
+afterAllErr2:
+	g.point = tank_runningAllErr
+	source = g.source5
+	body = g.body
+	last = g.last
+	body6 = returned5
+	if g.unwinding.Kind != 0 {
+		goto unwind6
+	}
+	goto endIf13
+otherwise9:
+	{
+		closure4 := tank_asTankRange3(body5)
+		if closure4 == nil {
+			body6 = body5(item5, err7)
+			goto endIf14
+		}
+		// call tankRange3
+		g.last = last
+		closure2, v4, g.tankRange3Caller = closure4, item5, tank_atAllErr3
+		goto tankRange3
+	}
+afterAllErr3:
+	g.point = tank_runningAllErr
+	source = g.source5
+	body = g.body
+	last = g.last
+	body6 = returned5
+	if g.unwinding.Kind != 0 {
+		goto unwind6
+	}
+endIf14:
+endIf13:
+	if !body6 || last {
+		goto leaveAllErr
+	}
+	goto loop5
+unwind6:
+leaveAllErr:
+	// return to the caller
+	g.source5 = nil
+	g.body = nil
+	switch g.allErrCaller {
+	case tank_atTank6:
+		goto afterTank6
+	}
+	goto afterSeqErr12
+sharedNext:
+	g.point = tank_runningSharedNext
+loop6:
+	value7 = g.fuel
+	inner.SetFuel(value7)
+	{
+		item6, err8 := inner.Next()
+		g.fuel = runtimelib.Spend(runtimelib.Reclaim[*far.Meter](inner), 0)
+		if !passOn || runtimelib.StatusOf(err8) != runtimelib.ErrPaused {
+			returned3, returned4 = item6, err8
+			goto leaveSharedNext
+		}
+		{
+			item := runtimelib.Paused(err8)
+			g.inner = inner
+			g.passOn = passOn
+			g.point = tank_atSharedNext1
+			return filled, item
+		}
+	}
+afterSharedNext1:
+	g.point = tank_runningSharedNext
+	if g.unwinding.Kind != 0 {
+		goto unwind7
+	}
+	goto loop6
+unwind7:
+	returned3, returned4 = 0, nil
+leaveSharedNext:
+	// return to the caller
+	g.inner = nil
+	switch g.sharedNextCaller {
+	case tank_atTank7:
+		goto afterTank7
+	case tank_atTank9:
+		goto afterTank9
+	case tank_atYieldFrom12:
+		goto afterYieldFrom12
+	case tank_atYieldFrom72:
+		goto afterYieldFrom72
+	case tank_atAllErr1:
+		goto afterAllErr1
+	case tank_atSharedFill1:
+		goto afterSharedFill1
+	}
+	goto afterSharedRest2
+sharedFill:
+	g.point = tank_runningSharedFill
+	filled2 = 0
+loop7:
+	if filled2 >= len(dst2) {
+		goto endLoop3
+	}
+	// call sharedNext
+	g.inner2 = inner2
+	g.passOn2 = passOn2
+	g.dst = dst2
+	g.filled = filled2
+	inner, passOn, g.sharedNextCaller = inner2, passOn2, tank_atSharedFill1
+	goto sharedNext
+afterSharedFill1:
+	g.point = tank_runningSharedFill
+	inner2 = g.inner2
+	passOn2 = g.passOn2
+	dst2 = g.dst
+	filled2 = g.filled
+	item7 = returned3
+	err9 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind8
+	}
+	if err9 != nil {
+		returned3, returned4 = filled2, err9
+		goto leaveSharedFill
+	}
+	dst2[filled2] = item7
+	filled2++
+	goto loop7
+endLoop3:
+	returned3, returned4 = len(dst2), nil
+	goto leaveSharedFill
+unwind8:
+	returned3, returned4 = 0, nil
+leaveSharedFill:
+	// return to the caller
+	g.inner2 = nil
+	g.dst = nil
+	goto afterTank10
+sharedNext2:
+	g.point = tank_runningSharedNext2
+loop8:
+	value8 = g.fuel
+	inner3.SetFuel(value8)
+	{
+		item8, err10 := inner3.Next()
+		g.fuel = runtimelib.Spend(runtimelib.Reclaim[*Meter](inner3), 0)
+		if !passOn3 || runtimelib.StatusOf(err10) != runtimelib.ErrPaused {
+			returned3, returned4 = item8, err10
+			goto leaveSharedNext2
+		}
+		{
+			item := runtimelib.Paused(err10)
+			g.inner3 = inner3
+			g.passOn3 = passOn3
+			g.point = tank_atSharedNext12
+			return filled, item
+		}
+	}
+afterSharedNext12:
+	g.point = tank_runningSharedNext2
+	if g.unwinding.Kind != 0 {
+		goto unwind9
+	}
+	goto loop8
+unwind9:
+	returned3, returned4 = 0, nil
+leaveSharedNext2:
+	// return to the caller
+	g.inner3 = nil
+	switch g.sharedNextCaller2 {
+	case tank_atYieldFrom1:
+		goto afterYieldFrom1
+	case tank_atYieldFrom7:
+		goto afterYieldFrom7
+	case tank_atAllErr12:
+		goto afterAllErr12
+	}
+	goto afterSharedRest22
+ended:
+	g.point = tank_runningEnded
+	{
+		status4 := runtimelib.StatusOf(err4)
+		if status4 != runtimelib.ErrStopIteration && (!fallible3 || status4 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err4)
+			goto unwind10
+		}
+		goto leaveEnded
+	}
+unwind10:
+leaveEnded:
+	// return to the caller
+	switch g.endedCaller {
+	case tank_atYieldFrom5:
+		goto afterYieldFrom5
+	}
+	goto afterYieldFrom52
+sharedThrow:
+	g.point = tank_runningSharedThrow
+	value9 = g.fuel
+	inner7.SetFuel(value9)
+	{
+		item9, err11 := inner7.Throw(thrown2)
+		// call sharedRest
+		inner4, passOn4, item10, err12, g.sharedRestCaller = inner7, passOn6, item9, err11, tank_atSharedThrow1
+		goto sharedRest
+	}
+afterSharedThrow1:
+	g.point = tank_runningSharedThrow
+	sharedRest = returned3
+	sharedRest2 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind11
+	}
+	returned3, returned4 = sharedRest, sharedRest2
+	goto leaveSharedThrow
+unwind11:
+	returned3, returned4 = 0, nil
+leaveSharedThrow:
+	// return to the caller
+	goto afterYieldFrom6
+close:
+	g.point = tank_runningClose
+	if err13 := delegate3.Close(); err13 != nil && runtimelib.StatusOf(err13) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err13)
+		goto unwind12
+	}
+	goto leaveClose
+unwind12:
+leaveClose:
+	// return to the caller
+	switch g.closeCaller {
+	case tank_atYieldFrom8:
+		goto afterYieldFrom8
+	}
+	goto afterSeqErr2
+sharedThrow2:
+	g.point = tank_runningSharedThrow2
+	value10 = g.fuel
+	inner8.SetFuel(value10)
+	{
+		item11, err14 := inner8.Throw(thrown4)
+		// call sharedRest2
+		inner5, passOn5, item12, err15, g.sharedRestCaller2 = inner8, passOn7, item11, err14, tank_atSharedThrow12
+		goto sharedRest2
+	}
+afterSharedThrow12:
+	g.point = tank_runningSharedThrow2
+	sharedRest3 = returned3
+	sharedRest4 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind13
+	}
+	returned3, returned4 = sharedRest3, sharedRest4
+	goto leaveSharedThrow2
+unwind13:
+	returned3, returned4 = 0, nil
+leaveSharedThrow2:
+	// return to the caller
+	goto afterYieldFrom62
+close2:
+	g.point = tank_runningClose2
+	if err16 := delegate4.Close(); err16 != nil && runtimelib.StatusOf(err16) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err16)
+		goto unwind14
+	}
+	goto leaveClose2
+unwind14:
+leaveClose2:
+	// return to the caller
+	switch g.closeCaller2 {
+	case tank_atYieldFrom82:
+		goto afterYieldFrom82
+	}
+	goto afterSeqErr22
+allErr2:
+	g.point = tank_runningAllErr2
+loop9:
+	// call sharedNext2
+	g.source6 = source2
+	inner3, passOn3, g.sharedNextCaller2 = source2, true, tank_atAllErr12
+	goto sharedNext2
+afterAllErr12:
+	g.point = tank_runningAllErr2
+	source2 = g.source6
+	item13 = returned3
+	err17 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind15
+	}
+	{
+		status5 := runtimelib.StatusOf(err17)
+		if status5 == runtimelib.ErrStopIteration {
+			goto leaveAllErr2
+		}
+		last2 = status5 != runtimelib.OK && status5 != runtimelib.ErrPaused
+		// call tankRange1
+		g.last2 = last2
+		v5, g.tankRange1Caller = item13, tank_atAllErr22
+		goto tankRange1
+	}
+afterAllErr22:
+	g.point = tank_runningAllErr2
+	source2 = g.source6
+	last2 = g.last2
+	tankRange1 = returned5
+	if g.unwinding.Kind != 0 {
+		goto unwind15
+	}
+	if !tankRange1 || last2 {
+		goto leaveAllErr2
+	}
+	goto loop9
+unwind15:
+leaveAllErr2:
+	// return to the caller
+	g.source6 = nil
+	goto afterSeqErr1
+tankRange2:
+	g.point = tank_runningTankRange2
+	if *closure.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	*closure.exit = -1
+//line fuel.duff.yaml:70
+	dst[filled] = v3
+	if filled++; filled >= len(dst) {
+		g.closure = closure
+		g.point = tank_atTankRange21
+		return filled, nil
+	}
+afterTankRange21:
+	g.point = tank_runningTankRange2
+	if g.unwinding.Kind != 0 {
+		goto unwind16
+	}
+	*closure.exit = 0
+	returned5 = true
+	goto leaveTankRange2
+unwind16:
+	returned5 = false
+leaveTankRange2:
+	// return to the caller
+	g.closure = nil
+	goto afterAllErr2
+tankRange3:
+	g.point = tank_runningTankRange3
+	if *closure2.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	*closure2.exit = -1
+//line fuel.duff.yaml:74
+	dst[filled] = v4
+	if filled++; filled >= len(dst) {
+		g.closure2 = closure2
+		g.point = tank_atTankRange31
+		return filled, nil
+	}
+afterTankRange31:
+	g.point = tank_runningTankRange3
+	if g.unwinding.Kind != 0 {
+		goto unwind17
+	}
+	*closure2.exit = 0
+	returned5 = true
+	goto leaveTankRange3
+unwind17:
+	returned5 = false
+leaveTankRange3:
+	// return to the caller
+	g.closure2 = nil
+	goto afterAllErr3
+sharedRest:
+	g.point = tank_runningSharedRest
+	g.fuel = runtimelib.Spend(runtimelib.Reclaim[*Meter](inner4), 0)
+	if !passOn4 || runtimelib.StatusOf(err12) != runtimelib.ErrPaused {
+		returned3, returned4 = item10, err12
+		goto leaveSharedRest
+	}
+	{
+		item := runtimelib.Paused(err12)
+		g.inner4 = inner4
+		g.passOn4 = passOn4
+		g.point = tank_atSharedRest1
+		return filled, item
+	}
+afterSharedRest1:
+	g.point = tank_runningSharedRest
+	if g.unwinding.Kind != 0 {
+		goto unwind18
+	}
+	// call sharedNext2
+	inner3, passOn3, g.sharedNextCaller2 = inner4, passOn4, tank_atSharedRest2
+	g.inner4 = nil
+	goto sharedNext2
+afterSharedRest22:
+	g.point = tank_runningSharedRest
+	sharedNext7 = returned3
+	sharedNext8 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind18
+	}
+	returned3, returned4 = sharedNext7, sharedNext8
+	goto leaveSharedRest
+unwind18:
+	returned3, returned4 = 0, nil
+leaveSharedRest:
+	// return to the caller
+	g.inner4 = nil
+	goto afterSharedThrow1
+sharedRest2:
+	g.point = tank_runningSharedRest2
+	g.fuel = runtimelib.Spend(runtimelib.Reclaim[*far.Meter](inner5), 0)
+	if !passOn5 || runtimelib.StatusOf(err15) != runtimelib.ErrPaused {
+		returned3, returned4 = item12, err15
+		goto leaveSharedRest2
+	}
+	{
+		item := runtimelib.Paused(err15)
+		g.inner5 = inner5
+		g.passOn5 = passOn5
+		g.point = tank_atSharedRest12
+		return filled, item
+	}
+afterSharedRest12:
+	g.point = tank_runningSharedRest2
+	if g.unwinding.Kind != 0 {
+		goto unwind19
+	}
+	// call sharedNext
+	inner, passOn, g.sharedNextCaller = inner5, passOn5, tank_atSharedRest22
+	g.inner5 = nil
+	goto sharedNext
+afterSharedRest2:
+	g.point = tank_runningSharedRest2
+	sharedNext9 = returned3
+	sharedNext10 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind19
+	}
+	returned3, returned4 = sharedNext9, sharedNext10
+	goto leaveSharedRest2
+unwind19:
+	returned3, returned4 = 0, nil
+leaveSharedRest2:
+	// return to the caller
+	g.inner5 = nil
+	goto afterSharedThrow12
+tankRange1:
+	g.point = tank_runningTankRange1
+	if g.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	g.exit = -1
+//line fuel.duff.yaml:66
+	dst[filled] = v5
+	if filled++; filled >= len(dst) {
+		g.point = tank_atTankRange11
+		return filled, nil
+	}
+afterTankRange11:
+	g.point = tank_runningTankRange1
+	if g.unwinding.Kind != 0 {
+		goto unwind20
+	}
+	g.exit = 0
+	returned5 = true
+	goto leaveTankRange1
+unwind20:
+	returned5 = false
+leaveTankRange1:
+	// return to the caller
+	goto afterAllErr22
+}
+
+//line fuel_duff.go:12402
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -10230,10 +12419,13 @@ func (g *Tank) All() iter.Seq2[int, error] {
 // TankSeq ranges over a new Tank each time, and closes it on a break.
 func TankSeq(way string, n int) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewTank(way, n)
-		defer g.Close()
-		g.All()(yield)
+		NewTank(way, n).rangeOnce(yield)
 	}
+}
+
+func (g *Tank) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // SetFuel sets how much work the generator may do before Next reports
@@ -10454,7 +12646,7 @@ func (closure *tank_tankRange2) call(v int, unnamed error) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line fuel_duff.go:10458
+//line fuel_duff.go:12650
 
 func (closure *tank_tankRange2) value() func(int, error) bool { return closure.call }
 
@@ -10468,7 +12660,7 @@ func (closure *tank_tankRange3) call(v int, unnamed error) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line fuel_duff.go:10472
+//line fuel_duff.go:12664
 
 func (closure *tank_tankRange3) value() func(int, error) bool { return closure.call }
 

@@ -232,14 +232,154 @@ func (g *Inner) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Inner) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Inner) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= inner_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		end      string
+		returned error
+	)
+	switch g.point {
+	case inner_start:
+		end = g.end
+	case inner_atInner1:
+		end = g.end
+		goto afterInner1
+	case inner_atInner2:
+		end = g.end
+		goto afterInner2
+	case inner_runningInner:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = inner_runningInner
+	g.result = nil
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
+	g.armed6 = false
+	g.armed7 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.armed = true
+	g.armed2 = true
+	g.armed3 = true
+	g.armed4 = true
+	g.armed5 = true
+	g.armed6 = true
+	g.armed7 = true
+	g.onSuspend()
+//line hooks.duff.yaml:17
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.point = inner_atInner1
+		return filled, nil
+	}
+afterInner1:
+	g.point = inner_runningInner
+	{
+		unwinding := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		g.onSuspend()
+//line hooks.duff.yaml:18
+		// Inner#2
+		g.point = inner_atInner2
+		return filled, runtimelib.ErrPaused
+	}
+afterInner2:
+	g.point = inner_runningInner
+	{
+		unwinding2 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding2
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+//line hooks.duff.yaml:19
+		g.result = far.End(end)
+	}
+exit:
+	if g.armed6 {
+		g.armed6 = false
+		if g.pending.Kind&runtimelib.Closing != 0 {
+//line hooks.duff.yaml:15
+			g.innerFunc5()
+		}
+	}
+	if g.armed5 {
+		g.armed5 = false
+		if g.pending.Kind == 0 {
+//line hooks.duff.yaml:14
+			g.innerFunc4()
+		}
+	}
+	if g.armed4 {
+		g.armed4 = false
+//line hooks.duff.yaml:13
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add("inner defer")
+				panic(panicked)
+			})
+		} else {
+//line hooks.duff.yaml:13
+			g.log.Add("inner defer")
+		}
+	}
+	if g.armed3 {
+		g.armed3 = false
+//line hooks.duff.yaml:12
+		g.innerFunc3()
+	}
+	if g.armed7 {
+		g.armed7 = false
+	}
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.armed {
+		g.armed = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveInner
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveInner:
+	// the end
+//line hooks_duff.go:382
+	return filled, g.end2(returned)
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -261,10 +401,13 @@ func (g *Inner) All() iter.Seq2[int, error] {
 // InnerSeq ranges over a new Inner each time, and closes it on a break.
 func InnerSeq(log *far.Log, end string) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewInner(log, end)
-		defer g.Close()
-		g.All()(yield)
+		NewInner(log, end).rangeOnce(yield)
 	}
+}
+
+func (g *Inner) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -374,35 +517,35 @@ func (g *Inner) innerFunc1() {
 	g.log.Add("inner onSuspend")
 }
 
-//line hooks_duff.go:378
+//line hooks_duff.go:521
 
 func (g *Inner) innerFunc2() {
 //line hooks.duff.yaml:11
 	g.log.Add("inner onResume")
 }
 
-//line hooks_duff.go:385
+//line hooks_duff.go:528
 
 func (g *Inner) innerFunc3() {
 //line hooks.duff.yaml:12
 	g.log.Add("inner onExit")
 }
 
-//line hooks_duff.go:392
+//line hooks_duff.go:535
 
 func (g *Inner) innerFunc4() {
 //line hooks.duff.yaml:14
 	g.log.Add("inner onReturn")
 }
 
-//line hooks_duff.go:399
+//line hooks_duff.go:542
 
 func (g *Inner) innerFunc5() {
 //line hooks.duff.yaml:15
 	g.log.Add("inner onClose")
 }
 
-//line hooks_duff.go:406
+//line hooks_duff.go:549
 
 func (g *Inner) innerFunc6() error {
 //line hooks.duff.yaml:16
@@ -411,7 +554,7 @@ func (g *Inner) innerFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:415
+//line hooks_duff.go:558
 
 func (g *Inner) onSuspend() {
 	if g.armed {
@@ -420,7 +563,7 @@ func (g *Inner) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:424
+//line hooks_duff.go:567
 
 func (g *Inner) onResume() {
 	if g.armed2 {
@@ -429,7 +572,7 @@ func (g *Inner) onResume() {
 	}
 }
 
-//line hooks_duff.go:433
+//line hooks_duff.go:576
 
 func (g *Inner) onRestore() error {
 	if g.armed7 {
@@ -442,7 +585,7 @@ func (g *Inner) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:446
+//line hooks_duff.go:589
 
 func (g *Inner) onRelease() {
 	if g.armed3 {
@@ -451,7 +594,7 @@ func (g *Inner) onRelease() {
 	}
 }
 
-//line hooks_duff.go:455
+//line hooks_duff.go:598
 
 // inner_version identifies the code and the types that snapshots of Inner depend on.
 const inner_version = 0x57740b181e8ddc80
@@ -1160,7 +1303,7 @@ unwind:
 	goto exit
 leaveOuter:
 	// the end
-//line hooks_duff.go:1164
+//line hooks_duff.go:1307
 	return 0, g.end3(returned)
 inner:
 	g.point = outer_runningInner
@@ -2008,7 +2151,7 @@ leaveOuterRange8:
 	goto afterAllErr12
 }
 
-//line hooks_duff.go:2012
+//line hooks_duff.go:2155
 
 // guard gives a panic to the body's defers.
 func (g *Outer) guard() (item int, err error) {
@@ -2036,15 +2179,1255 @@ func (g *Outer) waiting() bool {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Outer) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Outer) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= outer_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	var (
+		way         string
+		end         string
+		fallible    bool
+		fallible2   bool
+		returned    error
+		inner       error
+		inner2      error
+		returned2   *Inner
+		yieldFrom   *Inner
+		returned3   *far.Inner
+		yieldFrom2  *far.Inner
+		thrown      error
+		item2       int
+		err2        error
+		thrown2     error
+		value       error
+		status      runtimelib.Status
+		value2      error
+		value3      error
+		err3        error
+		fallible3   bool
+		delegate2   *Inner
+		item4       int
+		err4        error
+		thrown3     error
+		value4      error
+		status2     runtimelib.Status
+		value5      error
+		value6      error
+		delegate3   *far.Inner
+		source      *Inner
+		source2     *far.Inner
+		last        bool
+		v           int
+		returned4   bool
+		outerRange7 bool
+		last2       bool
+		v2          int
+		outerRange8 bool
+	)
+	switch g.point {
+	case outer_start:
+		way = g.way
+	case outer_atInner1:
+		goto afterInner1
+	case outer_atInner2:
+		goto afterInner2
+	case outer_atInner12:
+		end = g.end2
+		goto afterInner12
+	case outer_atInner22:
+		end = g.end2
+		goto afterInner22
+	case outer_atYieldFrom1:
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case outer_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case outer_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	case outer_atYieldFrom12:
+		fallible2 = g.fallible2
+		goto afterYieldFrom12
+	case outer_atYieldFrom22:
+		fallible2 = g.fallible2
+		goto afterYieldFrom22
+	case outer_atYieldFrom32:
+		fallible2 = g.fallible2
+		goto afterYieldFrom32
+	case outer_atOuterRange71:
+		goto afterOuterRange71
+	case outer_atOuterRange81:
+		goto afterOuterRange81
+	case outer_runningOuter:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningInner:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningInner2:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningYieldFrom:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningYieldFrom2:
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningSeqErr:
+		if g.unwinding.Kind != 0 {
+			goto unwind6
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningSeqErr2:
+		if g.unwinding.Kind != 0 {
+			goto unwind7
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningEnded:
+		if g.unwinding.Kind != 0 {
+			goto unwind8
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind9
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningClose2:
+		if g.unwinding.Kind != 0 {
+			goto unwind10
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningAllErr:
+		if g.unwinding.Kind != 0 {
+			goto unwind11
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningAllErr2:
+		if g.unwinding.Kind != 0 {
+			goto unwind12
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningOuterRange7:
+		if g.unwinding.Kind != 0 {
+			goto unwind13
+		}
+		return filled, runtimelib.ErrRunning
+	case outer_runningOuterRange8:
+		if g.unwinding.Kind != 0 {
+			goto unwind14
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = outer_runningOuter
+	g.result = nil
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
+	g.armed6 = false
+	g.armed7 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.armed = true
+	g.armed2 = true
+	g.armed3 = true
+	g.armed4 = true
+	g.armed5 = true
+	g.armed6 = true
+	g.armed7 = true
+//line hooks.duff.yaml:49
+	switch way {
+//line hooks.duff.yaml:50
+	case "fragment":
+		goto branch
+//line hooks.duff.yaml:52
+	case "delegate":
+		goto branch2
+//line hooks.duff.yaml:54
+	case "held":
+		goto branch3
+//line hooks.duff.yaml:57
+	case "far":
+		goto branch4
+//line hooks.duff.yaml:59
+	case "range":
+		goto branch5
+//line hooks.duff.yaml:64
+	case "far range":
+		goto branch6
+	default:
+		goto endSwitch
+	}
+branch:
+//line hooks.duff.yaml:51
+	// call inner
+//line hooks.duff.yaml:51
+	g.innerCaller = outer_atOuter1
+	g.way = ""
+	goto inner
+afterOuter1:
+	g.point = outer_runningOuter
+	inner = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.duff.yaml:51
+	g.result = inner
+	goto exit
+branch2:
+//line hooks.duff.yaml:53
+	// call inner2
+//line hooks.duff.yaml:53
+	end, g.innerCaller2 = g.end, outer_atOuter2
+	g.way = ""
+	g.end = ""
+	goto inner2
+afterOuter2:
+	g.point = outer_runningOuter
+	inner2 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.duff.yaml:53
+	g.result = inner2
+	goto exit
+branch3:
+	{
+//line hooks.duff.yaml:55
+		held := runtimelib.Nest[*Inner](runtimelib.Adopt(NewInner(g.log, g.end), g, 0), g.nesting+1)
+//line hooks.duff.yaml:56
+		// call yieldFrom
+//line hooks.duff.yaml:56
+		g.delegate, fallible, g.yieldFromCaller = held, true, outer_atOuter3
+		g.way = ""
+		g.end = ""
+		goto yieldFrom
+	}
+afterOuter3:
+	g.point = outer_runningOuter
+	yieldFrom = returned2
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.duff.yaml:56
+	g.result = yieldFrom.Outcome()
+	goto exit
+branch4:
+	{
+//line hooks.duff.yaml:58
+		delegate := runtimelib.Adopt(far.NewInner(g.log, g.end), g, 1)
+//line hooks.duff.yaml:58
+		// call yieldFrom2
+//line hooks.duff.yaml:58
+		g.delegate3, fallible2, g.yieldFromCaller2 = delegate, true, outer_atOuter4
+		g.way = ""
+		g.end = ""
+		goto yieldFrom2
+	}
+afterOuter4:
+	g.point = outer_runningOuter
+	yieldFrom2 = returned3
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.duff.yaml:58
+	g.result = yieldFrom2.Outcome()
+	goto exit
+branch5:
+	g.exit = 0
+	{
+//line hooks.duff.yaml:60
+		source3 := runtimelib.Nest[*Inner](runtimelib.Adopt(NewInner(g.log, g.end), g, 0), g.nesting+1)
+//line hooks.duff.yaml:60
+		// call seqErr
+//line hooks.duff.yaml:60
+		g.source, g.seqErrCaller = source3, outer_atOuter5
+		g.way = ""
+		g.end = ""
+		goto seqErr
+	}
+afterOuter5:
+	g.point = outer_runningOuter
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if g.exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	g.exit = 1
+	goto endSwitch
+branch6:
+	g.exit2 = 0
+	{
+//line hooks.duff.yaml:65
+		source4 := runtimelib.Adopt(far.NewInner(g.log, g.end), g, 1)
+//line hooks.duff.yaml:65
+		// call seqErr2
+//line hooks.duff.yaml:65
+		g.source3, g.seqErrCaller2 = source4, outer_atOuter6
+		g.way = ""
+		g.end = ""
+		goto seqErr2
+	}
+afterOuter6:
+	g.point = outer_runningOuter
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if g.exit2 == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	g.exit2 = 1
+endSwitch:
+//line hooks.duff.yaml:70
+	g.result = nil
+exit:
+	if g.armed6 {
+		g.armed6 = false
+		if g.pending.Kind&runtimelib.Closing != 0 {
+//line hooks.duff.yaml:47
+			g.outerFunc5()
+		}
+	}
+	if g.armed5 {
+		g.armed5 = false
+		if g.pending.Kind == 0 {
+//line hooks.duff.yaml:46
+			g.outerFunc4()
+		}
+	}
+	if g.armed4 {
+		g.armed4 = false
+//line hooks.duff.yaml:45
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add("outer defer")
+				panic(panicked)
+			})
+		} else {
+//line hooks.duff.yaml:45
+			g.log.Add("outer defer")
+		}
+	}
+	if g.armed3 {
+		g.armed3 = false
+//line hooks.duff.yaml:44
+		g.outerFunc3()
+	}
+	if g.armed7 {
+		g.armed7 = false
+	}
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.armed {
+		g.armed = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveOuter
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveOuter:
+	// the end
+//line hooks_duff.go:2570
+	return filled, g.end3(returned)
+inner:
+	g.point = outer_runningInner
+	g.result2 = nil
+	g.armed8 = false
+	g.armed9 = false
+	g.armed10 = false
+	g.armed11 = false
+	g.armed12 = false
+	g.armed13 = false
+	g.armed14 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.result2 = nil
+	g.armed8 = true
+	g.armed9 = true
+	g.armed10 = true
+	g.armed11 = true
+	g.armed12 = true
+	g.armed13 = true
+	g.armed14 = true
+	g.onSuspend()
+//line hooks.duff.yaml:38
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.point = outer_atInner1
+		return filled, nil
+	}
+afterInner1:
+	g.point = outer_runningInner
+	{
+		unwinding := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		g.onSuspend()
+//line hooks.duff.yaml:39
+		// inner#2
+		g.point = outer_atInner2
+		return filled, runtimelib.ErrPaused
+	}
+afterInner2:
+	g.point = outer_runningInner
+	{
+		unwinding2 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding2
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+//line hooks.duff.yaml:40
+		g.result2 = far.End(g.end)
+	}
+exit2:
+	if g.armed13 {
+		g.armed13 = false
+		if g.pending2.Kind&runtimelib.Closing != 0 {
+//line hooks.duff.yaml:36
+			g.innerFunc5()
+		}
+	}
+	if g.armed12 {
+		g.armed12 = false
+		if g.pending2.Kind == 0 {
+//line hooks.duff.yaml:35
+			g.innerFunc4()
+		}
+	}
+	if g.armed11 {
+		g.armed11 = false
+//line hooks.duff.yaml:34
+		if (g.pending2).Kind&runtimelib.Panicking != 0 {
+			g.pending2 = runtimelib.Repanic(g.pending2, func(panicked2 interface{}) {
+				defer g.log.Add("inner defer")
+				panic(panicked2)
+			})
+		} else {
+//line hooks.duff.yaml:34
+			g.log.Add("inner defer")
+		}
+	}
+	if g.armed10 {
+		g.armed10 = false
+//line hooks.duff.yaml:33
+		g.innerFunc3()
+	}
+	if g.armed14 {
+		g.armed14 = false
+	}
+	if g.armed9 {
+		g.armed9 = false
+	}
+	if g.armed8 {
+		g.armed8 = false
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	returned = g.result2
+	goto leaveInner
+unwind2:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveInner:
+	// return to the caller
+	g.result2 = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.armed8 = false
+	g.armed9 = false
+	g.armed10 = false
+	g.armed11 = false
+	g.armed12 = false
+	g.armed13 = false
+	g.armed14 = false
+	goto afterOuter1
+inner2:
+	g.point = outer_runningInner2
+	g.result3 = nil
+	g.armed15 = false
+	g.armed16 = false
+	g.armed17 = false
+	g.armed18 = false
+	g.armed19 = false
+	g.armed20 = false
+	g.armed21 = false
+	g.pending3 = runtimelib.Unwind{}
+	g.result3 = nil
+	g.armed15 = true
+	g.armed16 = true
+	g.armed17 = true
+	g.armed18 = true
+	g.armed19 = true
+	g.armed20 = true
+	g.armed21 = true
+	g.onSuspend()
+//line hooks.duff.yaml:17
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.end2 = end
+		g.point = outer_atInner12
+		return filled, nil
+	}
+afterInner12:
+	g.point = outer_runningInner2
+	{
+		unwinding3 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding3
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		g.onSuspend()
+//line hooks.duff.yaml:18
+		// Inner#2
+		g.end2 = end
+		g.point = outer_atInner22
+		return filled, runtimelib.ErrPaused
+	}
+afterInner22:
+	g.point = outer_runningInner2
+	{
+		unwinding4 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding4
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+//line hooks.duff.yaml:19
+		g.result3 = far.End(end)
+	}
+exit3:
+	if g.armed20 {
+		g.armed20 = false
+		if g.pending3.Kind&runtimelib.Closing != 0 {
+//line hooks.duff.yaml:15
+			g.innerFunc52()
+		}
+	}
+	if g.armed19 {
+		g.armed19 = false
+		if g.pending3.Kind == 0 {
+//line hooks.duff.yaml:14
+			g.innerFunc42()
+		}
+	}
+	if g.armed18 {
+		g.armed18 = false
+//line hooks.duff.yaml:13
+		if (g.pending3).Kind&runtimelib.Panicking != 0 {
+			g.pending3 = runtimelib.Repanic(g.pending3, func(panicked3 interface{}) {
+				defer g.log.Add("inner defer")
+				panic(panicked3)
+			})
+		} else {
+//line hooks.duff.yaml:13
+			g.log.Add("inner defer")
+		}
+	}
+	if g.armed17 {
+		g.armed17 = false
+//line hooks.duff.yaml:12
+		g.innerFunc32()
+	}
+	if g.armed21 {
+		g.armed21 = false
+	}
+	if g.armed16 {
+		g.armed16 = false
+	}
+	if g.armed15 {
+		g.armed15 = false
+	}
+	if g.pending3.Kind != 0 {
+		g.unwinding = runtimelib.WithResult(g.pending3, g.result3)
+		g.pending3 = runtimelib.Unwind{}
+		if g.unwinding.Kind == runtimelib.Thrown {
+			thrown = g.unwinding.Err
+			g.unwinding = runtimelib.Unwind{}
+			returned = thrown
+			goto leaveInner2
+		}
+	}
+	returned = g.result3
+	goto leaveInner2
+unwind3:
+	g.pending3 = runtimelib.Merge(g.pending3, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit3
+leaveInner2:
+	// return to the caller
+	g.end2 = ""
+	g.result3 = nil
+	g.pending3 = runtimelib.Unwind{}
+	g.armed15 = false
+	g.armed16 = false
+	g.armed17 = false
+	g.armed18 = false
+	g.armed19 = false
+	g.armed20 = false
+	g.armed21 = false
+	goto afterOuter2
+yieldFrom:
+	g.point = outer_runningYieldFrom
+	g.result4 = nil
+	g.delegate2 = nil
+	g.armed22 = false
+	g.armed23 = false
+	g.pending4 = runtimelib.Unwind{}
+	g.result4 = nil
+	g.delegate2 = g.delegate
+	g.armed22 = true
+	g.armed23 = true
+	item2, err2 = g.delegate.Next()
+loop:
+	thrown2 = nil
+	if err2 != nil {
+		goto otherwise
+	}
+	{
+		item3 := item2
+		g.onSuspend()
+		dst[filled] = item3
+		if filled++; filled >= len(dst) {
+			g.fallible = fallible
+			g.point = outer_atYieldFrom1
+			return filled, nil
+		}
+	}
+afterYieldFrom1:
+	g.point = outer_runningYieldFrom
+	{
+		unwinding5 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding5
+		value = nil
+		if g.unwinding.Kind == runtimelib.Thrown {
+			value = g.unwinding.Err
+			g.unwinding = runtimelib.Unwind{}
+		}
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		thrown2 = value
+		goto endIf
+	}
+otherwise:
+	status = runtimelib.StatusOf(err2)
+	if status != runtimelib.ErrPaused {
+		goto otherwise2
+	}
+	{
+		paused := runtimelib.Paused(err2)
+		g.onSuspend()
+		{
+			item := paused
+			g.fallible = fallible
+			g.point = outer_atYieldFrom2
+			return filled, item
+		}
+	}
+afterYieldFrom2:
+	g.point = outer_runningYieldFrom
+	{
+		unwinding6 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding6
+		value2 = nil
+		if g.unwinding.Kind == runtimelib.Thrown {
+			value2 = g.unwinding.Err
+			g.unwinding = runtimelib.Unwind{}
+		}
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		thrown2 = value2
+		goto endIf2
+	}
+otherwise2:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise3
+	}
+	g.onSuspend()
+	// yieldFrom#3
+	g.fallible = fallible
+	g.point = outer_atYieldFrom3
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	g.point = outer_runningYieldFrom
+	{
+		unwinding7 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding7
+		value3 = nil
+		if g.unwinding.Kind == runtimelib.Thrown {
+			value3 = g.unwinding.Err
+			g.unwinding = runtimelib.Unwind{}
+		}
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		thrown2 = value3
+		goto endIf3
+	}
+otherwise3:
+	// call ended
+	err3, fallible3, g.endedCaller = err2, fallible, outer_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	g.point = outer_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+	g.result4 = g.delegate
+	goto exit4
+endIf3:
+endIf2:
+endIf:
+	if thrown2 != nil {
+		item2, err2 = g.delegate.Throw(thrown2)
+	} else {
+		item2, err2 = g.delegate.Next()
+	}
+	goto loop
+exit4:
+	if !g.armed22 {
+		goto endIf4
+	}
+	g.armed22 = false
+	// call close
+	delegate2, g.closeCaller = g.delegate2, outer_atYieldFrom5
+	goto close
+afterYieldFrom5:
+	g.point = outer_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+endIf4:
+	if g.armed23 {
+		g.armed23 = false
+	}
+	if g.pending4.Kind != 0 {
+		g.unwinding = g.pending4
+		g.pending4 = runtimelib.Unwind{}
+	}
+	returned2 = g.result4
+	goto leaveYieldFrom
+unwind4:
+	g.pending4 = runtimelib.Merge(g.pending4, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit4
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result4 = nil
+	g.delegate2 = nil
+	g.pending4 = runtimelib.Unwind{}
+	g.armed22 = false
+	g.armed23 = false
+	goto afterOuter3
+yieldFrom2:
+	g.point = outer_runningYieldFrom2
+	g.result5 = nil
+	g.delegate4 = nil
+	g.armed24 = false
+	g.armed25 = false
+	g.pending5 = runtimelib.Unwind{}
+	g.result5 = nil
+	g.delegate4 = g.delegate3
+	g.armed24 = true
+	g.armed25 = true
+	item4, err4 = g.delegate3.Next()
+loop2:
+	thrown3 = nil
+	if err4 != nil {
+		goto otherwise4
+	}
+	{
+		item5 := item4
+		g.onSuspend()
+		dst[filled] = item5
+		if filled++; filled >= len(dst) {
+			g.fallible2 = fallible2
+			g.point = outer_atYieldFrom12
+			return filled, nil
+		}
+	}
+afterYieldFrom12:
+	g.point = outer_runningYieldFrom2
+	{
+		unwinding8 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding8
+		value4 = nil
+		if g.unwinding.Kind == runtimelib.Thrown {
+			value4 = g.unwinding.Err
+			g.unwinding = runtimelib.Unwind{}
+		}
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		thrown3 = value4
+		goto endIf5
+	}
+otherwise4:
+	status2 = runtimelib.StatusOf(err4)
+	if status2 != runtimelib.ErrPaused {
+		goto otherwise5
+	}
+	{
+		paused2 := runtimelib.Paused(err4)
+		g.onSuspend()
+		{
+			item := paused2
+			g.fallible2 = fallible2
+			g.point = outer_atYieldFrom22
+			return filled, item
+		}
+	}
+afterYieldFrom22:
+	g.point = outer_runningYieldFrom2
+	{
+		unwinding9 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding9
+		value5 = nil
+		if g.unwinding.Kind == runtimelib.Thrown {
+			value5 = g.unwinding.Err
+			g.unwinding = runtimelib.Unwind{}
+		}
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		thrown3 = value5
+		goto endIf6
+	}
+otherwise5:
+	if status2 != runtimelib.ErrNeedInput {
+		goto otherwise6
+	}
+	g.onSuspend()
+	// yieldFrom#3
+	g.fallible2 = fallible2
+	g.point = outer_atYieldFrom32
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom32:
+	g.point = outer_runningYieldFrom2
+	{
+		unwinding10 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding10
+		value6 = nil
+		if g.unwinding.Kind == runtimelib.Thrown {
+			value6 = g.unwinding.Err
+			g.unwinding = runtimelib.Unwind{}
+		}
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		thrown3 = value6
+		goto endIf7
+	}
+otherwise6:
+	// call ended
+	err3, fallible3, g.endedCaller = err4, fallible2, outer_atYieldFrom42
+	goto ended
+afterYieldFrom42:
+	g.point = outer_runningYieldFrom2
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+	g.result5 = g.delegate3
+	goto exit5
+endIf7:
+endIf6:
+endIf5:
+	if thrown3 != nil {
+		item4, err4 = g.delegate3.Throw(thrown3)
+	} else {
+		item4, err4 = g.delegate3.Next()
+	}
+	goto loop2
+exit5:
+	if !g.armed24 {
+		goto endIf8
+	}
+	g.armed24 = false
+	// call close2
+	delegate3, g.closeCaller2 = g.delegate4, outer_atYieldFrom52
+	goto close2
+afterYieldFrom52:
+	g.point = outer_runningYieldFrom2
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+endIf8:
+	if g.armed25 {
+		g.armed25 = false
+	}
+	if g.pending5.Kind != 0 {
+		g.unwinding = g.pending5
+		g.pending5 = runtimelib.Unwind{}
+	}
+	returned3 = g.result5
+	goto leaveYieldFrom2
+unwind5:
+	g.pending5 = runtimelib.Merge(g.pending5, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit5
+leaveYieldFrom2:
+	// return to the caller
+	g.delegate3 = nil
+	g.result5 = nil
+	g.delegate4 = nil
+	g.pending5 = runtimelib.Unwind{}
+	g.armed24 = false
+	g.armed25 = false
+	goto afterOuter4
+seqErr:
+	g.point = outer_runningSeqErr
+	g.source2 = nil
+	g.armed26 = false
+	g.armed27 = false
+	g.pending6 = runtimelib.Unwind{}
+	g.source2 = g.source
+	g.armed26 = true
+	g.armed27 = true
+	// call allErr
+	source, g.allErrCaller = g.source, outer_atSeqErr1
+	goto allErr
+afterSeqErr1:
+	g.point = outer_runningSeqErr
+	if g.unwinding.Kind != 0 {
+		goto unwind6
+	}
+exit6:
+	if !g.armed26 {
+		goto endIf9
+	}
+	g.armed26 = false
+	// call close
+	delegate2, g.closeCaller = g.source2, outer_atSeqErr2
+	goto close
+afterSeqErr2:
+	g.point = outer_runningSeqErr
+	if g.unwinding.Kind != 0 {
+		goto unwind6
+	}
+endIf9:
+	if g.armed27 {
+		g.armed27 = false
+	}
+	if g.pending6.Kind != 0 {
+		g.unwinding = g.pending6
+		g.pending6 = runtimelib.Unwind{}
+	}
+	goto leaveSeqErr
+unwind6:
+	g.pending6 = runtimelib.Merge(g.pending6, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit6
+leaveSeqErr:
+	// return to the caller
+	g.source = nil
+	g.source2 = nil
+	g.pending6 = runtimelib.Unwind{}
+	g.armed26 = false
+	g.armed27 = false
+	goto afterOuter5
+seqErr2:
+	g.point = outer_runningSeqErr2
+	g.source4 = nil
+	g.armed28 = false
+	g.armed29 = false
+	g.pending7 = runtimelib.Unwind{}
+	g.source4 = g.source3
+	g.armed28 = true
+	g.armed29 = true
+	// call allErr2
+	source2, g.allErrCaller2 = g.source3, outer_atSeqErr12
+	goto allErr2
+afterSeqErr12:
+	g.point = outer_runningSeqErr2
+	if g.unwinding.Kind != 0 {
+		goto unwind7
+	}
+exit7:
+	if !g.armed28 {
+		goto endIf10
+	}
+	g.armed28 = false
+	// call close2
+	delegate3, g.closeCaller2 = g.source4, outer_atSeqErr22
+	goto close2
+afterSeqErr22:
+	g.point = outer_runningSeqErr2
+	if g.unwinding.Kind != 0 {
+		goto unwind7
+	}
+endIf10:
+	if g.armed29 {
+		g.armed29 = false
+	}
+	if g.pending7.Kind != 0 {
+		g.unwinding = g.pending7
+		g.pending7 = runtimelib.Unwind{}
+	}
+	goto leaveSeqErr2
+unwind7:
+	g.pending7 = runtimelib.Merge(g.pending7, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit7
+leaveSeqErr2:
+	// return to the caller
+	g.source3 = nil
+	g.source4 = nil
+	g.pending7 = runtimelib.Unwind{}
+	g.armed28 = false
+	g.armed29 = false
+	goto afterOuter6
+ended:
+	g.point = outer_runningEnded
+	{
+		status3 := runtimelib.StatusOf(err3)
+		if status3 != runtimelib.ErrStopIteration && (!fallible3 || status3 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err3)
+			goto unwind8
+		}
+		goto leaveEnded
+	}
+unwind8:
+leaveEnded:
+	// return to the caller
+	switch g.endedCaller {
+	case outer_atYieldFrom4:
+		goto afterYieldFrom4
+	}
+	goto afterYieldFrom42
+close:
+	g.point = outer_runningClose
+	if err5 := delegate2.Close(); err5 != nil && runtimelib.StatusOf(err5) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err5)
+		goto unwind9
+	}
+	goto leaveClose
+unwind9:
+leaveClose:
+	// return to the caller
+	switch g.closeCaller {
+	case outer_atYieldFrom5:
+		goto afterYieldFrom5
+	}
+	goto afterSeqErr2
+close2:
+	g.point = outer_runningClose2
+	if err6 := delegate3.Close(); err6 != nil && runtimelib.StatusOf(err6) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err6)
+		goto unwind10
+	}
+	goto leaveClose2
+unwind10:
+leaveClose2:
+	// return to the caller
+	switch g.closeCaller2 {
+	case outer_atYieldFrom52:
+		goto afterYieldFrom52
+	}
+	goto afterSeqErr22
+allErr:
+	g.point = outer_runningAllErr
+loop3:
+	{
+		item6, err7 := source.Next()
+		status4 := runtimelib.StatusOf(err7)
+		if status4 == runtimelib.ErrStopIteration {
+			goto leaveAllErr
+		}
+		last = status4 != runtimelib.OK && status4 != runtimelib.ErrPaused
+		// call outerRange7
+		g.source5 = source
+		g.last = last
+		v, g.outerRange7Caller = item6, outer_atAllErr1
+		goto outerRange7
+	}
+afterAllErr1:
+	g.point = outer_runningAllErr
+	source = g.source5
+	last = g.last
+	outerRange7 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind11
+	}
+	if !outerRange7 || last {
+		goto leaveAllErr
+	}
+	goto loop3
+unwind11:
+leaveAllErr:
+	// return to the caller
+	g.source5 = nil
+	goto afterSeqErr1
+allErr2:
+	g.point = outer_runningAllErr2
+loop4:
+	{
+		item7, err8 := source2.Next()
+		status5 := runtimelib.StatusOf(err8)
+		if status5 == runtimelib.ErrStopIteration {
+			goto leaveAllErr2
+		}
+		last2 = status5 != runtimelib.OK && status5 != runtimelib.ErrPaused
+		// call outerRange8
+		g.source6 = source2
+		g.last2 = last2
+		v2, g.outerRange8Caller = item7, outer_atAllErr12
+		goto outerRange8
+	}
+afterAllErr12:
+	g.point = outer_runningAllErr2
+	source2 = g.source6
+	last2 = g.last2
+	outerRange8 = returned4
+	if g.unwinding.Kind != 0 {
+		goto unwind12
+	}
+	if !outerRange8 || last2 {
+		goto leaveAllErr2
+	}
+	goto loop4
+unwind12:
+leaveAllErr2:
+	// return to the caller
+	g.source6 = nil
+	goto afterSeqErr12
+outerRange7:
+	g.point = outer_runningOuterRange7
+	if g.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	g.exit = -1
+	{
+//line hooks.duff.yaml:61
+		v3 := v
+		g.onSuspend()
+//line hooks.duff.yaml:61
+		dst[filled] = v3
+		if filled++; filled >= len(dst) {
+			g.point = outer_atOuterRange71
+			return filled, nil
+		}
+	}
+afterOuterRange71:
+	g.point = outer_runningOuterRange7
+	{
+		unwinding11 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding11
+		if g.unwinding.Kind != 0 {
+			goto unwind13
+		}
+		g.exit = 1
+		returned4 = false
+		goto leaveOuterRange7
+	}
+unwind13:
+	returned4 = false
+leaveOuterRange7:
+	// return to the caller
+	goto afterAllErr1
+outerRange8:
+	g.point = outer_runningOuterRange8
+	if g.exit2 != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	g.exit2 = -1
+	{
+//line hooks.duff.yaml:66
+		v4 := v2
+		g.onSuspend()
+//line hooks.duff.yaml:66
+		dst[filled] = v4
+		if filled++; filled >= len(dst) {
+			g.point = outer_atOuterRange81
+			return filled, nil
+		}
+	}
+afterOuterRange81:
+	g.point = outer_runningOuterRange8
+	{
+		unwinding12 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding12
+		if g.unwinding.Kind != 0 {
+			goto unwind14
+		}
+		g.exit2 = 1
+		returned4 = false
+		goto leaveOuterRange8
+	}
+unwind14:
+	returned4 = false
+leaveOuterRange8:
+	// return to the caller
+	goto afterAllErr12
+}
+
+//line hooks_duff.go:3431
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -2065,10 +3448,13 @@ func (g *Outer) All() iter.Seq2[int, error] {
 // OuterSeq ranges over a new Outer each time, and closes it on a break.
 func OuterSeq(log *far.Log, way string, end string) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewOuter(log, way, end)
-		defer g.Close()
-		g.All()(yield)
+		NewOuter(log, way, end).rangeOnce(yield)
 	}
+}
+
+func (g *Outer) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -2234,35 +3620,35 @@ func (g *Outer) innerFunc1() {
 	g.log.Add("inner onSuspend")
 }
 
-//line hooks_duff.go:2238
+//line hooks_duff.go:3624
 
 func (g *Outer) innerFunc2() {
 //line hooks.duff.yaml:32
 	g.log.Add("inner onResume")
 }
 
-//line hooks_duff.go:2245
+//line hooks_duff.go:3631
 
 func (g *Outer) innerFunc3() {
 //line hooks.duff.yaml:33
 	g.log.Add("inner onExit")
 }
 
-//line hooks_duff.go:2252
+//line hooks_duff.go:3638
 
 func (g *Outer) innerFunc4() {
 //line hooks.duff.yaml:35
 	g.log.Add("inner onReturn")
 }
 
-//line hooks_duff.go:2259
+//line hooks_duff.go:3645
 
 func (g *Outer) innerFunc5() {
 //line hooks.duff.yaml:36
 	g.log.Add("inner onClose")
 }
 
-//line hooks_duff.go:2266
+//line hooks_duff.go:3652
 
 func (g *Outer) innerFunc6() error {
 //line hooks.duff.yaml:37
@@ -2271,42 +3657,42 @@ func (g *Outer) innerFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:2275
+//line hooks_duff.go:3661
 
 func (g *Outer) outerFunc1() {
 //line hooks.duff.yaml:42
 	g.log.Add("outer onSuspend")
 }
 
-//line hooks_duff.go:2282
+//line hooks_duff.go:3668
 
 func (g *Outer) outerFunc2() {
 //line hooks.duff.yaml:43
 	g.log.Add("outer onResume")
 }
 
-//line hooks_duff.go:2289
+//line hooks_duff.go:3675
 
 func (g *Outer) outerFunc3() {
 //line hooks.duff.yaml:44
 	g.log.Add("outer onExit")
 }
 
-//line hooks_duff.go:2296
+//line hooks_duff.go:3682
 
 func (g *Outer) outerFunc4() {
 //line hooks.duff.yaml:46
 	g.log.Add("outer onReturn")
 }
 
-//line hooks_duff.go:2303
+//line hooks_duff.go:3689
 
 func (g *Outer) outerFunc5() {
 //line hooks.duff.yaml:47
 	g.log.Add("outer onClose")
 }
 
-//line hooks_duff.go:2310
+//line hooks_duff.go:3696
 
 func (g *Outer) outerFunc6() error {
 //line hooks.duff.yaml:48
@@ -2315,42 +3701,42 @@ func (g *Outer) outerFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:2319
+//line hooks_duff.go:3705
 
 func (g *Outer) innerFunc12() {
 //line hooks.duff.yaml:10
 	g.log.Add("inner onSuspend")
 }
 
-//line hooks_duff.go:2326
+//line hooks_duff.go:3712
 
 func (g *Outer) innerFunc22() {
 //line hooks.duff.yaml:11
 	g.log.Add("inner onResume")
 }
 
-//line hooks_duff.go:2333
+//line hooks_duff.go:3719
 
 func (g *Outer) innerFunc32() {
 //line hooks.duff.yaml:12
 	g.log.Add("inner onExit")
 }
 
-//line hooks_duff.go:2340
+//line hooks_duff.go:3726
 
 func (g *Outer) innerFunc42() {
 //line hooks.duff.yaml:14
 	g.log.Add("inner onReturn")
 }
 
-//line hooks_duff.go:2347
+//line hooks_duff.go:3733
 
 func (g *Outer) innerFunc52() {
 //line hooks.duff.yaml:15
 	g.log.Add("inner onClose")
 }
 
-//line hooks_duff.go:2354
+//line hooks_duff.go:3740
 
 func (g *Outer) innerFunc62() error {
 //line hooks.duff.yaml:16
@@ -2359,7 +3745,7 @@ func (g *Outer) innerFunc62() error {
 	return nil
 }
 
-//line hooks_duff.go:2363
+//line hooks_duff.go:3749
 
 func (g *Outer) yieldFromFunc1() {
 	g.delegate.Release()
@@ -2392,7 +3778,7 @@ func (g *Outer) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:2396
+//line hooks_duff.go:3782
 
 func (g *Outer) onResume() {
 	if g.armed2 {
@@ -2409,7 +3795,7 @@ func (g *Outer) onResume() {
 	}
 }
 
-//line hooks_duff.go:2413
+//line hooks_duff.go:3799
 
 func (g *Outer) onRestore() error {
 	if g.armed7 {
@@ -2436,7 +3822,7 @@ func (g *Outer) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:2440
+//line hooks_duff.go:3826
 
 func (g *Outer) onRelease() {
 	if g.armed10 {
@@ -2465,7 +3851,7 @@ func (g *Outer) onRelease() {
 	}
 }
 
-//line hooks_duff.go:2469
+//line hooks_duff.go:3855
 
 // outer_version identifies the code and the types that snapshots of Outer depend on.
 const outer_version = 0x88ca22d3e3db79c3
@@ -2992,7 +4378,7 @@ unwind:
 	returned = nil
 leaveLevels:
 	// the end
-//line hooks_duff.go:2996
+//line hooks_duff.go:4382
 	return 0, g.end2(returned)
 level:
 	g.point = levels_runningLevel
@@ -3205,7 +4591,7 @@ leaveLevel:
 	goto afterLevel1
 }
 
-//line hooks_duff.go:3209
+//line hooks_duff.go:4595
 
 // guard gives a panic to the body's defers.
 func (g *Levels) guard() (item int, err error) {
@@ -3225,15 +4611,284 @@ func (g *Levels) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Levels) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Levels) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= levels_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		name     string
+		returned error
+		level    error
+		level2   error
+	)
+	switch g.point {
+	case levels_start:
+	case levels_atLevel2:
+		goto afterLevel2
+	case levels_atLevel3:
+		goto afterLevel3
+	case levels_runningLevels:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case levels_runningLevel:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = levels_runningLevels
+//line hooks.duff.yaml:96
+	// call level
+//line hooks.duff.yaml:96
+	name, g.levelCaller = "outer", levels_atLevels1
+	goto level
+afterLevels1:
+	g.point = levels_runningLevels
+	level = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.duff.yaml:96
+	returned = level
+//line hooks.duff.yaml:96
+	goto leaveLevels
+unwind:
+	returned = nil
+leaveLevels:
+	// the end
+//line hooks_duff.go:4677
+	return filled, g.end2(returned)
+level:
+	g.point = levels_runningLevel
+	g.result = nil
+	g.armed = false
+	g.armed2 = false
+	g.levelFunc3 = nil
+	g.armed3 = false
+	g.name = ""
+	g.armed4 = false
+	g.levelFunc4 = nil
+	g.armed5 = false
+	g.levelFunc5 = nil
+	g.armed6 = false
+	g.armed7 = false
+	g.pending = runtimelib.Unwind{}
+	{
+		name2 := runtimelib.Box[string](name)
+		g.result = nil
+//line hooks.duff.yaml:83
+		levelFunc1 := (&levels_levelFunc1{&g.log, name2}).value()
+		g.armed = true
+		g.onSuspendHooks = runtimelib.Push[func()](g.onSuspendHooks, (func())(levelFunc1))
+//line hooks.duff.yaml:84
+		levelFunc2 := (&levels_levelFunc2{&g.log, name2}).value()
+		g.armed2 = true
+		g.onResumeHooks = runtimelib.Push[func()](g.onResumeHooks, (func())(levelFunc2))
+//line hooks.duff.yaml:85
+		g.levelFunc3 = (&levels_levelFunc3{&g.log, name2}).value()
+		g.armed3 = true
+		g.onReleaseHooks = runtimelib.Push[func()](g.onReleaseHooks, (func())(g.levelFunc3))
+//line hooks.duff.yaml:86
+		g.name = *name2 + " defer"
+		g.armed4 = true
+//line hooks.duff.yaml:87
+		g.levelFunc4 = (&levels_levelFunc4{&g.log, name2}).value()
+		g.armed5 = true
+//line hooks.duff.yaml:88
+		g.levelFunc5 = (&levels_levelFunc5{&g.log, name2}).value()
+		g.armed6 = true
+//line hooks.duff.yaml:89
+		levelFunc6 := (&levels_levelFunc6{&g.log, name2}).value()
+		g.armed7 = true
+		g.onRestoreHooks = runtimelib.Push[func() error](g.onRestoreHooks, (func() error)(levelFunc6))
+//line hooks.duff.yaml:90
+		if *name2 != "outer" {
+			goto endIf
+		}
+//line hooks.duff.yaml:91
+		// call level
+		if len(g.levelStack) == cap(g.levelStack) && !runtimelib.Grow(&g.levelStack, 4194304) {
+			g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
+			goto unwind2
+		}
+		g.levelStack = g.levelStack[:len(g.levelStack)+1]
+		g.levelStack[len(g.levelStack)-1] = levels_levelFrame{levelCaller: g.levelCaller, result: g.result, armed: g.armed, armed2: g.armed2, levelFunc3: g.levelFunc3, armed3: g.armed3, name: g.name, armed4: g.armed4, levelFunc4: g.levelFunc4, armed5: g.armed5, levelFunc5: g.levelFunc5, armed6: g.armed6, armed7: g.armed7}
+//line hooks.duff.yaml:91
+		name, g.levelCaller = "inner", levels_atLevel1
+		goto level
+	}
+afterLevel1:
+	{
+		top := &g.levelStack[len(g.levelStack)-1]
+		g.levelCaller = top.levelCaller
+		g.result = top.result
+		g.armed = top.armed
+		g.armed2 = top.armed2
+		g.levelFunc3 = top.levelFunc3
+		g.armed3 = top.armed3
+		g.name = top.name
+		g.armed4 = top.armed4
+		g.levelFunc4 = top.levelFunc4
+		g.armed5 = top.armed5
+		g.levelFunc5 = top.levelFunc5
+		g.armed6 = top.armed6
+		g.armed7 = top.armed7
+		top.result = nil
+		top.levelFunc3 = nil
+		top.name = ""
+		top.levelFunc4 = nil
+		top.levelFunc5 = nil
+		g.levelStack = g.levelStack[:len(g.levelStack)-1]
+	}
+	g.point = levels_runningLevel
+	level2 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+//line hooks.duff.yaml:91
+	g.result = level2
+	goto exit
+endIf:
+	g.onSuspend()
+//line hooks.duff.yaml:93
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.point = levels_atLevel2
+		return filled, nil
+	}
+afterLevel2:
+	g.point = levels_runningLevel
+	{
+		unwinding := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		g.onSuspend()
+//line hooks.duff.yaml:94
+		// level#3
+		g.point = levels_atLevel3
+		return filled, runtimelib.ErrPaused
+	}
+afterLevel3:
+	g.point = levels_runningLevel
+	{
+		unwinding2 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding2
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+//line hooks.duff.yaml:95
+		g.result = far.End(g.end)
+	}
+exit:
+	if g.armed6 {
+		g.armed6 = false
+		if g.pending.Kind&runtimelib.Closing != 0 {
+//line hooks.duff.yaml:88
+			g.levelFunc5()
+		}
+	}
+	if g.armed5 {
+		g.armed5 = false
+		if g.pending.Kind == 0 {
+//line hooks.duff.yaml:87
+			g.levelFunc4()
+		}
+	}
+	if g.armed4 {
+		g.armed4 = false
+//line hooks.duff.yaml:86
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add(g.name)
+				panic(panicked)
+			})
+		} else {
+//line hooks.duff.yaml:86
+			g.log.Add(g.name)
+		}
+	}
+	if g.armed3 {
+		g.armed3 = false
+		var hook func()
+		_ = hook
+		g.onReleaseHooks, hook = runtimelib.Pop[func()](g.onReleaseHooks)
+//line hooks.duff.yaml:85
+		g.levelFunc3()
+	}
+	if g.armed7 {
+		g.armed7 = false
+		var hook2 func() error
+		_ = hook2
+		g.onRestoreHooks, hook2 = runtimelib.Pop[func() error](g.onRestoreHooks)
+	}
+	if g.armed2 {
+		g.armed2 = false
+		var hook3 func()
+		_ = hook3
+		g.onResumeHooks, hook3 = runtimelib.Pop[func()](g.onResumeHooks)
+	}
+	if g.armed {
+		g.armed = false
+		var hook4 func()
+		_ = hook4
+		g.onSuspendHooks, hook4 = runtimelib.Pop[func()](g.onSuspendHooks)
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveLevel
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveLevel:
+	// return to the caller
+	g.result = nil
+	g.levelFunc3 = nil
+	g.name = ""
+	g.levelFunc4 = nil
+	g.levelFunc5 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
+	g.armed6 = false
+	g.armed7 = false
+	switch g.levelCaller {
+	case levels_atLevels1:
+		goto afterLevels1
+	}
+	goto afterLevel1
+}
+
+//line hooks_duff.go:4892
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -3254,10 +4909,13 @@ func (g *Levels) All() iter.Seq2[int, error] {
 // LevelsSeq ranges over a new Levels each time, and closes it on a break.
 func LevelsSeq(log *far.Log, end string) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewLevels(log, end)
-		defer g.Close()
-		g.All()(yield)
+		NewLevels(log, end).rangeOnce(yield)
 	}
+}
+
+func (g *Levels) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -3462,7 +5120,7 @@ func (closure *levels_levelFunc1) call() {
 	(*closure.log).Add(*closure.name + " onSuspend")
 }
 
-//line hooks_duff.go:3466
+//line hooks_duff.go:5124
 
 func (closure *levels_levelFunc1) value() func() { return closure.call }
 
@@ -3476,7 +5134,7 @@ func (closure *levels_levelFunc2) call() {
 	(*closure.log).Add(*closure.name + " onResume")
 }
 
-//line hooks_duff.go:3480
+//line hooks_duff.go:5138
 
 func (closure *levels_levelFunc2) value() func() { return closure.call }
 
@@ -3490,7 +5148,7 @@ func (closure *levels_levelFunc3) call() {
 	(*closure.log).Add(*closure.name + " onExit")
 }
 
-//line hooks_duff.go:3494
+//line hooks_duff.go:5152
 
 func (closure *levels_levelFunc3) value() func() { return closure.call }
 
@@ -3504,7 +5162,7 @@ func (closure *levels_levelFunc4) call() {
 	(*closure.log).Add(*closure.name + " onReturn")
 }
 
-//line hooks_duff.go:3508
+//line hooks_duff.go:5166
 
 func (closure *levels_levelFunc4) value() func() { return closure.call }
 
@@ -3518,7 +5176,7 @@ func (closure *levels_levelFunc5) call() {
 	(*closure.log).Add(*closure.name + " onClose")
 }
 
-//line hooks_duff.go:3522
+//line hooks_duff.go:5180
 
 func (closure *levels_levelFunc5) value() func() { return closure.call }
 
@@ -3534,7 +5192,7 @@ func (closure *levels_levelFunc6) call() error {
 	return nil
 }
 
-//line hooks_duff.go:3538
+//line hooks_duff.go:5196
 
 func (closure *levels_levelFunc6) value() func() error { return closure.call }
 
@@ -4055,7 +5713,7 @@ unwind:
 	goto exit
 leaveSelfDelegating:
 	// the end
-//line hooks_duff.go:4059
+//line hooks_duff.go:5717
 	return 0, g.end3(returned)
 selfDelegating:
 	g.point = selfDelegating_runningSelfDelegating2
@@ -4276,7 +5934,7 @@ leaveSelfDelegating2:
 	goto afterSelfDelegating12
 }
 
-//line hooks_duff.go:4280
+//line hooks_duff.go:5938
 
 // guard gives a panic to the body's defers.
 func (g *SelfDelegating) guard() (item int, err error) {
@@ -4296,15 +5954,416 @@ func (g *SelfDelegating) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *SelfDelegating) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *SelfDelegating) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= selfDelegating_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		end             string
+		end2            string
+		name            string
+		returned        error
+		selfDelegating  error
+		selfDelegating2 error
+		thrown          error
+	)
+	switch g.point {
+	case selfDelegating_start:
+		end = g.end
+	case selfDelegating_atSelfDelegating2:
+		end = g.end
+		goto afterSelfDelegating2
+	case selfDelegating_atSelfDelegating3:
+		end = g.end
+		goto afterSelfDelegating3
+	case selfDelegating_atSelfDelegating22:
+		end2 = g.end2
+		goto afterSelfDelegating22
+	case selfDelegating_atSelfDelegating32:
+		end2 = g.end2
+		goto afterSelfDelegating32
+	case selfDelegating_runningSelfDelegating:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case selfDelegating_runningSelfDelegating2:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = selfDelegating_runningSelfDelegating
+	g.result = nil
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.name2 = ""
+	g.armed4 = false
+	g.armed5 = false
+	g.armed6 = false
+	g.armed7 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.armed = true
+	g.armed2 = true
+	g.armed3 = true
+//line hooks.duff.yaml:108
+	g.name2 = g.name + " defer"
+	g.armed4 = true
+	g.armed5 = true
+	g.armed6 = true
+	g.armed7 = true
+//line hooks.duff.yaml:112
+	if g.name != "outer" {
+		goto endIf
+	}
+//line hooks.duff.yaml:113
+	// call selfDelegating
+//line hooks.duff.yaml:113
+	name, end2, g.selfDelegatingCaller = "inner", end, selfDelegating_atSelfDelegating1
+	g.end = ""
+	goto selfDelegating
+afterSelfDelegating1:
+	g.point = selfDelegating_runningSelfDelegating
+	selfDelegating = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.duff.yaml:113
+	g.result = selfDelegating
+	goto exit
+endIf:
+	g.onSuspend()
+//line hooks.duff.yaml:115
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.point = selfDelegating_atSelfDelegating2
+		return filled, nil
+	}
+afterSelfDelegating2:
+	g.point = selfDelegating_runningSelfDelegating
+	{
+		unwinding := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		g.onSuspend()
+//line hooks.duff.yaml:116
+		// SelfDelegating#3
+		g.point = selfDelegating_atSelfDelegating3
+		return filled, runtimelib.ErrPaused
+	}
+afterSelfDelegating3:
+	g.point = selfDelegating_runningSelfDelegating
+	{
+		unwinding2 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding2
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+//line hooks.duff.yaml:117
+		g.result = far.End(end)
+	}
+exit:
+	if g.armed6 {
+		g.armed6 = false
+		if g.pending.Kind&runtimelib.Closing != 0 {
+//line hooks.duff.yaml:110
+			g.selfDelegatingFunc52()
+		}
+	}
+	if g.armed5 {
+		g.armed5 = false
+		if g.pending.Kind == 0 {
+//line hooks.duff.yaml:109
+			g.selfDelegatingFunc42()
+		}
+	}
+	if g.armed4 {
+		g.armed4 = false
+//line hooks.duff.yaml:108
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add(g.name2)
+				panic(panicked)
+			})
+		} else {
+//line hooks.duff.yaml:108
+			g.log.Add(g.name2)
+		}
+	}
+	if g.armed3 {
+		g.armed3 = false
+//line hooks.duff.yaml:107
+		g.selfDelegatingFunc32()
+	}
+	if g.armed7 {
+		g.armed7 = false
+	}
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.armed {
+		g.armed = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveSelfDelegating
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveSelfDelegating:
+	// the end
+//line hooks_duff.go:6143
+	return filled, g.end3(returned)
+selfDelegating:
+	g.point = selfDelegating_runningSelfDelegating2
+	g.result2 = nil
+	g.armed8 = false
+	g.armed9 = false
+	g.selfDelegatingFunc3 = nil
+	g.armed10 = false
+	g.name3 = ""
+	g.armed11 = false
+	g.selfDelegatingFunc4 = nil
+	g.armed12 = false
+	g.selfDelegatingFunc5 = nil
+	g.armed13 = false
+	g.armed14 = false
+	g.pending2 = runtimelib.Unwind{}
+	{
+		name2 := runtimelib.Box[string](name)
+		g.result2 = nil
+//line hooks.duff.yaml:105
+		selfDelegatingFunc1 := (&selfDelegating_selfDelegatingFunc1{&g.log, name2}).value()
+		g.armed8 = true
+		g.onSuspendHooks = runtimelib.Push[func()](g.onSuspendHooks, (func())(selfDelegatingFunc1))
+//line hooks.duff.yaml:106
+		selfDelegatingFunc2 := (&selfDelegating_selfDelegatingFunc2{&g.log, name2}).value()
+		g.armed9 = true
+		g.onResumeHooks = runtimelib.Push[func()](g.onResumeHooks, (func())(selfDelegatingFunc2))
+//line hooks.duff.yaml:107
+		g.selfDelegatingFunc3 = (&selfDelegating_selfDelegatingFunc3{&g.log, name2}).value()
+		g.armed10 = true
+		g.onReleaseHooks = runtimelib.Push[func()](g.onReleaseHooks, (func())(g.selfDelegatingFunc3))
+//line hooks.duff.yaml:108
+		g.name3 = *name2 + " defer"
+		g.armed11 = true
+//line hooks.duff.yaml:109
+		g.selfDelegatingFunc4 = (&selfDelegating_selfDelegatingFunc4{&g.log, name2}).value()
+		g.armed12 = true
+//line hooks.duff.yaml:110
+		g.selfDelegatingFunc5 = (&selfDelegating_selfDelegatingFunc5{&g.log, name2}).value()
+		g.armed13 = true
+//line hooks.duff.yaml:111
+		selfDelegatingFunc6 := (&selfDelegating_selfDelegatingFunc6{&g.log, name2}).value()
+		g.armed14 = true
+		g.onRestoreHooks = runtimelib.Push[func() error](g.onRestoreHooks, (func() error)(selfDelegatingFunc6))
+//line hooks.duff.yaml:112
+		if *name2 != "outer" {
+			goto endIf2
+		}
+//line hooks.duff.yaml:113
+		// call selfDelegating
+		if len(g.selfDelegatingStack) == cap(g.selfDelegatingStack) && !runtimelib.Grow(&g.selfDelegatingStack, 4194304) {
+			g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
+			goto unwind2
+		}
+		g.selfDelegatingStack = g.selfDelegatingStack[:len(g.selfDelegatingStack)+1]
+		g.selfDelegatingStack[len(g.selfDelegatingStack)-1] = selfDelegating_selfDelegatingFrame{selfDelegatingCaller: g.selfDelegatingCaller, result2: g.result2, armed8: g.armed8, armed9: g.armed9, selfDelegatingFunc3: g.selfDelegatingFunc3, armed10: g.armed10, name3: g.name3, armed11: g.armed11, selfDelegatingFunc4: g.selfDelegatingFunc4, armed12: g.armed12, selfDelegatingFunc5: g.selfDelegatingFunc5, armed13: g.armed13, armed14: g.armed14}
+//line hooks.duff.yaml:113
+		name, g.selfDelegatingCaller = "inner", selfDelegating_atSelfDelegating12
+		goto selfDelegating
+	}
+afterSelfDelegating12:
+	{
+		top := &g.selfDelegatingStack[len(g.selfDelegatingStack)-1]
+		g.selfDelegatingCaller = top.selfDelegatingCaller
+		g.result2 = top.result2
+		g.armed8 = top.armed8
+		g.armed9 = top.armed9
+		g.selfDelegatingFunc3 = top.selfDelegatingFunc3
+		g.armed10 = top.armed10
+		g.name3 = top.name3
+		g.armed11 = top.armed11
+		g.selfDelegatingFunc4 = top.selfDelegatingFunc4
+		g.armed12 = top.armed12
+		g.selfDelegatingFunc5 = top.selfDelegatingFunc5
+		g.armed13 = top.armed13
+		g.armed14 = top.armed14
+		top.result2 = nil
+		top.selfDelegatingFunc3 = nil
+		top.name3 = ""
+		top.selfDelegatingFunc4 = nil
+		top.selfDelegatingFunc5 = nil
+		g.selfDelegatingStack = g.selfDelegatingStack[:len(g.selfDelegatingStack)-1]
+	}
+	g.point = selfDelegating_runningSelfDelegating2
+	selfDelegating2 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+//line hooks.duff.yaml:113
+	g.result2 = selfDelegating2
+	goto exit2
+endIf2:
+	g.onSuspend()
+//line hooks.duff.yaml:115
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.end2 = end2
+		g.point = selfDelegating_atSelfDelegating22
+		return filled, nil
+	}
+afterSelfDelegating22:
+	g.point = selfDelegating_runningSelfDelegating2
+	{
+		unwinding3 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding3
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		g.onSuspend()
+//line hooks.duff.yaml:116
+		// SelfDelegating#3
+		g.end2 = end2
+		g.point = selfDelegating_atSelfDelegating32
+		return filled, runtimelib.ErrPaused
+	}
+afterSelfDelegating32:
+	g.point = selfDelegating_runningSelfDelegating2
+	{
+		unwinding4 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding4
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+//line hooks.duff.yaml:117
+		g.result2 = far.End(end2)
+	}
+exit2:
+	if g.armed13 {
+		g.armed13 = false
+		if g.pending2.Kind&runtimelib.Closing != 0 {
+//line hooks.duff.yaml:110
+			g.selfDelegatingFunc5()
+		}
+	}
+	if g.armed12 {
+		g.armed12 = false
+		if g.pending2.Kind == 0 {
+//line hooks.duff.yaml:109
+			g.selfDelegatingFunc4()
+		}
+	}
+	if g.armed11 {
+		g.armed11 = false
+//line hooks.duff.yaml:108
+		if (g.pending2).Kind&runtimelib.Panicking != 0 {
+			g.pending2 = runtimelib.Repanic(g.pending2, func(panicked2 interface{}) {
+				defer g.log.Add(g.name3)
+				panic(panicked2)
+			})
+		} else {
+//line hooks.duff.yaml:108
+			g.log.Add(g.name3)
+		}
+	}
+	if g.armed10 {
+		g.armed10 = false
+		var hook func()
+		_ = hook
+		g.onReleaseHooks, hook = runtimelib.Pop[func()](g.onReleaseHooks)
+//line hooks.duff.yaml:107
+		g.selfDelegatingFunc3()
+	}
+	if g.armed14 {
+		g.armed14 = false
+		var hook2 func() error
+		_ = hook2
+		g.onRestoreHooks, hook2 = runtimelib.Pop[func() error](g.onRestoreHooks)
+	}
+	if g.armed9 {
+		g.armed9 = false
+		var hook3 func()
+		_ = hook3
+		g.onResumeHooks, hook3 = runtimelib.Pop[func()](g.onResumeHooks)
+	}
+	if g.armed8 {
+		g.armed8 = false
+		var hook4 func()
+		_ = hook4
+		g.onSuspendHooks, hook4 = runtimelib.Pop[func()](g.onSuspendHooks)
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = runtimelib.WithResult(g.pending2, g.result2)
+		g.pending2 = runtimelib.Unwind{}
+		if g.unwinding.Kind == runtimelib.Thrown {
+			thrown = g.unwinding.Err
+			g.unwinding = runtimelib.Unwind{}
+			returned = thrown
+			goto leaveSelfDelegating2
+		}
+	}
+	returned = g.result2
+	goto leaveSelfDelegating2
+unwind2:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveSelfDelegating2:
+	// return to the caller
+	g.end2 = ""
+	g.result2 = nil
+	g.selfDelegatingFunc3 = nil
+	g.name3 = ""
+	g.selfDelegatingFunc4 = nil
+	g.selfDelegatingFunc5 = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.armed8 = false
+	g.armed9 = false
+	g.armed10 = false
+	g.armed11 = false
+	g.armed12 = false
+	g.armed13 = false
+	g.armed14 = false
+	switch g.selfDelegatingCaller {
+	case selfDelegating_atSelfDelegating1:
+		goto afterSelfDelegating1
+	}
+	goto afterSelfDelegating12
+}
+
+//line hooks_duff.go:6367
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -4325,10 +6384,13 @@ func (g *SelfDelegating) All() iter.Seq2[int, error] {
 // SelfDelegatingSeq ranges over a new SelfDelegating each time, and closes it on a break.
 func SelfDelegatingSeq(log *far.Log, name string, end string) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewSelfDelegating(log, name, end)
-		defer g.Close()
-		g.All()(yield)
+		NewSelfDelegating(log, name, end).rangeOnce(yield)
 	}
+}
+
+func (g *SelfDelegating) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -4507,35 +6569,35 @@ func (g *SelfDelegating) selfDelegatingFunc1() {
 	g.log.Add(g.name + " onSuspend")
 }
 
-//line hooks_duff.go:4511
+//line hooks_duff.go:6573
 
 func (g *SelfDelegating) selfDelegatingFunc2() {
 //line hooks.duff.yaml:106
 	g.log.Add(g.name + " onResume")
 }
 
-//line hooks_duff.go:4518
+//line hooks_duff.go:6580
 
 func (g *SelfDelegating) selfDelegatingFunc32() {
 //line hooks.duff.yaml:107
 	g.log.Add(g.name + " onExit")
 }
 
-//line hooks_duff.go:4525
+//line hooks_duff.go:6587
 
 func (g *SelfDelegating) selfDelegatingFunc42() {
 //line hooks.duff.yaml:109
 	g.log.Add(g.name + " onReturn")
 }
 
-//line hooks_duff.go:4532
+//line hooks_duff.go:6594
 
 func (g *SelfDelegating) selfDelegatingFunc52() {
 //line hooks.duff.yaml:110
 	g.log.Add(g.name + " onClose")
 }
 
-//line hooks_duff.go:4539
+//line hooks_duff.go:6601
 
 func (g *SelfDelegating) selfDelegatingFunc6() error {
 //line hooks.duff.yaml:111
@@ -4544,7 +6606,7 @@ func (g *SelfDelegating) selfDelegatingFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:4548
+//line hooks_duff.go:6610
 
 func (g *SelfDelegating) onSuspend() {
 	for i := range g.onSuspendHooks {
@@ -4556,7 +6618,7 @@ func (g *SelfDelegating) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:4560
+//line hooks_duff.go:6622
 
 func (g *SelfDelegating) onResume() {
 	if g.armed2 {
@@ -4568,7 +6630,7 @@ func (g *SelfDelegating) onResume() {
 	}
 }
 
-//line hooks_duff.go:4572
+//line hooks_duff.go:6634
 
 func (g *SelfDelegating) onRestore() error {
 	if g.armed7 {
@@ -4587,7 +6649,7 @@ func (g *SelfDelegating) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:4591
+//line hooks_duff.go:6653
 
 func (g *SelfDelegating) onRelease() {
 	{
@@ -4602,14 +6664,14 @@ func (g *SelfDelegating) onRelease() {
 	}
 }
 
-//line hooks_duff.go:4606
+//line hooks_duff.go:6668
 
 func (closure *selfDelegating_selfDelegatingFunc1) call() {
 //line hooks.duff.yaml:105
 	(*closure.log).Add(*closure.name + " onSuspend")
 }
 
-//line hooks_duff.go:4613
+//line hooks_duff.go:6675
 
 func (closure *selfDelegating_selfDelegatingFunc1) value() func() { return closure.call }
 
@@ -4623,7 +6685,7 @@ func (closure *selfDelegating_selfDelegatingFunc2) call() {
 	(*closure.log).Add(*closure.name + " onResume")
 }
 
-//line hooks_duff.go:4627
+//line hooks_duff.go:6689
 
 func (closure *selfDelegating_selfDelegatingFunc2) value() func() { return closure.call }
 
@@ -4637,7 +6699,7 @@ func (closure *selfDelegating_selfDelegatingFunc3) call() {
 	(*closure.log).Add(*closure.name + " onExit")
 }
 
-//line hooks_duff.go:4641
+//line hooks_duff.go:6703
 
 func (closure *selfDelegating_selfDelegatingFunc3) value() func() { return closure.call }
 
@@ -4651,7 +6713,7 @@ func (closure *selfDelegating_selfDelegatingFunc4) call() {
 	(*closure.log).Add(*closure.name + " onReturn")
 }
 
-//line hooks_duff.go:4655
+//line hooks_duff.go:6717
 
 func (closure *selfDelegating_selfDelegatingFunc4) value() func() { return closure.call }
 
@@ -4665,7 +6727,7 @@ func (closure *selfDelegating_selfDelegatingFunc5) call() {
 	(*closure.log).Add(*closure.name + " onClose")
 }
 
-//line hooks_duff.go:4669
+//line hooks_duff.go:6731
 
 func (closure *selfDelegating_selfDelegatingFunc5) value() func() { return closure.call }
 
@@ -4681,7 +6743,7 @@ func (closure *selfDelegating_selfDelegatingFunc6) call() error {
 	return nil
 }
 
-//line hooks_duff.go:4685
+//line hooks_duff.go:6747
 
 func (closure *selfDelegating_selfDelegatingFunc6) value() func() error { return closure.call }
 
@@ -5164,7 +7226,7 @@ unwind:
 	goto exit
 leavePlainHooks:
 	// the end
-//line hooks_duff.go:5168
+//line hooks_duff.go:7230
 	return struct{}{}, g.end3(returned)
 plainInner:
 	g.point = plainHooks_runningPlainInner
@@ -5294,7 +7356,7 @@ leavePlainInner:
 	goto afterPlainHooks1
 }
 
-//line hooks_duff.go:5298
+//line hooks_duff.go:7360
 
 // guard gives a panic to the body's defers.
 func (g *PlainHooks) guard() (item struct{}, err error) {
@@ -5314,15 +7376,272 @@ func (g *PlainHooks) guard() (item struct{}, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *PlainHooks) Fill(dst []struct{}) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *PlainHooks) batch(dst []struct{}) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= plainHooks_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		end         string
+		end2        string
+		returned    error
+		plainInner2 error
+		value       int
+	)
+	if !g.fuelSet {
+		g.SetFuel(runtimelib.MaxFuel)
+	}
+	switch g.point {
+	case plainHooks_start:
+		end = g.end
+	case plainHooks_atPlainInner1:
+		end2 = g.end2
+		goto afterPlainInner1
+	case plainHooks_atPlainInner2:
+		end2 = g.end2
+		goto afterPlainInner2
+	case plainHooks_runningPlainHooks:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case plainHooks_runningPlainInner:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = plainHooks_runningPlainHooks
+	g.result = nil
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
+	g.armed6 = false
+	g.armed7 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.armed = true
+	g.armed2 = true
+	g.armed3 = true
+	g.armed4 = true
+	g.armed5 = true
+	g.armed6 = true
+	g.armed7 = true
+//line hooks.go:19
+	// call plainInner
+//line hooks.go:19
+	end2, g.plainInnerCaller = end, plainHooks_atPlainHooks1
+	g.end = ""
+	goto plainInner
+afterPlainHooks1:
+	g.point = plainHooks_runningPlainHooks
+	plainInner2 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.go:19
+	g.result = plainInner2
+exit:
+	if g.armed6 {
+		g.armed6 = false
+		if g.pending.Kind&runtimelib.Closing != 0 {
+//line hooks.go:17
+			g.plainOuterFunc5()
+		}
+	}
+	if g.armed5 {
+		g.armed5 = false
+		if g.pending.Kind == 0 {
+//line hooks.go:16
+			g.plainOuterFunc4()
+		}
+	}
+	if g.armed4 {
+		g.armed4 = false
+//line hooks.go:15
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add("outer defer")
+				panic(panicked)
+			})
+		} else {
+//line hooks.go:15
+			g.log.Add("outer defer")
+		}
+	}
+	if g.armed3 {
+		g.armed3 = false
+//line hooks.go:14
+		g.plainOuterFunc3()
+	}
+	if g.armed7 {
+		g.armed7 = false
+	}
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.armed {
+		g.armed = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leavePlainHooks
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leavePlainHooks:
+	// the end
+//line hooks_duff.go:7515
+	return filled, g.end3(returned)
+plainInner:
+	g.point = plainHooks_runningPlainInner
+	g.result2 = nil
+	g.armed8 = false
+	g.armed9 = false
+	g.armed10 = false
+	g.armed11 = false
+	g.armed12 = false
+	g.armed13 = false
+	g.armed14 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.result2 = nil
+	g.armed8 = true
+	g.armed9 = true
+	g.armed10 = true
+	g.armed11 = true
+	g.armed12 = true
+	g.armed13 = true
+	g.armed14 = true
+	g.onSuspend()
+//line hooks.go:30
+	// plainInner#1
+	g.end2 = end2
+	g.point = plainHooks_atPlainInner1
+	return filled, runtimelib.ErrPaused
+afterPlainInner1:
+	g.point = plainHooks_runningPlainInner
+	{
+		unwinding := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		value = g.fuel
+//line hooks.go:31
+		g.fuel = runtimelib.Spend(g.fuel, value)
+		if g.fuel > 0 {
+			goto endIf
+		}
+		g.onSuspend()
+//line hooks.go:31
+		// plainInner#2
+		g.point = plainHooks_atPlainInner2
+		return filled, runtimelib.ErrPaused
+	}
+afterPlainInner2:
+	g.point = plainHooks_runningPlainInner
+	{
+		unwinding2 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding2
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+	}
+endIf:
+//line hooks.go:32
+	g.result2 = far.End(end2)
+exit2:
+	if g.armed13 {
+		g.armed13 = false
+		if g.pending2.Kind&runtimelib.Closing != 0 {
+//line hooks.go:28
+			g.plainInnerFunc5()
+		}
+	}
+	if g.armed12 {
+		g.armed12 = false
+		if g.pending2.Kind == 0 {
+//line hooks.go:27
+			g.plainInnerFunc4()
+		}
+	}
+	if g.armed11 {
+		g.armed11 = false
+//line hooks.go:26
+		if (g.pending2).Kind&runtimelib.Panicking != 0 {
+			g.pending2 = runtimelib.Repanic(g.pending2, func(panicked2 interface{}) {
+				defer g.log.Add("inner defer")
+				panic(panicked2)
+			})
+		} else {
+//line hooks.go:26
+			g.log.Add("inner defer")
+		}
+	}
+	if g.armed10 {
+		g.armed10 = false
+//line hooks.go:25
+		g.plainInnerFunc3()
+	}
+	if g.armed14 {
+		g.armed14 = false
+	}
+	if g.armed9 {
+		g.armed9 = false
+	}
+	if g.armed8 {
+		g.armed8 = false
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	returned = g.result2
+	goto leavePlainInner
+unwind2:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leavePlainInner:
+	// return to the caller
+	g.end2 = ""
+	g.result2 = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.armed8 = false
+	g.armed9 = false
+	g.armed10 = false
+	g.armed11 = false
+	g.armed12 = false
+	g.armed13 = false
+	g.armed14 = false
+	goto afterPlainHooks1
+}
+
+//line hooks_duff.go:7645
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -5343,10 +7662,13 @@ func (g *PlainHooks) All() iter.Seq2[struct{}, error] {
 // PlainHooksSeq ranges over a new PlainHooks each time, and closes it on a break.
 func PlainHooksSeq(log *far.Log, end string) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewPlainHooks(log, end)
-		defer g.Close()
-		g.All()(yield)
+		NewPlainHooks(log, end).rangeOnce(yield)
 	}
+}
+
+func (g *PlainHooks) rangeOnce(yield func(struct{}, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // SetFuel sets how much work the generator may do before Next reports
@@ -5483,35 +7805,35 @@ func (g *PlainHooks) plainOuterFunc1() {
 	g.log.Add("outer onSuspend")
 }
 
-//line hooks_duff.go:5487
+//line hooks_duff.go:7809
 
 func (g *PlainHooks) plainOuterFunc2() {
 //line hooks.go:13
 	g.log.Add("outer onResume")
 }
 
-//line hooks_duff.go:5494
+//line hooks_duff.go:7816
 
 func (g *PlainHooks) plainOuterFunc3() {
 //line hooks.go:14
 	g.log.Add("outer onExit")
 }
 
-//line hooks_duff.go:5501
+//line hooks_duff.go:7823
 
 func (g *PlainHooks) plainOuterFunc4() {
 //line hooks.go:16
 	g.log.Add("outer onReturn")
 }
 
-//line hooks_duff.go:5508
+//line hooks_duff.go:7830
 
 func (g *PlainHooks) plainOuterFunc5() {
 //line hooks.go:17
 	g.log.Add("outer onClose")
 }
 
-//line hooks_duff.go:5515
+//line hooks_duff.go:7837
 
 func (g *PlainHooks) plainOuterFunc6() error {
 //line hooks.go:18
@@ -5520,42 +7842,42 @@ func (g *PlainHooks) plainOuterFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:5524
+//line hooks_duff.go:7846
 
 func (g *PlainHooks) plainInnerFunc1() {
 //line hooks.go:23
 	g.log.Add("inner onSuspend")
 }
 
-//line hooks_duff.go:5531
+//line hooks_duff.go:7853
 
 func (g *PlainHooks) plainInnerFunc2() {
 //line hooks.go:24
 	g.log.Add("inner onResume")
 }
 
-//line hooks_duff.go:5538
+//line hooks_duff.go:7860
 
 func (g *PlainHooks) plainInnerFunc3() {
 //line hooks.go:25
 	g.log.Add("inner onExit")
 }
 
-//line hooks_duff.go:5545
+//line hooks_duff.go:7867
 
 func (g *PlainHooks) plainInnerFunc4() {
 //line hooks.go:27
 	g.log.Add("inner onReturn")
 }
 
-//line hooks_duff.go:5552
+//line hooks_duff.go:7874
 
 func (g *PlainHooks) plainInnerFunc5() {
 //line hooks.go:28
 	g.log.Add("inner onClose")
 }
 
-//line hooks_duff.go:5559
+//line hooks_duff.go:7881
 
 func (g *PlainHooks) plainInnerFunc6() error {
 //line hooks.go:29
@@ -5564,7 +7886,7 @@ func (g *PlainHooks) plainInnerFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:5568
+//line hooks_duff.go:7890
 
 func (g *PlainHooks) onSuspend() {
 	if g.armed8 {
@@ -5577,7 +7899,7 @@ func (g *PlainHooks) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:5581
+//line hooks_duff.go:7903
 
 func (g *PlainHooks) onResume() {
 	if g.armed2 {
@@ -5590,7 +7912,7 @@ func (g *PlainHooks) onResume() {
 	}
 }
 
-//line hooks_duff.go:5594
+//line hooks_duff.go:7916
 
 func (g *PlainHooks) onRestore() error {
 	if g.armed7 {
@@ -5610,7 +7932,7 @@ func (g *PlainHooks) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:5614
+//line hooks_duff.go:7936
 
 func (g *PlainHooks) onRelease() {
 	if g.armed10 {
@@ -5623,7 +7945,7 @@ func (g *PlainHooks) onRelease() {
 	}
 }
 
-//line hooks_duff.go:5627
+//line hooks_duff.go:7949
 
 // plainHooks_version identifies the code and the types that snapshots of PlainHooks depend on.
 const plainHooks_version = 0x929380f42185ea4e
@@ -6019,7 +8341,7 @@ unwind:
 	goto exit
 leaveIteratorHooks:
 	// the end
-//line hooks_duff.go:6023
+//line hooks_duff.go:8345
 	return 0, g.end3(nil)
 iteratorInner:
 	g.point = iteratorHooks_runningIteratorInner
@@ -6168,7 +8490,7 @@ leaveIteratorInner:
 	goto afterIteratorHooks1
 }
 
-//line hooks_duff.go:6172
+//line hooks_duff.go:8494
 
 // guard gives a panic to the body's defers.
 func (g *IteratorHooks) guard() (item int, err error) {
@@ -6188,15 +8510,327 @@ func (g *IteratorHooks) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *IteratorHooks) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *IteratorHooks) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= iteratorHooks_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		end      string
+		end2     string
+		returned error
+		err2     error
+	)
+	if !g.fuelSet {
+		g.SetFuel(runtimelib.MaxFuel)
+	}
+	switch g.point {
+	case iteratorHooks_start:
+		end = g.end
+	case iteratorHooks_atIteratorHooks2:
+		goto afterIteratorHooks2
+	case iteratorHooks_atIteratorInner1:
+		end2 = g.end2
+		goto afterIteratorInner1
+	case iteratorHooks_atIteratorInner2:
+		end2 = g.end2
+		goto afterIteratorInner2
+	case iteratorHooks_runningIteratorHooks:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case iteratorHooks_runningIteratorInner:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = iteratorHooks_runningIteratorHooks
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
+	g.armed6 = false
+	g.armed7 = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+	g.armed2 = true
+	g.armed3 = true
+	g.armed4 = true
+	g.armed5 = true
+	g.armed6 = true
+	g.armed7 = true
+//line hooks.go:45
+	// call iteratorInner
+//line hooks.go:45
+	end2, g.iteratorInnerCaller = end, iteratorHooks_atIteratorHooks1
+	g.end = ""
+	goto iteratorInner
+afterIteratorHooks1:
+	g.point = iteratorHooks_runningIteratorHooks
+	err2 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.go:45
+	if err2 == nil {
+		goto endIf
+	}
+	{
+//line hooks.go:46
+		item2, failure := 0, err2
+		if g.stopping {
+			goto endIf2
+		}
+		if failure != nil {
+			g.err = failure
+			g.stopping = true
+			goto endIf3
+		}
+		item3 := item2
+		g.onSuspend()
+//line hooks.go:46
+		dst[filled] = item3
+		if filled++; filled >= len(dst) {
+			g.point = iteratorHooks_atIteratorHooks2
+			return filled, nil
+		}
+	}
+afterIteratorHooks2:
+	g.point = iteratorHooks_runningIteratorHooks
+	{
+		unwinding := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+	}
+endIf3:
+endIf2:
+endIf:
+exit:
+	if g.armed6 {
+		g.armed6 = false
+		if (g.pending.Kind&runtimelib.Closing != 0 || g.stopping) && g.err == nil {
+//line hooks.go:43
+			g.iteratorOuterFunc5()
+		}
+	}
+	if g.armed5 {
+		g.armed5 = false
+		if g.pending.Kind == 0 && (g.pending.Kind&runtimelib.Closing == 0 && !g.stopping || g.err != nil) {
+//line hooks.go:42
+			g.iteratorOuterFunc4()
+		}
+	}
+	if g.armed4 {
+		g.armed4 = false
+//line hooks.go:41
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add("outer defer")
+				panic(panicked)
+			})
+		} else {
+//line hooks.go:41
+			g.log.Add("outer defer")
+		}
+	}
+	if g.armed3 {
+		g.armed3 = false
+//line hooks.go:40
+		g.iteratorOuterFunc3()
+	}
+	if g.armed7 {
+		g.armed7 = false
+	}
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.armed {
+		g.armed = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveIteratorHooks
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveIteratorHooks:
+	// the end
+//line hooks_duff.go:8683
+	return filled, g.end3(nil)
+iteratorInner:
+	g.point = iteratorHooks_runningIteratorInner
+	g.result = nil
+	g.armed8 = false
+	g.armed9 = false
+	g.armed10 = false
+	g.armed11 = false
+	g.armed12 = false
+	g.armed13 = false
+	g.armed14 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.result = nil
+	g.armed8 = true
+	g.armed9 = true
+	g.armed10 = true
+	g.armed11 = true
+	g.armed12 = true
+	g.armed13 = true
+	g.armed14 = true
+	{
+//line hooks.go:59
+		item4, failure2 := 1, error(nil)
+		if g.stopping {
+			goto endIf4
+		}
+		if failure2 != nil {
+			g.err = failure2
+			g.stopping = true
+			goto endIf5
+		}
+		item5 := item4
+		g.onSuspend()
+//line hooks.go:59
+		dst[filled] = item5
+		if filled++; filled >= len(dst) {
+			g.end2 = end2
+			g.point = iteratorHooks_atIteratorInner1
+			return filled, nil
+		}
+	}
+afterIteratorInner1:
+	g.point = iteratorHooks_runningIteratorInner
+	{
+		unwinding2 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding2
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+	}
+endIf5:
+endIf4:
+//line hooks.go:59
+	if g.stopping {
+//line hooks.go:60
+		g.result = nil
+		goto exit2
+	}
+	if g.stopping {
+		goto endIf6
+	}
+	g.onSuspend()
+//line hooks.go:62
+	// iteratorInner#2
+	g.end2 = end2
+	g.point = iteratorHooks_atIteratorInner2
+	return filled, runtimelib.ErrPaused
+afterIteratorInner2:
+	g.point = iteratorHooks_runningIteratorInner
+	{
+		unwinding3 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding3
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+	}
+endIf6:
+//line hooks.go:63
+	g.result = far.End(end2)
+exit2:
+	if g.armed13 {
+		g.armed13 = false
+		if (g.pending2.Kind&runtimelib.Closing != 0 || g.stopping) && g.err == nil {
+//line hooks.go:57
+			g.iteratorInnerFunc5()
+		}
+	}
+	if g.armed12 {
+		g.armed12 = false
+		if g.pending2.Kind == 0 && (g.pending2.Kind&runtimelib.Closing == 0 && !g.stopping || g.err != nil) {
+//line hooks.go:56
+			g.iteratorInnerFunc4()
+		}
+	}
+	if g.armed11 {
+		g.armed11 = false
+//line hooks.go:55
+		if (g.pending2).Kind&runtimelib.Panicking != 0 {
+			g.pending2 = runtimelib.Repanic(g.pending2, func(panicked2 interface{}) {
+				defer g.log.Add("inner defer")
+				panic(panicked2)
+			})
+		} else {
+//line hooks.go:55
+			g.log.Add("inner defer")
+		}
+	}
+	if g.armed10 {
+		g.armed10 = false
+//line hooks.go:54
+		g.iteratorInnerFunc3()
+	}
+	if g.armed14 {
+		g.armed14 = false
+	}
+	if g.armed9 {
+		g.armed9 = false
+	}
+	if g.armed8 {
+		g.armed8 = false
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveIteratorInner
+unwind2:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveIteratorInner:
+	// return to the caller
+	g.end2 = ""
+	g.result = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.armed8 = false
+	g.armed9 = false
+	g.armed10 = false
+	g.armed11 = false
+	g.armed12 = false
+	g.armed13 = false
+	g.armed14 = false
+	goto afterIteratorHooks1
+}
+
+//line hooks_duff.go:8834
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -6217,10 +8851,13 @@ func (g *IteratorHooks) All() iter.Seq2[int, error] {
 // IteratorHooksSeq ranges over a new IteratorHooks each time, and closes it on a break.
 func IteratorHooksSeq(log *far.Log, end string) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewIteratorHooks(log, end)
-		defer g.Close()
-		g.All()(yield)
+		NewIteratorHooks(log, end).rangeOnce(yield)
 	}
+}
+
+func (g *IteratorHooks) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // SetFuel sets how much work the generator may do before Next reports
@@ -6361,35 +8998,35 @@ func (g *IteratorHooks) iteratorOuterFunc1() {
 	g.log.Add("outer onSuspend")
 }
 
-//line hooks_duff.go:6365
+//line hooks_duff.go:9002
 
 func (g *IteratorHooks) iteratorOuterFunc2() {
 //line hooks.go:39
 	g.log.Add("outer onResume")
 }
 
-//line hooks_duff.go:6372
+//line hooks_duff.go:9009
 
 func (g *IteratorHooks) iteratorOuterFunc3() {
 //line hooks.go:40
 	g.log.Add("outer onExit")
 }
 
-//line hooks_duff.go:6379
+//line hooks_duff.go:9016
 
 func (g *IteratorHooks) iteratorOuterFunc4() {
 //line hooks.go:42
 	g.log.Add("outer onReturn")
 }
 
-//line hooks_duff.go:6386
+//line hooks_duff.go:9023
 
 func (g *IteratorHooks) iteratorOuterFunc5() {
 //line hooks.go:43
 	g.log.Add("outer onClose")
 }
 
-//line hooks_duff.go:6393
+//line hooks_duff.go:9030
 
 func (g *IteratorHooks) iteratorOuterFunc6() error {
 //line hooks.go:44
@@ -6398,42 +9035,42 @@ func (g *IteratorHooks) iteratorOuterFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:6402
+//line hooks_duff.go:9039
 
 func (g *IteratorHooks) iteratorInnerFunc1() {
 //line hooks.go:52
 	g.log.Add("inner onSuspend")
 }
 
-//line hooks_duff.go:6409
+//line hooks_duff.go:9046
 
 func (g *IteratorHooks) iteratorInnerFunc2() {
 //line hooks.go:53
 	g.log.Add("inner onResume")
 }
 
-//line hooks_duff.go:6416
+//line hooks_duff.go:9053
 
 func (g *IteratorHooks) iteratorInnerFunc3() {
 //line hooks.go:54
 	g.log.Add("inner onExit")
 }
 
-//line hooks_duff.go:6423
+//line hooks_duff.go:9060
 
 func (g *IteratorHooks) iteratorInnerFunc4() {
 //line hooks.go:56
 	g.log.Add("inner onReturn")
 }
 
-//line hooks_duff.go:6430
+//line hooks_duff.go:9067
 
 func (g *IteratorHooks) iteratorInnerFunc5() {
 //line hooks.go:57
 	g.log.Add("inner onClose")
 }
 
-//line hooks_duff.go:6437
+//line hooks_duff.go:9074
 
 func (g *IteratorHooks) iteratorInnerFunc6() error {
 //line hooks.go:58
@@ -6442,7 +9079,7 @@ func (g *IteratorHooks) iteratorInnerFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:6446
+//line hooks_duff.go:9083
 
 func (g *IteratorHooks) onSuspend() {
 	if g.armed8 {
@@ -6455,7 +9092,7 @@ func (g *IteratorHooks) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:6459
+//line hooks_duff.go:9096
 
 func (g *IteratorHooks) onResume() {
 	if g.armed2 {
@@ -6468,7 +9105,7 @@ func (g *IteratorHooks) onResume() {
 	}
 }
 
-//line hooks_duff.go:6472
+//line hooks_duff.go:9109
 
 func (g *IteratorHooks) onRestore() error {
 	if g.armed7 {
@@ -6488,7 +9125,7 @@ func (g *IteratorHooks) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:6492
+//line hooks_duff.go:9129
 
 func (g *IteratorHooks) onRelease() {
 	if g.armed10 {
@@ -6501,7 +9138,7 @@ func (g *IteratorHooks) onRelease() {
 	}
 }
 
-//line hooks_duff.go:6505
+//line hooks_duff.go:9142
 
 // iteratorHooks_version identifies the code and the types that snapshots of IteratorHooks depend on.
 const iteratorHooks_version = 0x1b129d20dc7e2ae7
@@ -6924,7 +9561,7 @@ unwind:
 	goto exit
 leaveTicks:
 	// the end
-//line hooks_duff.go:6928
+//line hooks_duff.go:9565
 	return 0, g.end(nil)
 scoped:
 	g.point = ticks_runningScoped
@@ -6967,7 +9604,7 @@ leaveScoped:
 	goto afterTicks2
 }
 
-//line hooks_duff.go:6971
+//line hooks_duff.go:9608
 
 // guard gives a panic to the body's defers.
 func (g *Ticks) guard() (item int, err error) {
@@ -6987,15 +9624,249 @@ func (g *Ticks) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Ticks) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Ticks) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= ticks_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		n int
+		i int
+	)
+	switch g.point {
+	case ticks_start:
+		n = g.n
+	case ticks_atTicks1:
+		n = g.n
+		i = g.i
+		goto afterTicks1
+	case ticks_atTicks3:
+		goto afterTicks3
+	case ticks_atScoped1:
+		goto afterScoped1
+	case ticks_runningTicks:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case ticks_runningScoped:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = ticks_runningTicks
+	g.next = 0
+	g.deferred = nil
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.value = nil
+	g.armed4 = false
+	g.pending = runtimelib.Unwind{}
+//line hooks.duff.yaml:133
+	g.next = 0
+	{
+		g.deferred = runtimelib.Push[int](g.deferred, 0)
+	}
+	g.armed = true
+	g.deferred = runtimelib.Push[int](g.deferred, 1)
+	g.armed2 = true
+	g.armed3 = true
+	i = 0
+loop:
+//line hooks.duff.yaml:138
+	if i >= n {
+		goto endLoop
+	}
+	{
+//line hooks.duff.yaml:139
+		value := "pass " + strconv.Itoa(i)
+		g.value = runtimelib.Push[string](g.value, value)
+		g.deferred = runtimelib.Push[int](g.deferred, 2)
+	}
+	{
+//line hooks.duff.yaml:140
+		next := g.next
+		g.onSuspend()
+//line hooks.duff.yaml:140
+		dst[filled] = next
+		if filled++; filled >= len(dst) {
+			g.i = i
+			g.point = ticks_atTicks1
+			return filled, nil
+		}
+	}
+afterTicks1:
+	g.point = ticks_runningTicks
+	{
+		unwinding := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		i++
+		goto loop
+	}
+endLoop:
+//line hooks.duff.yaml:142
+	// call scoped
+//line hooks.duff.yaml:142
+	g.scopedCaller = ticks_atTicks2
+	goto scoped
+afterTicks2:
+	g.point = ticks_runningTicks
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	g.armed4 = true
+	g.deferred = runtimelib.Push[int](g.deferred, 3)
+	{
+//line hooks.duff.yaml:144
+		next2 := g.next
+		g.onSuspend()
+//line hooks.duff.yaml:144
+		dst[filled] = next2
+		if filled++; filled >= len(dst) {
+			g.point = ticks_atTicks3
+			return filled, nil
+		}
+	}
+afterTicks3:
+	g.point = ticks_runningTicks
+	{
+		unwinding2 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding2
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+	}
+exit:
+	for len(g.deferred) > 0 {
+		var which int
+		g.deferred, which = runtimelib.Pop[int](g.deferred)
+		switch which {
+		case 0:
+//line hooks.duff.yaml:134
+			if (g.pending).Kind&runtimelib.Panicking != 0 {
+				g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+					defer g.log.Add("first")
+					panic(panicked)
+				})
+			} else {
+//line hooks.duff.yaml:134
+				g.log.Add("first")
+			}
+		case 1:
+			if g.armed {
+				g.armed = false
+//line hooks.duff.yaml:135
+				g.ticksFunc1()
+			}
+		case 2:
+			var value2 string
+			g.value, value2 = runtimelib.Pop[string](g.value)
+//line hooks.duff.yaml:139
+			if (g.pending).Kind&runtimelib.Panicking != 0 {
+				g.pending = runtimelib.Repanic(g.pending, func(panicked2 interface{}) {
+					defer g.log.Add(value2)
+					panic(panicked2)
+				})
+			} else {
+//line hooks.duff.yaml:139
+				g.log.Add(value2)
+			}
+		case 3:
+			if g.armed4 {
+				g.armed4 = false
+				if g.pending.Kind == 0 {
+//line hooks.duff.yaml:143
+					g.ticksFunc4()
+				}
+			}
+		}
+	}
+	if g.armed3 {
+		g.armed3 = false
+	}
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveTicks
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveTicks:
+	// the end
+//line hooks_duff.go:9825
+	return filled, g.end(nil)
+scoped:
+	g.point = ticks_runningScoped
+	g.armed5 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.armed5 = true
+	g.onSuspend()
+//line hooks.duff.yaml:131
+	dst[filled] = -1
+	if filled++; filled >= len(dst) {
+		g.point = ticks_atScoped1
+		return filled, nil
+	}
+afterScoped1:
+	g.point = ticks_runningScoped
+	{
+		unwinding3 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding3
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+	}
+exit2:
+	if g.armed5 {
+		g.armed5 = false
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	goto leaveScoped
+unwind2:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveScoped:
+	// return to the caller
+	g.pending2 = runtimelib.Unwind{}
+	g.armed5 = false
+	goto afterTicks2
+}
+
+//line hooks_duff.go:9870
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -7017,10 +9888,13 @@ func (g *Ticks) All() iter.Seq[int] {
 // TicksSeq ranges over a new Ticks each time, and closes it on a break.
 func TicksSeq(log *far.Log, n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewTicks(log, n)
-		defer g.Close()
-		g.All()(yield)
+		NewTicks(log, n).rangeOnce(yield)
 	}
+}
+
+func (g *Ticks) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -7129,14 +10003,14 @@ func (g *Ticks) scopedFunc1() {
 	g.log.Add("scoped")
 }
 
-//line hooks_duff.go:7133
+//line hooks_duff.go:10007
 
 func (g *Ticks) ticksFunc1() {
 //line hooks.duff.yaml:135
 	g.log.Add("exit at " + strconv.Itoa(g.next))
 }
 
-//line hooks_duff.go:7140
+//line hooks_duff.go:10014
 
 func (g *Ticks) ticksFunc2() {
 //line hooks.duff.yaml:136
@@ -7145,7 +10019,7 @@ func (g *Ticks) ticksFunc2() {
 	g.next++
 }
 
-//line hooks_duff.go:7149
+//line hooks_duff.go:10023
 
 func (g *Ticks) ticksFunc3() {
 //line hooks.duff.yaml:137
@@ -7154,14 +10028,14 @@ func (g *Ticks) ticksFunc3() {
 	g.next *= 2
 }
 
-//line hooks_duff.go:7158
+//line hooks_duff.go:10032
 
 func (g *Ticks) ticksFunc4() {
 //line hooks.duff.yaml:143
 	g.log.Add("return")
 }
 
-//line hooks_duff.go:7165
+//line hooks_duff.go:10039
 
 func (g *Ticks) onSuspend() {
 	if g.armed5 {
@@ -7174,7 +10048,7 @@ func (g *Ticks) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:7178
+//line hooks_duff.go:10052
 
 func (g *Ticks) onResume() {
 	if g.armed3 {
@@ -7183,7 +10057,7 @@ func (g *Ticks) onResume() {
 	}
 }
 
-//line hooks_duff.go:7187
+//line hooks_duff.go:10061
 
 func (g *Ticks) onRelease() {
 	if g.armed {
@@ -7192,7 +10066,7 @@ func (g *Ticks) onRelease() {
 	}
 }
 
-//line hooks_duff.go:7196
+//line hooks_duff.go:10070
 
 // ticks_version identifies the code and the types that snapshots of Ticks depend on.
 const ticks_version = 0x0401955e37a86a3a
@@ -7497,7 +10371,7 @@ unwind:
 	goto exit
 leaveReadBytes:
 	// the end
-//line hooks_duff.go:7501
+//line hooks_duff.go:10375
 	return 0, g.end(returned)
 }
 
@@ -7519,14 +10393,112 @@ func (g *ReadBytes) guard() (item byte, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *ReadBytes) Fill(dst []byte) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *ReadBytes) batch(dst []byte) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= readBytes_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		offset   int64
+		returned error
+	)
+	switch g.point {
+	case readBytes_start:
+	case readBytes_atReadBytes1:
+		offset = g.offset
+		goto afterReadBytes1
+	case readBytes_runningReadBytes:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = readBytes_runningReadBytes
+	g.result = nil
+	g.file = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+//line hooks.duff.yaml:153
+	g.file = nil
+//line hooks.duff.yaml:158
+	if err2 := g.open(); err2 != nil {
+//line hooks.duff.yaml:159
+		g.result = err2
+		goto exit
+	}
+	g.armed = true
+	g.armed2 = true
+//line hooks.duff.yaml:163
+	offset = int64(0)
+loop:
+	{
+		one := new([1]byte)
+//line hooks.duff.yaml:165
+		if _, err3 := g.file.ReadAt(one[:], offset); err3 == io.EOF {
+//line hooks.duff.yaml:166
+			g.result = nil
+			goto exit
+//line hooks.duff.yaml:167
+		} else if err3 != nil {
+//line hooks.duff.yaml:168
+			g.result = err3
+			goto exit
+		}
+//line hooks.duff.yaml:170
+		dst[filled] = one[0]
+		if filled++; filled >= len(dst) {
+			g.offset = offset
+			g.point = readBytes_atReadBytes1
+			return filled, nil
+		}
+	}
+afterReadBytes1:
+	g.point = readBytes_runningReadBytes
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.duff.yaml:163
+	offset++
+	goto loop
+exit:
+	if g.armed2 {
+		g.armed2 = false
+//line hooks.duff.yaml:162
+		g.readBytesFunc1()
+	}
+	if g.armed {
+		g.armed = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveReadBytes
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveReadBytes:
+	// the end
+//line hooks_duff.go:10501
+	return filled, g.end(returned)
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -7548,10 +10520,13 @@ func (g *ReadBytes) All() iter.Seq2[byte, error] {
 // ReadBytesSeq ranges over a new ReadBytes each time, and closes it on a break.
 func ReadBytesSeq(path string) iter.Seq2[byte, error] {
 	return func(yield func(byte, error) bool) {
-		g := NewReadBytes(path)
-		defer g.Close()
-		g.All()(yield)
+		NewReadBytes(path).rangeOnce(yield)
 	}
+}
+
+func (g *ReadBytes) rangeOnce(yield func(byte, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -7664,14 +10639,14 @@ func (g *ReadBytes) open() (err error) {
 	return err
 }
 
-//line hooks_duff.go:7668
+//line hooks_duff.go:10643
 
 func (g *ReadBytes) readBytesFunc1() {
 //line hooks.duff.yaml:162
 	_ = g.file.Close()
 }
 
-//line hooks_duff.go:7675
+//line hooks_duff.go:10650
 
 func (g *ReadBytes) onRestore() error {
 	if g.armed {
@@ -7684,7 +10659,7 @@ func (g *ReadBytes) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:7688
+//line hooks_duff.go:10663
 
 func (g *ReadBytes) onRelease() {
 	if g.armed2 {
@@ -7693,7 +10668,7 @@ func (g *ReadBytes) onRelease() {
 	}
 }
 
-//line hooks_duff.go:7697
+//line hooks_duff.go:10672
 
 // readBytes_version identifies the code and the types that snapshots of ReadBytes depend on.
 const readBytes_version = 0x981f757ab0bdf746
@@ -7841,28 +10816,20 @@ const (
 	readHeld_failed
 	readHeld_closed
 	readHeld_running
-	readHeld_runningReadHeld
-	readHeld_runningYieldFrom
-	readHeld_runningEnded
-	readHeld_runningClose
 )
 
 var readHeld_pointNames = [...]string{
-	readHeld_start:            "(start)",
-	readHeld_finished:         "(finished)",
-	readHeld_atReadHeld1:      "ReadHeld#1",
-	readHeld_atYieldFrom1:     "",
-	readHeld_atYieldFrom2:     "",
-	readHeld_atYieldFrom3:     "",
-	readHeld_atYieldFrom4:     "",
-	readHeld_atYieldFrom5:     "",
-	readHeld_failed:           "(failed)",
-	readHeld_closed:           "(closed)",
-	readHeld_running:          "(running)",
-	readHeld_runningReadHeld:  "(running)",
-	readHeld_runningYieldFrom: "(running)",
-	readHeld_runningEnded:     "(running)",
-	readHeld_runningClose:     "(running)",
+	readHeld_start:        "(start)",
+	readHeld_finished:     "(finished)",
+	readHeld_atReadHeld1:  "ReadHeld#1",
+	readHeld_atYieldFrom1: "",
+	readHeld_atYieldFrom2: "",
+	readHeld_atYieldFrom3: "",
+	readHeld_atYieldFrom4: "",
+	readHeld_atYieldFrom5: "",
+	readHeld_failed:       "(failed)",
+	readHeld_closed:       "(closed)",
+	readHeld_running:      "(running)",
 }
 
 // NewReadHeld returns a new ReadHeld, and runs none of its body.
@@ -7878,7 +10845,7 @@ func (g *ReadHeld) Next() (byte, error) {
 	if g.waiting() {
 		return 0, runtimelib.ErrNeedInput
 	}
-	return g.guard()
+	return g.run()
 }
 
 func (g *ReadHeld) run() (byte, error) {
@@ -7899,7 +10866,9 @@ func (g *ReadHeld) run() (byte, error) {
 		fallible2 bool
 		delegate  *ReadBytes
 	)
-	switch g.point {
+	point := g.point
+	g.point = readHeld_running
+	switch point {
 	case readHeld_start:
 		path = g.path
 	case readHeld_atYieldFrom1:
@@ -7911,30 +10880,10 @@ func (g *ReadHeld) run() (byte, error) {
 	case readHeld_atYieldFrom3:
 		fallible = g.fallible
 		goto afterYieldFrom3
-	case readHeld_runningReadHeld:
-		if g.unwinding.Kind != 0 {
-			goto unwind
-		}
-		return 0, runtimelib.ErrRunning
-	case readHeld_runningYieldFrom:
-		if g.unwinding.Kind != 0 {
-			goto unwind2
-		}
-		return 0, runtimelib.ErrRunning
-	case readHeld_runningEnded:
-		if g.unwinding.Kind != 0 {
-			goto unwind3
-		}
-		return 0, runtimelib.ErrRunning
-	case readHeld_runningClose:
-		if g.unwinding.Kind != 0 {
-			goto unwind4
-		}
-		return 0, runtimelib.ErrRunning
 	default:
+		g.point = point
 		return 0, g.status()
 	}
-	g.point = readHeld_runningReadHeld
 	{
 //line hooks.duff.yaml:179
 		held := runtimelib.Nest[*ReadBytes](NewReadBytes(path), g.nesting+1)
@@ -7946,7 +10895,6 @@ func (g *ReadHeld) run() (byte, error) {
 		goto yieldFrom
 	}
 afterReadHeld1:
-	g.point = readHeld_runningReadHeld
 	yieldFrom = returned
 	if g.unwinding.Kind != 0 {
 		goto unwind
@@ -7959,10 +10907,9 @@ unwind:
 	returned2 = nil
 leaveReadHeld:
 	// the end
-//line hooks_duff.go:7963
+//line hooks_duff.go:10911
 	return 0, g.end(returned2)
 yieldFrom:
-	g.point = readHeld_runningYieldFrom
 	g.result = nil
 	g.delegate2 = nil
 	g.armed = false
@@ -7983,7 +10930,6 @@ loop:
 	g.point = readHeld_atYieldFrom1
 	return item2, nil
 afterYieldFrom1:
-	g.point = readHeld_runningYieldFrom
 	value = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
 		value = g.unwinding.Err
@@ -8006,7 +10952,6 @@ otherwise:
 		return 0, item
 	}
 afterYieldFrom2:
-	g.point = readHeld_runningYieldFrom
 	value2 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
 		value2 = g.unwinding.Err
@@ -8026,7 +10971,6 @@ otherwise2:
 	g.point = readHeld_atYieldFrom3
 	return 0, runtimelib.ErrNeedInput
 afterYieldFrom3:
-	g.point = readHeld_runningYieldFrom
 	value3 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
 		value3 = g.unwinding.Err
@@ -8042,7 +10986,6 @@ otherwise3:
 	err2, fallible2, g.endedCaller = err, fallible, readHeld_atYieldFrom4
 	goto ended
 afterYieldFrom4:
-	g.point = readHeld_runningYieldFrom
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
@@ -8066,7 +11009,6 @@ exit:
 	delegate, g.closeCaller = g.delegate2, readHeld_atYieldFrom5
 	goto close
 afterYieldFrom5:
-	g.point = readHeld_runningYieldFrom
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
@@ -8094,7 +11036,6 @@ leaveYieldFrom:
 	g.armed2 = false
 	goto afterReadHeld1
 ended:
-	g.point = readHeld_runningEnded
 	{
 		status2 := runtimelib.StatusOf(err2)
 		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
@@ -8108,7 +11049,6 @@ leaveEnded:
 	// return to the caller
 	goto afterYieldFrom4
 close:
-	g.point = readHeld_runningClose
 	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err3)
 		goto unwind4
@@ -8118,21 +11058,6 @@ unwind4:
 leaveClose:
 	// return to the caller
 	goto afterYieldFrom5
-}
-
-// guard gives a panic to the body's defers.
-func (g *ReadHeld) guard() (item byte, err error) {
-	returned := false
-	defer func() {
-		if !returned && !g.unwinding.Escaping() {
-			item, err = runtimelib.Rescue(&g.unwinding, recover(), func() (byte, error) {
-				return g.run()
-			})
-		}
-	}()
-	item, err = g.run()
-	returned = true
-	return item, err
 }
 
 func (g *ReadHeld) waiting() bool {
@@ -8146,14 +11071,224 @@ func (g *ReadHeld) waiting() bool {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *ReadHeld) Fill(dst []byte) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
-			return filled, err
-		}
-		dst[filled] = item
+	if len(dst) == 0 {
+		return 0, nil
 	}
-	return len(dst), nil
+	filled := 0
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	var (
+		path      string
+		fallible  bool
+		returned  *ReadBytes
+		yieldFrom *ReadBytes
+		returned2 error
+		item2     byte
+		err       error
+		thrown    error
+		value     error
+		status    runtimelib.Status
+		value2    error
+		value3    error
+		err2      error
+		fallible2 bool
+		delegate  *ReadBytes
+	)
+	point := g.point
+	g.point = readHeld_running
+	switch point {
+	case readHeld_start:
+		path = g.path
+	case readHeld_atYieldFrom1:
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case readHeld_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case readHeld_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	default:
+		g.point = point
+		return filled, g.status()
+	}
+	{
+//line hooks.duff.yaml:179
+		held := runtimelib.Nest[*ReadBytes](NewReadBytes(path), g.nesting+1)
+//line hooks.duff.yaml:180
+		// call yieldFrom
+//line hooks.duff.yaml:180
+		g.delegate, fallible, g.yieldFromCaller = held, true, readHeld_atReadHeld1
+		g.path = ""
+		goto yieldFrom
+	}
+afterReadHeld1:
+	yieldFrom = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.duff.yaml:180
+	returned2 = yieldFrom.Outcome()
+//line hooks.duff.yaml:180
+	goto leaveReadHeld
+unwind:
+	returned2 = nil
+leaveReadHeld:
+	// the end
+//line hooks_duff.go:11140
+	return filled, g.end(returned2)
+yieldFrom:
+	g.result = nil
+	g.delegate2 = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.delegate2 = g.delegate
+	g.armed = true
+	g.armed2 = true
+	item2, err = g.delegate.Next()
+loop:
+	thrown = nil
+	if err != nil {
+		goto otherwise
+	}
+	dst[filled] = item2
+	if filled++; filled >= len(dst) {
+		g.fallible = fallible
+		g.point = readHeld_atYieldFrom1
+		return filled, nil
+	}
+afterYieldFrom1:
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value
+	goto endIf
+otherwise:
+	status = runtimelib.StatusOf(err)
+	if status != runtimelib.ErrPaused {
+		goto otherwise2
+	}
+	{
+		item := runtimelib.Paused(err)
+		g.fallible = fallible
+		g.point = readHeld_atYieldFrom2
+		return filled, item
+	}
+afterYieldFrom2:
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value2
+	goto endIf2
+otherwise2:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise3
+	}
+	// yieldFrom#3
+	g.fallible = fallible
+	g.point = readHeld_atYieldFrom3
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value3
+	goto endIf3
+otherwise3:
+	// call ended
+	err2, fallible2, g.endedCaller = err, fallible, readHeld_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	g.result = g.delegate
+	goto exit
+endIf3:
+endIf2:
+endIf:
+	if thrown != nil {
+		item2, err = g.delegate.Throw(thrown)
+	} else {
+		item2, err = g.delegate.Next()
+	}
+	goto loop
+exit:
+	if !g.armed {
+		goto endIf4
+	}
+	g.armed = false
+	// call close
+	delegate, g.closeCaller = g.delegate2, readHeld_atYieldFrom5
+	goto close
+afterYieldFrom5:
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf4:
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveYieldFrom
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	goto afterReadHeld1
+ended:
+	{
+		status2 := runtimelib.StatusOf(err2)
+		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err2)
+			goto unwind3
+		}
+		goto leaveEnded
+	}
+unwind3:
+leaveEnded:
+	// return to the caller
+	goto afterYieldFrom4
+close:
+	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err3)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterYieldFrom5
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -8175,10 +11310,13 @@ func (g *ReadHeld) All() iter.Seq2[byte, error] {
 // ReadHeldSeq ranges over a new ReadHeld each time, and closes it on a break.
 func ReadHeldSeq(path string) iter.Seq2[byte, error] {
 	return func(yield func(byte, error) bool) {
-		g := NewReadHeld(path)
-		defer g.Close()
-		g.All()(yield)
+		NewReadHeld(path).rangeOnce(yield)
 	}
+}
+
+func (g *ReadHeld) rangeOnce(yield func(byte, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -8191,7 +11329,7 @@ func (g *ReadHeld) Throw(err error) (byte, error) {
 		return 0, runtimelib.ErrNilThrow
 	case g.point != readHeld_start:
 		g.unwinding = runtimelib.Throwing(err)
-		return g.guard()
+		return g.run()
 	}
 	return 0, g.end(err)
 }
@@ -8209,7 +11347,7 @@ func (g *ReadHeld) Close() error {
 	yielded := false
 	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
-		if _, _ = g.guard(); g.status() != nil {
+		if _, _ = g.run(); g.status() != nil {
 			break
 		}
 	}
@@ -8626,7 +11764,7 @@ afterUnsuspended3:
 unwind:
 leaveUnsuspended:
 	// the end
-//line hooks_duff.go:8630
+//line hooks_duff.go:11768
 	return 0, g.end(nil)
 quiet:
 	g.point = unsuspended_runningQuiet
@@ -8720,7 +11858,7 @@ leaveUnsuspendedFunc1:
 	goto afterUnsuspended2
 }
 
-//line hooks_duff.go:8724
+//line hooks_duff.go:11862
 
 // guard gives a panic to the body's defers.
 func (g *Unsuspended) guard() (item int, err error) {
@@ -8740,15 +11878,188 @@ func (g *Unsuspended) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Unsuspended) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Unsuspended) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= unsuspended_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	if !g.fuelSet {
+		g.SetFuel(runtimelib.MaxFuel)
+	}
+	switch g.point {
+	case unsuspended_start:
+	case unsuspended_atUnsuspended3:
+		goto afterUnsuspended3
+	case unsuspended_runningUnsuspended:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case unsuspended_runningQuiet:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case unsuspended_runningUnsuspendedFunc1:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = unsuspended_runningUnsuspended
+//line hooks.duff.yaml:203
+	// call quiet
+//line hooks.duff.yaml:203
+	g.quietCaller = unsuspended_atUnsuspended1
+	goto quiet
+afterUnsuspended1:
+	g.point = unsuspended_runningUnsuspended
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.duff.yaml:204
+	// call unsuspendedFunc1
+//line hooks.duff.yaml:204
+	g.unsuspendedFunc1Caller = unsuspended_atUnsuspended2
+	goto unsuspendedFunc1
+afterUnsuspended2:
+	g.point = unsuspended_runningUnsuspended
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line hooks.duff.yaml:205
+	_ = plainInner(g.log, "return")
+	g.onSuspend()
+//line hooks.duff.yaml:206
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.point = unsuspended_atUnsuspended3
+		return filled, nil
+	}
+afterUnsuspended3:
+	g.point = unsuspended_runningUnsuspended
+	{
+		unwinding := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		goto leaveUnsuspended
+	}
+unwind:
+leaveUnsuspended:
+	// the end
+//line hooks_duff.go:11969
+	return filled, g.end(nil)
+quiet:
+	g.point = unsuspended_runningQuiet
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
+	g.armed6 = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+	g.armed2 = true
+	g.armed3 = true
+	g.armed4 = true
+	g.armed5 = true
+	g.armed6 = true
+exit:
+	if g.armed6 {
+		g.armed6 = false
+		if g.pending.Kind == 0 {
+//line hooks.duff.yaml:197
+			g.quietFunc6()
+		}
+	}
+	if g.armed5 {
+		g.armed5 = false
+//line hooks.duff.yaml:196
+		g.quietFunc5()
+	}
+	if g.armed4 {
+		g.armed4 = false
+		if g.pending.Kind&runtimelib.Closing != 0 {
+//line hooks.duff.yaml:195
+			g.quietFunc4()
+		}
+	}
+	if g.armed3 {
+		g.armed3 = false
+	}
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.armed {
+		g.armed = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveQuiet
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveQuiet:
+	// return to the caller
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
+	g.armed6 = false
+	goto afterUnsuspended1
+unsuspendedFunc1:
+	g.point = unsuspended_runningUnsuspendedFunc1
+	g.armed7 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.armed7 = true
+//line hooks.duff.yaml:204
+	g.log.Add("in")
+exit2:
+	if g.armed7 {
+		g.armed7 = false
+//line hooks.duff.yaml:204
+		g.unsuspendedFunc1Func1()
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	goto leaveUnsuspendedFunc1
+unwind3:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveUnsuspendedFunc1:
+	// return to the caller
+	g.pending2 = runtimelib.Unwind{}
+	g.armed7 = false
+	goto afterUnsuspended2
+}
+
+//line hooks_duff.go:12063
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -8769,10 +12080,13 @@ func (g *Unsuspended) All() iter.Seq2[int, error] {
 // UnsuspendedSeq ranges over a new Unsuspended each time, and closes it on a break.
 func UnsuspendedSeq(log *far.Log) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewUnsuspended(log)
-		defer g.Close()
-		g.All()(yield)
+		NewUnsuspended(log).rangeOnce(yield)
 	}
+}
+
+func (g *Unsuspended) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // SetFuel sets how much work the generator may do before Next reports
@@ -8894,14 +12208,14 @@ func (g *Unsuspended) quietFunc1() {
 	g.log.Add("onSuspend")
 }
 
-//line hooks_duff.go:8898
+//line hooks_duff.go:12212
 
 func (g *Unsuspended) quietFunc2() {
 //line hooks.duff.yaml:193
 	g.log.Add("onResume")
 }
 
-//line hooks_duff.go:8905
+//line hooks_duff.go:12219
 
 func (g *Unsuspended) quietFunc3() error {
 //line hooks.duff.yaml:194
@@ -8910,21 +12224,21 @@ func (g *Unsuspended) quietFunc3() error {
 	return nil
 }
 
-//line hooks_duff.go:8914
+//line hooks_duff.go:12228
 
 func (g *Unsuspended) quietFunc4() {
 //line hooks.duff.yaml:195
 	g.log.Add("onClose")
 }
 
-//line hooks_duff.go:8921
+//line hooks_duff.go:12235
 
 func (g *Unsuspended) quietFunc5() {
 //line hooks.duff.yaml:196
 	g.log.Add("onExit")
 }
 
-//line hooks_duff.go:8928
+//line hooks_duff.go:12242
 
 func (g *Unsuspended) quietFunc6() {
 //line hooks.duff.yaml:198
@@ -8934,14 +12248,14 @@ func (g *Unsuspended) quietFunc6() {
 	}
 }
 
-//line hooks_duff.go:8938
+//line hooks_duff.go:12252
 
 func (g *Unsuspended) unsuspendedFunc1Func1() {
 //line hooks.duff.yaml:204
 	g.log.Add("closure")
 }
 
-//line hooks_duff.go:8945
+//line hooks_duff.go:12259
 
 func (g *Unsuspended) onSuspend() {
 	if g.armed {
@@ -8950,7 +12264,7 @@ func (g *Unsuspended) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:8954
+//line hooks_duff.go:12268
 
 func (g *Unsuspended) onResume() {
 	if g.armed2 {
@@ -8959,7 +12273,7 @@ func (g *Unsuspended) onResume() {
 	}
 }
 
-//line hooks_duff.go:8963
+//line hooks_duff.go:12277
 
 func (g *Unsuspended) onRestore() error {
 	if g.armed3 {
@@ -8972,7 +12286,7 @@ func (g *Unsuspended) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:8976
+//line hooks_duff.go:12290
 
 func (g *Unsuspended) onRelease() {
 	if g.armed5 {
@@ -8985,7 +12299,7 @@ func (g *Unsuspended) onRelease() {
 	}
 }
 
-//line hooks_duff.go:8989
+//line hooks_duff.go:12303
 
 // unsuspended_version identifies the code and the types that snapshots of Unsuspended depend on.
 const unsuspended_version = 0x49bfc6a8087fcd3a
@@ -9247,7 +12561,7 @@ afterZigzag1:
 unwind:
 leaveZigzag:
 	// the end
-//line hooks_duff.go:9251
+//line hooks_duff.go:12565
 	return 0, g.end(nil)
 zig:
 	g.point = zigzag_runningZig
@@ -9443,7 +12757,7 @@ leaveLeaf:
 	goto afterZag2
 }
 
-//line hooks_duff.go:9447
+//line hooks_duff.go:12761
 
 // guard gives a panic to the body's defers.
 func (g *Zigzag) guard() (item int, err error) {
@@ -9463,15 +12777,273 @@ func (g *Zigzag) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Zigzag) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Zigzag) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= zigzag_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		n2 int
+		n  *int
+		n4 int
+	)
+	switch g.point {
+	case zigzag_start:
+	case zigzag_atZig2:
+		goto afterZig2
+	case zigzag_atLeaf1:
+		goto afterLeaf1
+	case zigzag_runningZigzag:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case zigzag_runningZig:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case zigzag_runningZag:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case zigzag_runningLeaf:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = zigzag_runningZigzag
+//line hooks.duff.yaml:235
+	// call zig
+//line hooks.duff.yaml:235
+	n2, g.zigCaller = 0, zigzag_atZigzag1
+	goto zig
+afterZigzag1:
+	g.point = zigzag_runningZigzag
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto leaveZigzag
+unwind:
+leaveZigzag:
+	// the end
+//line hooks_duff.go:12847
+	return filled, g.end(nil)
+zig:
+	g.point = zigzag_runningZig
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	n = runtimelib.Box[int](n2)
+	{
+//line hooks.duff.yaml:217
+		zigFunc1 := (&zigzag_zigFunc1{&g.log, n}).value()
+		g.armed = true
+		g.onSuspendHooks = runtimelib.Push[func()](g.onSuspendHooks, (func())(zigFunc1))
+//line hooks.duff.yaml:218
+		n3 := *n + 1
+//line hooks.duff.yaml:218
+		// call zag
+		if len(g.zigStack) == cap(g.zigStack) && !runtimelib.Grow(&g.zigStack, 4194304) {
+			g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
+			goto unwind2
+		}
+		g.zigStack = g.zigStack[:len(g.zigStack)+1]
+		g.zigStack[len(g.zigStack)-1] = zigzag_zigFrame{zigCaller: g.zigCaller, n: n, armed: g.armed}
+//line hooks.duff.yaml:218
+		n4, g.zagCaller = n3, zigzag_atZig1
+		goto zag
+	}
+afterZig1:
+	{
+		top := &g.zigStack[len(g.zigStack)-1]
+		g.zigCaller = top.zigCaller
+		n = top.n
+		g.armed = top.armed
+		top.n = nil
+		g.zigStack = g.zigStack[:len(g.zigStack)-1]
+	}
+	g.point = zigzag_runningZig
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	{
+//line hooks.duff.yaml:219
+		n5 := *n
+		g.onSuspend()
+//line hooks.duff.yaml:219
+		dst[filled] = n5
+		if filled++; filled >= len(dst) {
+			g.point = zigzag_atZig2
+			return filled, nil
+		}
+	}
+afterZig2:
+	g.point = zigzag_runningZig
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+exit:
+	if g.armed {
+		g.armed = false
+		var hook func()
+		_ = hook
+		g.onSuspendHooks, hook = runtimelib.Pop[func()](g.onSuspendHooks)
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveZig
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveZig:
+	// return to the caller
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	switch g.zigCaller {
+	case zigzag_atZigzag1:
+		goto afterZigzag1
+	}
+	goto afterZag1
+zag:
+	g.point = zigzag_runningZag
+	g.armed2 = false
+	g.pending2 = runtimelib.Unwind{}
+	{
+		n6 := runtimelib.Box[int](n4)
+//line hooks.duff.yaml:223
+		zagFunc1 := (&zigzag_zagFunc1{&g.log, n6}).value()
+		g.armed2 = true
+		g.onSuspendHooks = runtimelib.Push[func()](g.onSuspendHooks, (func())(zagFunc1))
+//line hooks.duff.yaml:224
+		if *n6 >= 3 {
+			goto otherwise
+		}
+//line hooks.duff.yaml:225
+		n7 := *n6 + 1
+//line hooks.duff.yaml:225
+		// call zig
+		if len(g.zagStack) == cap(g.zagStack) && !runtimelib.Grow(&g.zagStack, 4194304) {
+			g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
+			goto unwind3
+		}
+		g.zagStack = g.zagStack[:len(g.zagStack)+1]
+		g.zagStack[len(g.zagStack)-1] = zigzag_zagFrame{zagCaller: g.zagCaller, armed2: g.armed2}
+//line hooks.duff.yaml:225
+		n2, g.zigCaller = n7, zigzag_atZag1
+		goto zig
+	}
+afterZag1:
+	{
+		top := &g.zagStack[len(g.zagStack)-1]
+		g.zagCaller = top.zagCaller
+		g.armed2 = top.armed2
+		g.zagStack = g.zagStack[:len(g.zagStack)-1]
+	}
+	g.point = zigzag_runningZag
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	goto endIf
+otherwise:
+//line hooks.duff.yaml:227
+	// call leaf
+//line hooks.duff.yaml:227
+	g.leafCaller = zigzag_atZag2
+	goto leaf
+afterZag2:
+	g.point = zigzag_runningZag
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+endIf:
+exit2:
+	if g.armed2 {
+		g.armed2 = false
+		var hook2 func()
+		_ = hook2
+		g.onSuspendHooks, hook2 = runtimelib.Pop[func()](g.onSuspendHooks)
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	goto leaveZag
+unwind3:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveZag:
+	// return to the caller
+	g.pending2 = runtimelib.Unwind{}
+	g.armed2 = false
+	goto afterZig1
+leaf:
+	g.point = zigzag_runningLeaf
+	g.armed3 = false
+	g.pending3 = runtimelib.Unwind{}
+	{
+//line hooks.duff.yaml:231
+		note := (&zigzag_note{&g.log}).value()
+//line hooks.duff.yaml:232
+		g.note = note
+		g.armed3 = true
+//line hooks.duff.yaml:233
+		note = nil
+		g.onSuspend()
+//line hooks.duff.yaml:234
+		dst[filled] = -1
+		g.note = nil
+		if filled++; filled >= len(dst) {
+			g.point = zigzag_atLeaf1
+			return filled, nil
+		}
+	}
+afterLeaf1:
+	g.point = zigzag_runningLeaf
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+exit3:
+	if g.armed3 {
+		g.armed3 = false
+	}
+	if g.pending3.Kind != 0 {
+		g.unwinding = g.pending3
+		g.pending3 = runtimelib.Unwind{}
+	}
+	goto leaveLeaf
+unwind4:
+	g.pending3 = runtimelib.Merge(g.pending3, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit3
+leaveLeaf:
+	// return to the caller
+	g.note = nil
+	g.pending3 = runtimelib.Unwind{}
+	g.armed3 = false
+	goto afterZag2
+}
+
+//line hooks_duff.go:13047
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -9493,10 +13065,13 @@ func (g *Zigzag) All() iter.Seq[int] {
 // ZigzagSeq ranges over a new Zigzag each time, and closes it on a break.
 func ZigzagSeq(log *far.Log) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewZigzag(log)
-		defer g.Close()
-		g.All()(yield)
+		NewZigzag(log).rangeOnce(yield)
 	}
+}
+
+func (g *Zigzag) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -9647,7 +13222,7 @@ func (g *Zigzag) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:9651
+//line hooks_duff.go:13226
 
 func (closure *zigzag_zigFunc1) call() {
 //line hooks.duff.yaml:217
@@ -9656,7 +13231,7 @@ func (closure *zigzag_zigFunc1) call() {
 	*closure.n += 10
 }
 
-//line hooks_duff.go:9660
+//line hooks_duff.go:13235
 
 func (closure *zigzag_zigFunc1) value() func() { return closure.call }
 
@@ -9670,7 +13245,7 @@ func (closure *zigzag_zagFunc1) call() {
 	(*closure.log).Add("zag " + strconv.Itoa(*closure.n))
 }
 
-//line hooks_duff.go:9674
+//line hooks_duff.go:13249
 
 func (closure *zigzag_zagFunc1) value() func() { return closure.call }
 
@@ -9684,7 +13259,7 @@ func (closure *zigzag_note) call() {
 	(*closure.log).Add("leaf")
 }
 
-//line hooks_duff.go:9688
+//line hooks_duff.go:13263
 
 func (closure *zigzag_note) value() func() { return closure.call }
 
@@ -10027,7 +13602,7 @@ unwind:
 	goto exit
 leaveFragile:
 	// the end
-//line hooks_duff.go:10031
+//line hooks_duff.go:13606
 	return 0, g.end(nil)
 }
 
@@ -10169,7 +13744,7 @@ func (g *Fragile) fragileFunc1() {
 	g.log.Add("onExit")
 }
 
-//line hooks_duff.go:10173
+//line hooks_duff.go:13748
 
 func (g *Fragile) onSuspend() {
 	if g.armed2 {
@@ -10178,7 +13753,7 @@ func (g *Fragile) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:10182
+//line hooks_duff.go:13757
 
 func (g *Fragile) onResume() {
 	if g.armed3 {
@@ -10187,7 +13762,7 @@ func (g *Fragile) onResume() {
 	}
 }
 
-//line hooks_duff.go:10191
+//line hooks_duff.go:13766
 
 func (g *Fragile) onRelease() {
 	if g.armed {
@@ -10196,7 +13771,7 @@ func (g *Fragile) onRelease() {
 	}
 }
 
-//line hooks_duff.go:10200
+//line hooks_duff.go:13775
 
 // fragile_version identifies the code and the types that snapshots of Fragile depend on.
 const fragile_version = 0x46c0b678c6cf544d

@@ -1318,15 +1318,133 @@ func (g *IndexBehindDefers) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *IndexBehindDefers) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *IndexBehindDefers) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= indexBehindDefers_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	switch g.point {
+	case indexBehindDefers_start:
+	case indexBehindDefers_atPick1:
+		goto afterPick1
+	case indexBehindDefers_atPick2:
+		goto afterPick2
+	case indexBehindDefers_runningIndexBehindDefers:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case indexBehindDefers_runningPick:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = indexBehindDefers_runningIndexBehindDefers
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+//line lifecycle.duff.yaml:57
+	// call pick
+//line lifecycle.duff.yaml:57
+	g.pickCaller = indexBehindDefers_atIndexBehindDefers1
+	goto pick
+afterIndexBehindDefers1:
+	g.point = indexBehindDefers_runningIndexBehindDefers
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+exit:
+	if g.armed {
+		g.armed = false
+//line lifecycle.duff.yaml:56
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add("outer")
+				panic(panicked)
+			})
+		} else {
+//line lifecycle.duff.yaml:56
+			g.log.Add("outer")
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveIndexBehindDefers
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveIndexBehindDefers:
+	// the end
+//line lifecycle_duff.go:1397
+	return filled, g.end(nil)
+pick:
+	g.point = indexBehindDefers_runningPick
+	g.armed2 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.armed2 = true
+//line lifecycle.duff.yaml:53
+	dst[filled] = 0
+	if filled++; filled >= len(dst) {
+		g.point = indexBehindDefers_atPick1
+		return filled, nil
+	}
+afterPick1:
+	g.point = indexBehindDefers_runningPick
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+//line lifecycle.duff.yaml:54
+	dst[filled] = g.list[g.i]
+	if filled++; filled >= len(dst) {
+		g.point = indexBehindDefers_atPick2
+		return filled, nil
+	}
+afterPick2:
+	g.point = indexBehindDefers_runningPick
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+exit2:
+	if g.armed2 {
+		g.armed2 = false
+//line lifecycle.duff.yaml:52
+		g.pickFunc1()
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	goto leavePick
+unwind2:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leavePick:
+	// return to the caller
+	g.pending2 = runtimelib.Unwind{}
+	g.armed2 = false
+	goto afterIndexBehindDefers1
+}
+
+//line lifecycle_duff.go:1448
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1348,10 +1466,13 @@ func (g *IndexBehindDefers) All() iter.Seq[int] {
 // IndexBehindDefersSeq ranges over a new IndexBehindDefers each time, and closes it on a break.
 func IndexBehindDefersSeq(log *far.Log, list []int, i int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewIndexBehindDefers(log, list, i)
-		defer g.Close()
-		g.All()(yield)
+		NewIndexBehindDefers(log, list, i).rangeOnce(yield)
 	}
+}
+
+func (g *IndexBehindDefers) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -1458,7 +1579,7 @@ func (g *IndexBehindDefers) pickFunc1() {
 	g.log.Add("inner")
 }
 
-//line lifecycle_duff.go:1462
+//line lifecycle_duff.go:1583
 
 // indexBehindDefers_version identifies the code and the types that snapshots of IndexBehindDefers depend on.
 const indexBehindDefers_version = 0x8453e03a5517d863
@@ -1784,7 +1905,7 @@ unwind:
 	goto exit
 leaveIndexInDelegate:
 	// the end
-//line lifecycle_duff.go:1788
+//line lifecycle_duff.go:1909
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = indexInDelegate_runningYieldFrom
@@ -1971,14 +2092,287 @@ func (g *IndexInDelegate) waiting() bool {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *IndexInDelegate) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *IndexInDelegate) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= indexInDelegate_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	var (
+		list      []int
+		i         int
+		fallible  bool
+		returned  *Index
+		yieldFrom *Index
+		item2     int
+		err2      error
+		thrown    error
+		value     error
+		status    runtimelib.Status
+		value2    error
+		value3    error
+		err3      error
+		fallible2 bool
+		delegate  *Index
+	)
+	switch g.point {
+	case indexInDelegate_start:
+		list = g.list
+		i = g.i
+	case indexInDelegate_atYieldFrom1:
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case indexInDelegate_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case indexInDelegate_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	case indexInDelegate_runningIndexInDelegate:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case indexInDelegate_runningYieldFrom:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case indexInDelegate_runningEnded:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case indexInDelegate_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = indexInDelegate_runningIndexInDelegate
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+	{
+//line lifecycle.duff.yaml:66
+		held := runtimelib.Nest[*Index](NewIndex(list, i), g.nesting+1)
+//line lifecycle.duff.yaml:67
+		// call yieldFrom
+//line lifecycle.duff.yaml:67
+		g.delegate, fallible, g.yieldFromCaller = held, false, indexInDelegate_atIndexInDelegate1
+		g.list = nil
+		goto yieldFrom
+	}
+afterIndexInDelegate1:
+	g.point = indexInDelegate_runningIndexInDelegate
+	yieldFrom = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line lifecycle.duff.yaml:67
+	yieldFrom.Outcome()
+exit:
+	if g.armed {
+		g.armed = false
+//line lifecycle.duff.yaml:65
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add("outer")
+				panic(panicked)
+			})
+		} else {
+//line lifecycle.duff.yaml:65
+			g.log.Add("outer")
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveIndexInDelegate
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveIndexInDelegate:
+	// the end
+//line lifecycle_duff.go:2216
+	return filled, g.end(nil)
+yieldFrom:
+	g.point = indexInDelegate_runningYieldFrom
+	g.result = nil
+	g.delegate2 = nil
+	g.armed2 = false
+	g.armed3 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.result = nil
+	g.delegate2 = g.delegate
+	g.armed2 = true
+	g.armed3 = true
+	item2, err2 = g.delegate.Next()
+loop:
+	thrown = nil
+	if err2 != nil {
+		goto otherwise
+	}
+	dst[filled] = item2
+	if filled++; filled >= len(dst) {
+		g.fallible = fallible
+		g.point = indexInDelegate_atYieldFrom1
+		return filled, nil
+	}
+afterYieldFrom1:
+	g.point = indexInDelegate_runningYieldFrom
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value
+	goto endIf
+otherwise:
+	status = runtimelib.StatusOf(err2)
+	if status != runtimelib.ErrPaused {
+		goto otherwise2
+	}
+	{
+		item := runtimelib.Paused(err2)
+		g.fallible = fallible
+		g.point = indexInDelegate_atYieldFrom2
+		return filled, item
+	}
+afterYieldFrom2:
+	g.point = indexInDelegate_runningYieldFrom
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value2
+	goto endIf2
+otherwise2:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise3
+	}
+	// yieldFrom#3
+	g.fallible = fallible
+	g.point = indexInDelegate_atYieldFrom3
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	g.point = indexInDelegate_runningYieldFrom
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value3
+	goto endIf3
+otherwise3:
+	// call ended
+	err3, fallible2, g.endedCaller = err2, fallible, indexInDelegate_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	g.point = indexInDelegate_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	g.result = g.delegate
+	goto exit2
+endIf3:
+endIf2:
+endIf:
+	if thrown != nil {
+		item2, err2 = g.delegate.Throw(thrown)
+	} else {
+		item2, err2 = g.delegate.Next()
+	}
+	goto loop
+exit2:
+	if !g.armed2 {
+		goto endIf4
+	}
+	g.armed2 = false
+	// call close
+	delegate, g.closeCaller = g.delegate2, indexInDelegate_atYieldFrom5
+	goto close
+afterYieldFrom5:
+	g.point = indexInDelegate_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf4:
+	if g.armed3 {
+		g.armed3 = false
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveYieldFrom
+unwind2:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.armed2 = false
+	g.armed3 = false
+	goto afterIndexInDelegate1
+ended:
+	g.point = indexInDelegate_runningEnded
+	{
+		status2 := runtimelib.StatusOf(err3)
+		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err3)
+			goto unwind3
+		}
+		goto leaveEnded
+	}
+unwind3:
+leaveEnded:
+	// return to the caller
+	goto afterYieldFrom4
+close:
+	g.point = indexInDelegate_runningClose
+	if err4 := delegate.Close(); err4 != nil && runtimelib.StatusOf(err4) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err4)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterYieldFrom5
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -2001,10 +2395,13 @@ func (g *IndexInDelegate) All() iter.Seq[int] {
 // IndexInDelegateSeq ranges over a new IndexInDelegate each time, and closes it on a break.
 func IndexInDelegateSeq(log *far.Log, list []int, i int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewIndexInDelegate(log, list, i)
-		defer g.Close()
-		g.All()(yield)
+		NewIndexInDelegate(log, list, i).rangeOnce(yield)
 	}
+}
+
+func (g *IndexInDelegate) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -2521,7 +2918,7 @@ unwind:
 	goto exit
 leaveCallFar:
 	// the end
-//line lifecycle_duff.go:2525
+//line lifecycle_duff.go:2922
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = callFar_runningYieldFrom
@@ -2708,14 +3105,297 @@ func (g *CallFar) waiting() bool {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *CallFar) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *CallFar) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= callFar_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	var (
+		fallible  bool
+		returned  *far.Call
+		yieldFrom *far.Call
+		item2     int
+		err2      error
+		thrown    error
+		value     error
+		status    runtimelib.Status
+		value2    error
+		value3    error
+		err3      error
+		fallible2 bool
+		delegate2 *far.Call
+	)
+	switch g.point {
+	case callFar_start:
+	case callFar_atYieldFrom1:
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case callFar_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case callFar_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	case callFar_runningCallFar:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case callFar_runningYieldFrom:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case callFar_runningEnded:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case callFar_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = callFar_runningCallFar
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+	g.armed2 = true
+	{
+//line lifecycle.duff.yaml:81
+		delegate := runtimelib.Adopt(far.NewCall(g.log, g.hook), g, 0)
+//line lifecycle.duff.yaml:81
+		// call yieldFrom
+//line lifecycle.duff.yaml:81
+		g.delegate, fallible, g.yieldFromCaller = delegate, false, callFar_atCallFar1
+		goto yieldFrom
+	}
+afterCallFar1:
+	g.point = callFar_runningCallFar
+	yieldFrom = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line lifecycle.duff.yaml:81
+	yieldFrom.Outcome()
+exit:
+	if g.armed2 {
+		g.armed2 = false
+//line lifecycle.duff.yaml:76
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.callFarFunc1()
+				panic(panicked)
+			})
+		} else {
+//line lifecycle.duff.yaml:76
+			g.callFarFunc1()
+		}
+	}
+	if g.armed {
+		g.armed = false
+//line lifecycle.duff.yaml:75
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked2 interface{}) {
+				defer g.log.Add("near ends")
+				panic(panicked2)
+			})
+		} else {
+//line lifecycle.duff.yaml:75
+			g.log.Add("near ends")
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveCallFar
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveCallFar:
+	// the end
+//line lifecycle_duff.go:3239
+	return filled, g.end(nil)
+yieldFrom:
+	g.point = callFar_runningYieldFrom
+	g.result = nil
+	g.delegate2 = nil
+	g.armed3 = false
+	g.armed4 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.result = nil
+	g.delegate2 = g.delegate
+	g.armed3 = true
+	g.armed4 = true
+	item2, err2 = g.delegate.Next()
+loop:
+	thrown = nil
+	if err2 != nil {
+		goto otherwise
+	}
+	dst[filled] = item2
+	if filled++; filled >= len(dst) {
+		g.fallible = fallible
+		g.point = callFar_atYieldFrom1
+		return filled, nil
+	}
+afterYieldFrom1:
+	g.point = callFar_runningYieldFrom
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value
+	goto endIf
+otherwise:
+	status = runtimelib.StatusOf(err2)
+	if status != runtimelib.ErrPaused {
+		goto otherwise2
+	}
+	{
+		item := runtimelib.Paused(err2)
+		g.fallible = fallible
+		g.point = callFar_atYieldFrom2
+		return filled, item
+	}
+afterYieldFrom2:
+	g.point = callFar_runningYieldFrom
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value2
+	goto endIf2
+otherwise2:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise3
+	}
+	// yieldFrom#3
+	g.fallible = fallible
+	g.point = callFar_atYieldFrom3
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	g.point = callFar_runningYieldFrom
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value3
+	goto endIf3
+otherwise3:
+	// call ended
+	err3, fallible2, g.endedCaller = err2, fallible, callFar_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	g.point = callFar_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	g.result = g.delegate
+	goto exit2
+endIf3:
+endIf2:
+endIf:
+	if thrown != nil {
+		item2, err2 = g.delegate.Throw(thrown)
+	} else {
+		item2, err2 = g.delegate.Next()
+	}
+	goto loop
+exit2:
+	if !g.armed3 {
+		goto endIf4
+	}
+	g.armed3 = false
+	// call close
+	delegate2, g.closeCaller = g.delegate2, callFar_atYieldFrom5
+	goto close
+afterYieldFrom5:
+	g.point = callFar_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf4:
+	if g.armed4 {
+		g.armed4 = false
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveYieldFrom
+unwind2:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.armed3 = false
+	g.armed4 = false
+	goto afterCallFar1
+ended:
+	g.point = callFar_runningEnded
+	{
+		status2 := runtimelib.StatusOf(err3)
+		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err3)
+			goto unwind3
+		}
+		goto leaveEnded
+	}
+unwind3:
+leaveEnded:
+	// return to the caller
+	goto afterYieldFrom4
+close:
+	g.point = callFar_runningClose
+	if err4 := delegate2.Close(); err4 != nil && runtimelib.StatusOf(err4) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err4)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterYieldFrom5
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -2738,10 +3418,13 @@ func (g *CallFar) All() iter.Seq[int] {
 // CallFarSeq ranges over a new CallFar each time, and closes it on a break.
 func CallFarSeq(log *far.Log, hook func()) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewCallFar(log, hook)
-		defer g.Close()
-		g.All()(yield)
+		NewCallFar(log, hook).rangeOnce(yield)
 	}
+}
+
+func (g *CallFar) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -2854,7 +3537,7 @@ func (g *CallFar) callFarFunc1() {
 	}
 }
 
-//line lifecycle_duff.go:2858
+//line lifecycle_duff.go:3541
 
 func (g *CallFar) yieldFromFunc1() {
 	g.delegate.Release()
@@ -3194,7 +3877,7 @@ unwind:
 	goto exit
 leaveYieldInDefer:
 	// the end
-//line lifecycle_duff.go:3198
+//line lifecycle_duff.go:3881
 	return 0, g.end(nil)
 yieldInDeferFunc1:
 	g.point = yieldInDefer_runningYieldInDeferFunc1
@@ -3214,7 +3897,7 @@ leaveYieldInDeferFunc1:
 	goto afterYieldInDefer2
 }
 
-//line lifecycle_duff.go:3218
+//line lifecycle_duff.go:3901
 
 // guard gives a panic to the body's defers.
 func (g *YieldInDefer) guard() (item int, err error) {
@@ -3234,15 +3917,124 @@ func (g *YieldInDefer) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *YieldInDefer) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *YieldInDefer) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= yieldInDefer_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	switch g.point {
+	case yieldInDefer_start:
+	case yieldInDefer_atYieldInDefer1:
+		goto afterYieldInDefer1
+	case yieldInDefer_atYieldInDeferFunc11:
+		goto afterYieldInDeferFunc11
+	case yieldInDefer_runningYieldInDefer:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case yieldInDefer_runningYieldInDeferFunc1:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = yieldInDefer_runningYieldInDefer
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+	g.armed2 = true
+//line lifecycle.duff.yaml:91
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.point = yieldInDefer_atYieldInDefer1
+		return filled, nil
+	}
+afterYieldInDefer1:
+	g.point = yieldInDefer_runningYieldInDefer
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line lifecycle.duff.yaml:92
+	g.hook()
+exit:
+	if !g.armed2 {
+		goto endIf
+	}
+	g.armed2 = false
+//line lifecycle.duff.yaml:90
+	// call yieldInDeferFunc1
+//line lifecycle.duff.yaml:90
+	g.yieldInDeferFunc1Caller = yieldInDefer_atYieldInDefer2
+	goto yieldInDeferFunc1
+afterYieldInDefer2:
+	g.point = yieldInDefer_runningYieldInDefer
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+endIf:
+	if g.armed {
+		g.armed = false
+//line lifecycle.duff.yaml:89
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add("outer")
+				panic(panicked)
+			})
+		} else {
+//line lifecycle.duff.yaml:89
+			g.log.Add("outer")
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveYieldInDefer
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveYieldInDefer:
+	// the end
+//line lifecycle_duff.go:4016
+	return filled, g.end(nil)
+yieldInDeferFunc1:
+	g.point = yieldInDefer_runningYieldInDeferFunc1
+//line lifecycle.duff.yaml:90
+	dst[filled] = 9
+	if filled++; filled >= len(dst) {
+		g.point = yieldInDefer_atYieldInDeferFunc11
+		return filled, nil
+	}
+afterYieldInDeferFunc11:
+	g.point = yieldInDefer_runningYieldInDeferFunc1
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	goto leaveYieldInDeferFunc1
+unwind2:
+leaveYieldInDeferFunc1:
+	// return to the caller
+	goto afterYieldInDefer2
+}
+
+//line lifecycle_duff.go:4038
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3264,10 +4056,13 @@ func (g *YieldInDefer) All() iter.Seq[int] {
 // YieldInDeferSeq ranges over a new YieldInDefer each time, and closes it on a break.
 func YieldInDeferSeq(log *far.Log, hook func()) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewYieldInDefer(log, hook)
-		defer g.Close()
-		g.All()(yield)
+		NewYieldInDefer(log, hook).rangeOnce(yield)
 	}
+}
+
+func (g *YieldInDefer) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -3579,7 +4374,7 @@ func NewCheckout() *Checkout {
 	return g
 }
 
-//line lifecycle_duff.go:3583
+//line lifecycle_duff.go:4378
 
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
@@ -3630,7 +4425,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 		return "done", nil
 	afterDone:
 		// the end
-//line lifecycle_duff.go:3634
+//line lifecycle_duff.go:4429
 		return "", g.end(nil)
 	retry:
 //line lifecycle.duff.yaml:105
@@ -3666,7 +4461,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 	})
 }
 
-//line lifecycle_duff.go:3670
+//line lifecycle_duff.go:4465
 
 func (g *Checkout) waiting() bool {
 	switch g.point {
@@ -3951,7 +4746,7 @@ func (g *Strand) Next() (int, error) {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:3955
+//line lifecycle_duff.go:4750
 			return 0, g.end(nil)
 		}
 	})
@@ -3978,7 +4773,7 @@ func (g *Strand) Fill(dst []int) (int, error) {
 //line lifecycle.duff.yaml:117
 		pool.Get()
 		// the end
-//line lifecycle_duff.go:3982
+//line lifecycle_duff.go:4777
 		return filled, g.end(nil)
 	}
 }
@@ -4010,7 +4805,7 @@ func StrandSeq() iter.Seq[int] {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:4014
+//line lifecycle_duff.go:4809
 			return
 		}
 	}
@@ -4085,7 +4880,7 @@ func (closure *strand_strandFunc1) call() any {
 	panic(runtimelib.Stranded)
 }
 
-//line lifecycle_duff.go:4089
+//line lifecycle_duff.go:4884
 
 func (closure *strand_strandFunc1) value() func() any { return closure.call }
 

@@ -262,10 +262,66 @@ func (g *InOrder) All() iter.Seq[int] {
 func InOrderSeq(root *Node) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		g := NewInOrder(root)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			root       *Node
+			n          *Node
+			walkCaller uint8
+		)
+		root = g.root
+//line memory.duff.yaml:26
+		// call walk
+//line memory.duff.yaml:26
+		n, walkCaller = root, inOrder_atInOrder1
+		goto walk
+	afterInOrder1:
+		// the end
+//line memory_duff.go:279
+		return
+	walk:
+//line memory.duff.yaml:15
+		if n == nil {
+			goto endIf
+		}
+//line memory.duff.yaml:16
+		// call walk
+		if len(g.walkStack) == cap(g.walkStack) && !runtimelib.Grow(&g.walkStack, 4194304) {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.walkStack = g.walkStack[:len(g.walkStack)+1]
+		g.walkStack[len(g.walkStack)-1] = inOrder_walkFrame{walkCaller: walkCaller, n: n}
+//line memory.duff.yaml:16
+		n, walkCaller = n.Left, inOrder_atWalk1
+		goto walk
+	afterWalk1:
+		{
+			top := &g.walkStack[len(g.walkStack)-1]
+			walkCaller = top.walkCaller
+			n = top.n
+			top.n = nil
+			g.walkStack = g.walkStack[:len(g.walkStack)-1]
+		}
+//line memory.duff.yaml:17
+		if !yield(n.Value) {
+			return
+		}
+//line memory.duff.yaml:18
+		// call walk
+//line memory.duff.yaml:18
+		n = n.Right
+		g.n = nil
+		goto walk
+	endIf:
+		// return to the caller
+		g.n = nil
+		switch walkCaller {
+		case inOrder_atInOrder1:
+			goto afterInOrder1
+		}
+		goto afterWalk1
 	}
 }
+
+//line memory_duff.go:325
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -593,7 +649,7 @@ func (g *InOrderDelegating) Next() (int, error) {
 	afterInOrderDelegating3:
 	endIf:
 		// the end
-//line memory_duff.go:597
+//line memory_duff.go:653
 		return 0, g.end(nil)
 	inOrderDelegating:
 //line memory.duff.yaml:33
@@ -647,7 +703,7 @@ func (g *InOrderDelegating) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:651
+//line memory_duff.go:707
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -704,7 +760,7 @@ afterInOrderDelegating2:
 afterInOrderDelegating3:
 endIf:
 	// the end
-//line memory_duff.go:708
+//line memory_duff.go:764
 	return filled, g.end(nil)
 inOrderDelegating:
 //line memory.duff.yaml:33
@@ -756,7 +812,7 @@ endIf2:
 	goto afterInOrderDelegating12
 }
 
-//line memory_duff.go:760
+//line memory_duff.go:816
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -779,10 +835,83 @@ func (g *InOrderDelegating) All() iter.Seq[int] {
 func InOrderDelegatingSeq(n *Node) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		g := NewInOrderDelegating(n)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			n                       *Node
+			n2                      *Node
+			inOrderDelegatingCaller uint8
+		)
+		n = g.n
+//line memory.duff.yaml:33
+		if n == nil {
+			goto endIf
+		}
+//line memory.duff.yaml:34
+		// call inOrderDelegating
+//line memory.duff.yaml:34
+		n2, inOrderDelegatingCaller = n.Left, inOrderDelegating_atInOrderDelegating1
+		goto inOrderDelegating
+	afterInOrderDelegating1:
+//line memory.duff.yaml:35
+		if !yield(n.Value) {
+			return
+		}
+//line memory.duff.yaml:36
+		// call inOrderDelegating
+//line memory.duff.yaml:36
+		n2, inOrderDelegatingCaller = n.Right, inOrderDelegating_atInOrderDelegating3
+		goto inOrderDelegating
+	afterInOrderDelegating3:
+	endIf:
+		// the end
+//line memory_duff.go:867
+		return
+	inOrderDelegating:
+//line memory.duff.yaml:33
+		if n2 == nil {
+			goto endIf2
+		}
+//line memory.duff.yaml:34
+		// call inOrderDelegating
+		if len(g.inOrderDelegatingStack) == cap(g.inOrderDelegatingStack) && !runtimelib.Grow(&g.inOrderDelegatingStack, 4194304) {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.inOrderDelegatingStack = g.inOrderDelegatingStack[:len(g.inOrderDelegatingStack)+1]
+		g.inOrderDelegatingStack[len(g.inOrderDelegatingStack)-1] = inOrderDelegating_inOrderDelegatingFrame{inOrderDelegatingCaller: inOrderDelegatingCaller, n2: n2}
+//line memory.duff.yaml:34
+		n2, inOrderDelegatingCaller = n2.Left, inOrderDelegating_atInOrderDelegating12
+		goto inOrderDelegating
+	afterInOrderDelegating12:
+		{
+			top := &g.inOrderDelegatingStack[len(g.inOrderDelegatingStack)-1]
+			inOrderDelegatingCaller = top.inOrderDelegatingCaller
+			n2 = top.n2
+			top.n2 = nil
+			g.inOrderDelegatingStack = g.inOrderDelegatingStack[:len(g.inOrderDelegatingStack)-1]
+		}
+//line memory.duff.yaml:35
+		if !yield(n2.Value) {
+			return
+		}
+//line memory.duff.yaml:36
+		// call inOrderDelegating
+//line memory.duff.yaml:36
+		n2 = n2.Right
+		g.n2 = nil
+		goto inOrderDelegating
+	endIf2:
+		// return to the caller
+		g.n2 = nil
+		switch inOrderDelegatingCaller {
+		case inOrderDelegating_atInOrderDelegating1:
+			goto afterInOrderDelegating1
+		case inOrderDelegating_atInOrderDelegating3:
+			goto afterInOrderDelegating3
+		}
+		goto afterInOrderDelegating12
 	}
 }
+
+//line memory_duff.go:915
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1113,7 +1242,7 @@ unwind:
 	returned = nil
 leaveRunaway:
 	// the end
-//line memory_duff.go:1117
+//line memory_duff.go:1246
 	return 0, g.end(returned)
 dive:
 	g.point = runaway_runningDive
@@ -1179,7 +1308,7 @@ leaveDive:
 	goto afterDive2
 }
 
-//line memory_duff.go:1183
+//line memory_duff.go:1312
 
 // guard gives a panic to the body's defers.
 func (g *Runaway) guard() (item int, err error) {
@@ -1199,15 +1328,131 @@ func (g *Runaway) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Runaway) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Runaway) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= runaway_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		returned error
+	)
+	switch g.point {
+	case runaway_start:
+	case runaway_atDive1:
+		goto afterDive1
+	case runaway_runningRunaway:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case runaway_runningDive:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = runaway_runningRunaway
+//line memory.duff.yaml:53
+	// call dive
+//line memory.duff.yaml:53
+	g.diveCaller = runaway_atRunaway1
+	goto dive
+afterRunaway1:
+	g.point = runaway_runningRunaway
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line memory.duff.yaml:54
+	returned = nil
+//line memory.duff.yaml:54
+	goto leaveRunaway
+unwind:
+	returned = nil
+leaveRunaway:
+	// the end
+//line memory_duff.go:1388
+	return filled, g.end(returned)
+dive:
+	g.point = runaway_runningDive
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+//line memory.duff.yaml:48
+	g.Entered++
+	g.armed = true
+//line memory.duff.yaml:50
+	dst[filled] = g.Entered
+	if filled++; filled >= len(dst) {
+		g.point = runaway_atDive1
+		return filled, nil
+	}
+afterDive1:
+	g.point = runaway_runningDive
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+//line memory.duff.yaml:51
+	// call dive
+	if g.diveDepth >= 50 {
+		g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
+		goto unwind2
+	}
+	g.diveStack[g.diveDepth] = runaway_diveFrame{diveCaller: g.diveCaller, armed: g.armed}
+	g.diveDepth++
+//line memory.duff.yaml:51
+	g.diveCaller = runaway_atDive2
+	goto dive
+afterDive2:
+	{
+		g.diveDepth--
+		top := &g.diveStack[g.diveDepth]
+		g.diveCaller = top.diveCaller
+		g.armed = top.armed
+	}
+	g.point = runaway_runningDive
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+exit:
+	if g.armed {
+		g.armed = false
+//line memory.duff.yaml:49
+		g.diveFunc1()
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveDive
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveDive:
+	// return to the caller
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	switch g.diveCaller {
+	case runaway_atRunaway1:
+		goto afterRunaway1
+	}
+	goto afterDive2
+}
+
+//line memory_duff.go:1456
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -1228,10 +1473,13 @@ func (g *Runaway) All() iter.Seq2[int, error] {
 // RunawaySeq ranges over a new Runaway each time, and closes it on a break.
 func RunawaySeq() iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewRunaway()
-		defer g.Close()
-		g.All()(yield)
+		NewRunaway().rangeOnce(yield)
 	}
+}
+
+func (g *Runaway) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -1347,7 +1595,7 @@ func (g *Runaway) diveFunc1() {
 	g.Left++
 }
 
-//line memory_duff.go:1351
+//line memory_duff.go:1599
 
 // runaway_version identifies the code and the types that snapshots of Runaway depend on.
 const runaway_version = 0xb4c33481b1d23240
@@ -1583,7 +1831,7 @@ func (g *RunawayDelegate) Next() (int, error) {
 		return -n, nil
 	afterRunawayDelegate3:
 		// the end
-//line memory_duff.go:1587
+//line memory_duff.go:1835
 		return 0, g.end(nil)
 	runawayDelegate:
 //line memory.duff.yaml:62
@@ -1625,7 +1873,7 @@ func (g *RunawayDelegate) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:1629
+//line memory_duff.go:1877
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1682,7 +1930,7 @@ afterRunawayDelegate2:
 	}
 afterRunawayDelegate3:
 	// the end
-//line memory_duff.go:1686
+//line memory_duff.go:1934
 	return filled, g.end(nil)
 runawayDelegate:
 //line memory.duff.yaml:62
@@ -1727,7 +1975,7 @@ afterRunawayDelegate32:
 	goto afterRunawayDelegate22
 }
 
-//line memory_duff.go:1731
+//line memory_duff.go:1979
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1750,10 +1998,40 @@ func (g *RunawayDelegate) All() iter.Seq[int] {
 func RunawayDelegateSeq(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		g := NewRunawayDelegate(n)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			n                     int
+			n2                    int
+			runawayDelegateCaller uint8
+		)
+		n = g.n
+//line memory.duff.yaml:62
+		if !yield(n) {
+			return
+		}
+//line memory.duff.yaml:63
+		// call runawayDelegate
+//line memory.duff.yaml:63
+		n2, runawayDelegateCaller = n+1, runawayDelegate_atRunawayDelegate2
+		goto runawayDelegate
+	runawayDelegate:
+//line memory.duff.yaml:62
+		if !yield(n2) {
+			return
+		}
+//line memory.duff.yaml:63
+		// call runawayDelegate
+		if g.runawayDelegateDepth >= 50 {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.runawayDelegateStack[g.runawayDelegateDepth] = runawayDelegate_runawayDelegateFrame{runawayDelegateCaller: runawayDelegateCaller, n2: n2}
+		g.runawayDelegateDepth++
+//line memory.duff.yaml:63
+		n2, runawayDelegateCaller = n2+1, runawayDelegate_atRunawayDelegate22
+		goto runawayDelegate
 	}
 }
+
+//line memory_duff.go:2035
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -2041,7 +2319,7 @@ func (g *RunawaySilently) Next() (int, error) {
 		goto dive
 	afterRunawaySilently1:
 		// the end
-//line memory_duff.go:2045
+//line memory_duff.go:2323
 		return 0, g.end(nil)
 	dive:
 //line memory.duff.yaml:73
@@ -2075,7 +2353,7 @@ func (g *RunawaySilently) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:2079
+//line memory_duff.go:2357
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2105,7 +2383,7 @@ func (g *RunawaySilently) Fill(dst []int) (int, error) {
 	goto dive
 afterRunawaySilently1:
 	// the end
-//line memory_duff.go:2109
+//line memory_duff.go:2387
 	return filled, g.end(nil)
 dive:
 //line memory.duff.yaml:73
@@ -2140,7 +2418,7 @@ afterDive2:
 	goto afterDive1
 }
 
-//line memory_duff.go:2144
+//line memory_duff.go:2422
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2163,10 +2441,29 @@ func (g *RunawaySilently) All() iter.Seq[int] {
 func RunawaySilentlySeq() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		g := NewRunawaySilently()
-		defer g.Close()
-		g.All()(yield)
+		var (
+			diveCaller uint8
+		)
+//line memory.duff.yaml:75
+		// call dive
+//line memory.duff.yaml:75
+		diveCaller = runawaySilently_atRunawaySilently1
+		goto dive
+	dive:
+//line memory.duff.yaml:73
+		// call dive
+		if g.diveDepth >= 50 {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.diveStack[g.diveDepth] = runawaySilently_diveFrame{diveCaller: diveCaller}
+		g.diveDepth++
+//line memory.duff.yaml:73
+		diveCaller = runawaySilently_atDive1
+		goto dive
 	}
 }
+
+//line memory_duff.go:2467
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -2406,29 +2703,21 @@ const (
 	runawayHeld_failed
 	runawayHeld_closed
 	runawayHeld_running
-	runawayHeld_runningRunawayHeld
-	runawayHeld_runningYieldFrom
-	runawayHeld_runningEnded
-	runawayHeld_runningClose
 )
 
 var runawayHeld_pointNames = [...]string{
-	runawayHeld_start:              "(start)",
-	runawayHeld_finished:           "(finished)",
-	runawayHeld_atRunawayHeld1:     "RunawayHeld#1",
-	runawayHeld_atRunawayHeld2:     "RunawayHeld#2",
-	runawayHeld_atYieldFrom1:       "",
-	runawayHeld_atYieldFrom2:       "",
-	runawayHeld_atYieldFrom3:       "",
-	runawayHeld_atYieldFrom4:       "",
-	runawayHeld_atYieldFrom5:       "",
-	runawayHeld_failed:             "(failed)",
-	runawayHeld_closed:             "(closed)",
-	runawayHeld_running:            "(running)",
-	runawayHeld_runningRunawayHeld: "(running)",
-	runawayHeld_runningYieldFrom:   "(running)",
-	runawayHeld_runningEnded:       "(running)",
-	runawayHeld_runningClose:       "(running)",
+	runawayHeld_start:          "(start)",
+	runawayHeld_finished:       "(finished)",
+	runawayHeld_atRunawayHeld1: "RunawayHeld#1",
+	runawayHeld_atRunawayHeld2: "RunawayHeld#2",
+	runawayHeld_atYieldFrom1:   "",
+	runawayHeld_atYieldFrom2:   "",
+	runawayHeld_atYieldFrom3:   "",
+	runawayHeld_atYieldFrom4:   "",
+	runawayHeld_atYieldFrom5:   "",
+	runawayHeld_failed:         "(failed)",
+	runawayHeld_closed:         "(closed)",
+	runawayHeld_running:        "(running)",
 }
 
 // NewRunawayHeld returns a new RunawayHeld, and runs none of its body.
@@ -2443,7 +2732,7 @@ func (g *RunawayHeld) Next() (int, error) {
 	if g.waiting() {
 		return 0, runtimelib.ErrNeedInput
 	}
-	return g.guard()
+	return g.run()
 }
 
 func (g *RunawayHeld) run() (int, error) {
@@ -2462,7 +2751,9 @@ func (g *RunawayHeld) run() (int, error) {
 		fallible2 bool
 		delegate  *RunawayHeld
 	)
-	switch g.point {
+	point := g.point
+	g.point = runawayHeld_running
+	switch point {
 	case runawayHeld_start:
 	case runawayHeld_atRunawayHeld1:
 		goto afterRunawayHeld1
@@ -2475,36 +2766,15 @@ func (g *RunawayHeld) run() (int, error) {
 	case runawayHeld_atYieldFrom3:
 		fallible = g.fallible
 		goto afterYieldFrom3
-	case runawayHeld_runningRunawayHeld:
-		if g.unwinding.Kind != 0 {
-			goto unwind
-		}
-		return 0, runtimelib.ErrRunning
-	case runawayHeld_runningYieldFrom:
-		if g.unwinding.Kind != 0 {
-			goto unwind2
-		}
-		return 0, runtimelib.ErrRunning
-	case runawayHeld_runningEnded:
-		if g.unwinding.Kind != 0 {
-			goto unwind3
-		}
-		return 0, runtimelib.ErrRunning
-	case runawayHeld_runningClose:
-		if g.unwinding.Kind != 0 {
-			goto unwind4
-		}
-		return 0, runtimelib.ErrRunning
 	default:
+		g.point = point
 		return 0, g.status()
 	}
-	g.point = runawayHeld_runningRunawayHeld
 //line memory.duff.yaml:82
 	// RunawayHeld#1
 	g.point = runawayHeld_atRunawayHeld1
 	return 0, nil
 afterRunawayHeld1:
-	g.point = runawayHeld_runningRunawayHeld
 	if g.unwinding.Kind != 0 {
 		goto unwind
 	}
@@ -2518,7 +2788,6 @@ afterRunawayHeld1:
 		goto yieldFrom
 	}
 afterRunawayHeld2:
-	g.point = runawayHeld_runningRunawayHeld
 	yieldFrom = returned
 	if g.unwinding.Kind != 0 {
 		goto unwind
@@ -2529,10 +2798,9 @@ afterRunawayHeld2:
 unwind:
 leaveRunawayHeld:
 	// the end
-//line memory_duff.go:2533
+//line memory_duff.go:2802
 	return 0, g.end(nil)
 yieldFrom:
-	g.point = runawayHeld_runningYieldFrom
 	g.result = nil
 	g.delegate2 = nil
 	g.armed = false
@@ -2553,7 +2821,6 @@ loop:
 	g.point = runawayHeld_atYieldFrom1
 	return item2, nil
 afterYieldFrom1:
-	g.point = runawayHeld_runningYieldFrom
 	value = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
 		value = g.unwinding.Err
@@ -2576,7 +2843,6 @@ otherwise:
 		return 0, item
 	}
 afterYieldFrom2:
-	g.point = runawayHeld_runningYieldFrom
 	value2 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
 		value2 = g.unwinding.Err
@@ -2596,7 +2862,6 @@ otherwise2:
 	g.point = runawayHeld_atYieldFrom3
 	return 0, runtimelib.ErrNeedInput
 afterYieldFrom3:
-	g.point = runawayHeld_runningYieldFrom
 	value3 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
 		value3 = g.unwinding.Err
@@ -2612,7 +2877,6 @@ otherwise3:
 	err2, fallible2, g.endedCaller = err, fallible, runawayHeld_atYieldFrom4
 	goto ended
 afterYieldFrom4:
-	g.point = runawayHeld_runningYieldFrom
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
@@ -2636,7 +2900,6 @@ exit:
 	delegate, g.closeCaller = g.delegate2, runawayHeld_atYieldFrom5
 	goto close
 afterYieldFrom5:
-	g.point = runawayHeld_runningYieldFrom
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
@@ -2664,7 +2927,6 @@ leaveYieldFrom:
 	g.armed2 = false
 	goto afterRunawayHeld2
 ended:
-	g.point = runawayHeld_runningEnded
 	{
 		status2 := runtimelib.StatusOf(err2)
 		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
@@ -2678,7 +2940,6 @@ leaveEnded:
 	// return to the caller
 	goto afterYieldFrom4
 close:
-	g.point = runawayHeld_runningClose
 	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err3)
 		goto unwind4
@@ -2688,21 +2949,6 @@ unwind4:
 leaveClose:
 	// return to the caller
 	goto afterYieldFrom5
-}
-
-// guard gives a panic to the body's defers.
-func (g *RunawayHeld) guard() (item int, err error) {
-	returned := false
-	defer func() {
-		if !returned && !g.unwinding.Escaping() {
-			item, err = runtimelib.Rescue(&g.unwinding, recover(), func() (int, error) {
-				return g.run()
-			})
-		}
-	}()
-	item, err = g.run()
-	returned = true
-	return item, err
 }
 
 func (g *RunawayHeld) waiting() bool {
@@ -2716,14 +2962,230 @@ func (g *RunawayHeld) waiting() bool {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *RunawayHeld) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
-			return filled, err
-		}
-		dst[filled] = item
+	if len(dst) == 0 {
+		return 0, nil
 	}
-	return len(dst), nil
+	filled := 0
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	var (
+		fallible  bool
+		returned  *RunawayHeld
+		yieldFrom *RunawayHeld
+		item2     int
+		err       error
+		thrown    error
+		value     error
+		status    runtimelib.Status
+		value2    error
+		value3    error
+		err2      error
+		fallible2 bool
+		delegate  *RunawayHeld
+	)
+	point := g.point
+	g.point = runawayHeld_running
+	switch point {
+	case runawayHeld_start:
+	case runawayHeld_atRunawayHeld1:
+		goto afterRunawayHeld1
+	case runawayHeld_atYieldFrom1:
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case runawayHeld_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case runawayHeld_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	default:
+		g.point = point
+		return filled, g.status()
+	}
+//line memory.duff.yaml:82
+	dst[filled] = 0
+	if filled++; filled >= len(dst) {
+		g.point = runawayHeld_atRunawayHeld1
+		return filled, nil
+	}
+afterRunawayHeld1:
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	{
+//line memory.duff.yaml:83
+		inner := runtimelib.Nest[*RunawayHeld](NewRunawayHeld(), g.nesting+1)
+//line memory.duff.yaml:84
+		// call yieldFrom
+//line memory.duff.yaml:84
+		g.delegate, fallible, g.yieldFromCaller = inner, false, runawayHeld_atRunawayHeld2
+		goto yieldFrom
+	}
+afterRunawayHeld2:
+	yieldFrom = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line memory.duff.yaml:84
+	yieldFrom.Outcome()
+	goto leaveRunawayHeld
+unwind:
+leaveRunawayHeld:
+	// the end
+//line memory_duff.go:3037
+	return filled, g.end(nil)
+yieldFrom:
+	g.result = nil
+	g.delegate2 = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.delegate2 = g.delegate
+	g.armed = true
+	g.armed2 = true
+	item2, err = g.delegate.Next()
+loop:
+	thrown = nil
+	if err != nil {
+		goto otherwise
+	}
+	dst[filled] = item2
+	if filled++; filled >= len(dst) {
+		g.fallible = fallible
+		g.point = runawayHeld_atYieldFrom1
+		return filled, nil
+	}
+afterYieldFrom1:
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value
+	goto endIf
+otherwise:
+	status = runtimelib.StatusOf(err)
+	if status != runtimelib.ErrPaused {
+		goto otherwise2
+	}
+	{
+		item := runtimelib.Paused(err)
+		g.fallible = fallible
+		g.point = runawayHeld_atYieldFrom2
+		return filled, item
+	}
+afterYieldFrom2:
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value2
+	goto endIf2
+otherwise2:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise3
+	}
+	// yieldFrom#3
+	g.fallible = fallible
+	g.point = runawayHeld_atYieldFrom3
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value3
+	goto endIf3
+otherwise3:
+	// call ended
+	err2, fallible2, g.endedCaller = err, fallible, runawayHeld_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	g.result = g.delegate
+	goto exit
+endIf3:
+endIf2:
+endIf:
+	if thrown != nil {
+		item2, err = g.delegate.Throw(thrown)
+	} else {
+		item2, err = g.delegate.Next()
+	}
+	goto loop
+exit:
+	if !g.armed {
+		goto endIf4
+	}
+	g.armed = false
+	// call close
+	delegate, g.closeCaller = g.delegate2, runawayHeld_atYieldFrom5
+	goto close
+afterYieldFrom5:
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf4:
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveYieldFrom
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	goto afterRunawayHeld2
+ended:
+	{
+		status2 := runtimelib.StatusOf(err2)
+		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err2)
+			goto unwind3
+		}
+		goto leaveEnded
+	}
+unwind3:
+leaveEnded:
+	// return to the caller
+	goto afterYieldFrom4
+close:
+	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err3)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterYieldFrom5
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -2746,10 +3208,13 @@ func (g *RunawayHeld) All() iter.Seq[int] {
 // RunawayHeldSeq ranges over a new RunawayHeld each time, and closes it on a break.
 func RunawayHeldSeq() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewRunawayHeld()
-		defer g.Close()
-		g.All()(yield)
+		NewRunawayHeld().rangeOnce(yield)
 	}
+}
+
+func (g *RunawayHeld) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -2762,7 +3227,7 @@ func (g *RunawayHeld) Throw(err error) (int, error) {
 		return 0, runtimelib.ErrNilThrow
 	case g.point != runawayHeld_start:
 		g.unwinding = runtimelib.Throwing(err)
-		return g.guard()
+		return g.run()
 	}
 	return 0, g.end(err)
 }
@@ -2780,7 +3245,7 @@ func (g *RunawayHeld) Close() error {
 	yielded := false
 	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
-		if _, _ = g.guard(); g.status() != nil {
+		if _, _ = g.run(); g.status() != nil {
 			break
 		}
 	}
@@ -3194,7 +3659,7 @@ afterRunawayRanged2:
 unwind:
 leaveRunawayRanged:
 	// the end
-//line memory_duff.go:3198
+//line memory_duff.go:3663
 	return 0, g.end(nil)
 seq:
 	g.point = runawayRanged_runningSeq
@@ -3317,7 +3782,7 @@ leaveRunawayRangedRange1:
 	goto afterAll1
 }
 
-//line memory_duff.go:3321
+//line memory_duff.go:3786
 
 // guard gives a panic to the body's defers.
 func (g *RunawayRanged) guard() (item int, err error) {
@@ -3337,15 +3802,225 @@ func (g *RunawayRanged) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *RunawayRanged) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *RunawayRanged) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= runawayRanged_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		source              *RunawayRanged
+		delegate            *RunawayRanged
+		depth               int
+		returned            bool
+		runawayRangedRange1 bool
+	)
+	switch g.point {
+	case runawayRanged_start:
+	case runawayRanged_atRunawayRanged1:
+		goto afterRunawayRanged1
+	case runawayRanged_atRunawayRangedRange11:
+		goto afterRunawayRangedRange11
+	case runawayRanged_runningRunawayRanged:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case runawayRanged_runningSeq:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case runawayRanged_runningAll:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case runawayRanged_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	case runawayRanged_runningRunawayRangedRange1:
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = runawayRanged_runningRunawayRanged
+//line memory.duff.yaml:91
+	dst[filled] = 0
+	if filled++; filled >= len(dst) {
+		g.point = runawayRanged_atRunawayRanged1
+		return filled, nil
+	}
+afterRunawayRanged1:
+	g.point = runawayRanged_runningRunawayRanged
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	g.exit = 0
+	{
+//line memory.duff.yaml:92
+		source2 := runtimelib.Nest[*RunawayRanged](NewRunawayRanged(), g.nesting+1)
+//line memory.duff.yaml:92
+		// call seq
+//line memory.duff.yaml:92
+		g.source, g.seqCaller = source2, runawayRanged_atRunawayRanged2
+		goto seq
+	}
+afterRunawayRanged2:
+	g.point = runawayRanged_runningRunawayRanged
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if g.exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	g.exit = 1
+	goto leaveRunawayRanged
+unwind:
+leaveRunawayRanged:
+	// the end
+//line memory_duff.go:3899
+	return filled, g.end(nil)
+seq:
+	g.point = runawayRanged_runningSeq
+	g.source2 = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.source2 = g.source
+	g.armed = true
+	g.armed2 = true
+	// call all
+	source, g.allCaller = g.source, runawayRanged_atSeq1
+	goto all
+afterSeq1:
+	g.point = runawayRanged_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+exit:
+	if !g.armed {
+		goto endIf
+	}
+	g.armed = false
+	// call close
+	delegate, g.closeCaller = g.source2, runawayRanged_atSeq2
+	goto close
+afterSeq2:
+	g.point = runawayRanged_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf:
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveSeq
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveSeq:
+	// return to the caller
+	g.source = nil
+	g.source2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	goto afterRunawayRanged2
+all:
+	g.point = runawayRanged_runningAll
+loop:
+	{
+		item2, err2 := source.Next()
+		if err2 != nil {
+			if runtimelib.StatusOf(err2) == runtimelib.ErrTooDeep {
+				g.unwinding = runtimelib.Throwing(err2)
+				goto unwind3
+			}
+			runtimelib.MustEnd(err2)
+			goto leaveAll
+		}
+		// call runawayRangedRange1
+		g.source3 = source
+		depth, g.runawayRangedRange1Caller = item2, runawayRanged_atAll1
+		goto runawayRangedRange1
+	}
+afterAll1:
+	g.point = runawayRanged_runningAll
+	source = g.source3
+	runawayRangedRange1 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	if !runawayRangedRange1 {
+		goto leaveAll
+	}
+	goto loop
+unwind3:
+leaveAll:
+	// return to the caller
+	g.source3 = nil
+	goto afterSeq1
+close:
+	g.point = runawayRanged_runningClose
+	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err3)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterSeq2
+runawayRangedRange1:
+	g.point = runawayRanged_runningRunawayRangedRange1
+	if g.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	g.exit = -1
+//line memory.duff.yaml:93
+	dst[filled] = depth + 1
+	if filled++; filled >= len(dst) {
+		g.point = runawayRanged_atRunawayRangedRange11
+		return filled, nil
+	}
+afterRunawayRangedRange11:
+	g.point = runawayRanged_runningRunawayRangedRange1
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+	g.exit = 0
+	returned = true
+	goto leaveRunawayRangedRange1
+unwind5:
+	returned = false
+leaveRunawayRangedRange1:
+	// return to the caller
+	goto afterAll1
+}
+
+//line memory_duff.go:4024
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3367,10 +4042,13 @@ func (g *RunawayRanged) All() iter.Seq[int] {
 // RunawayRangedSeq ranges over a new RunawayRanged each time, and closes it on a break.
 func RunawayRangedSeq() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewRunawayRanged()
-		defer g.Close()
-		g.All()(yield)
+		NewRunawayRanged().rangeOnce(yield)
 	}
+}
+
+func (g *RunawayRanged) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -4150,7 +4828,7 @@ afterHold11:
 unwind:
 leaveHold:
 	// the end
-//line memory_duff.go:4154
+//line memory_duff.go:4832
 	return 0, g.end(nil)
 use:
 	g.point = hold_runningUse
@@ -4424,7 +5102,7 @@ leaveClose:
 	goto afterYieldFrom5
 }
 
-//line memory_duff.go:4428
+//line memory_duff.go:5106
 
 // guard gives a panic to the body's defers.
 func (g *Hold) guard() (item int, err error) {
@@ -4452,15 +5130,665 @@ func (g *Hold) waiting() bool {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Hold) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Hold) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= hold_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	var (
+		how       string
+		given     *Blob
+		b         *Blob
+		b2        *Blob
+		items     []*Blob
+		index     int
+		b3        *Blob
+		b4        *Blob
+		fallible  bool
+		n         int
+		returned  *Keep
+		yieldFrom *Keep
+		item2     int
+		err2      error
+		thrown    error
+		value     error
+		status    runtimelib.Status
+		value2    error
+		value3    error
+		err3      error
+		fallible2 bool
+		delegate  *Keep
+	)
+	switch g.point {
+	case hold_start:
+		how = g.how
+		given = g.given
+	case hold_atHold1:
+		given = g.given
+		goto afterHold1
+	case hold_atHold2:
+		b = g.given
+		goto afterHold2
+	case hold_atHold3:
+		how = g.how
+		b2 = g.given
+		goto afterHold3
+	case hold_atHold4:
+		goto afterHold4
+	case hold_atHold5:
+		items = g.items
+		index = g.index
+		goto afterHold5
+	case hold_atHold6:
+		goto afterHold6
+	case hold_atHold11:
+		goto afterHold11
+	case hold_atUse1:
+		b3 = g.b2
+		goto afterUse1
+	case hold_atDeep1:
+		b4 = g.b3
+		goto afterDeep1
+	case hold_atDeferring1:
+		goto afterDeferring1
+	case hold_atYieldFrom1:
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case hold_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case hold_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	case hold_runningHold:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case hold_runningUse:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case hold_runningDeep:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case hold_runningDeferring:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	case hold_runningYieldFrom:
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		return filled, runtimelib.ErrRunning
+	case hold_runningEnded:
+		if g.unwinding.Kind != 0 {
+			goto unwind6
+		}
+		return filled, runtimelib.ErrRunning
+	case hold_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind7
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = hold_runningHold
+//line memory.duff.yaml:124
+	switch how {
+//line memory.duff.yaml:125
+	case "param":
+		goto branch
+//line memory.duff.yaml:128
+	case "local":
+		goto branch2
+//line memory.duff.yaml:132
+	case "branch":
+		goto branch3
+//line memory.duff.yaml:138
+	case "range":
+		goto branch4
+//line memory.duff.yaml:145
+	case "closure":
+		goto branch5
+//line memory.duff.yaml:150
+	case "fragment":
+		goto branch6
+//line memory.duff.yaml:152
+	case "recursion":
+		goto branch7
+//line memory.duff.yaml:154
+	case "defer":
+		goto branch8
+//line memory.duff.yaml:156
+	case "delegate":
+		goto branch9
+	default:
+		goto endSwitch
+	}
+branch:
+//line memory.duff.yaml:126
+	dst[filled] = 1
+	g.how = ""
+	if filled++; filled >= len(dst) {
+		g.point = hold_atHold1
+		return filled, nil
+	}
+afterHold1:
+	g.point = hold_runningHold
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line memory.duff.yaml:127
+	given[0]++
+	goto endSwitch
+branch2:
+//line memory.duff.yaml:129
+	b = g.alloc()
+//line memory.duff.yaml:130
+	dst[filled] = 1
+	g.how = ""
+	if filled++; filled >= len(dst) {
+		g.given = b
+		g.point = hold_atHold2
+		return filled, nil
+	}
+afterHold2:
+	g.point = hold_runningHold
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line memory.duff.yaml:131
+	b[0]++
+	goto endSwitch
+branch3:
+//line memory.duff.yaml:133
+	b2 = g.alloc()
+//line memory.duff.yaml:134
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.given = b2
+		g.point = hold_atHold3
+		return filled, nil
+	}
+afterHold3:
+	g.point = hold_runningHold
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line memory.duff.yaml:135
+	if how != "" {
+		goto endIf
+	}
+//line memory.duff.yaml:136
+	dst[filled] = int(b2[0])
+	g.how = ""
+	g.given = nil
+	if filled++; filled >= len(dst) {
+		g.point = hold_atHold4
+		return filled, nil
+	}
+afterHold4:
+	g.point = hold_runningHold
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+endIf:
+	goto endSwitch
+branch4:
+//line memory.duff.yaml:139
+	items = []*Blob{nil, g.alloc(), nil}
+//line memory.duff.yaml:139
+	index = 0
+loop:
+//line memory.duff.yaml:139
+	if index >= len(items) {
+		goto endLoop
+	}
+	{
+//line memory.duff.yaml:139
+		b5 := items[index]
+//line memory.duff.yaml:140
+		if b5 != nil {
+//line memory.duff.yaml:141
+			goto endLoop
+		}
+//line memory.duff.yaml:143
+		dst[filled] = 1
+		g.how = ""
+		g.given = nil
+		if filled++; filled >= len(dst) {
+			g.items = items
+			g.index = index
+			g.point = hold_atHold5
+			return filled, nil
+		}
+	}
+afterHold5:
+	g.point = hold_runningHold
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	index++
+	goto loop
+endLoop:
+	goto endSwitch
+branch5:
+//line memory.duff.yaml:146
+	g.b = g.alloc()
+//line memory.duff.yaml:148
+	dst[filled] = 1
+	g.how = ""
+	g.given = nil
+	if filled++; filled >= len(dst) {
+		g.point = hold_atHold6
+		return filled, nil
+	}
+afterHold6:
+	g.point = hold_runningHold
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line memory.duff.yaml:149
+	g.touch()
+	goto endSwitch
+branch6:
+	{
+//line memory.duff.yaml:151
+		b6 := g.alloc()
+//line memory.duff.yaml:151
+		// call use
+//line memory.duff.yaml:151
+		b3, g.useCaller = b6, hold_atHold7
+		g.how = ""
+		g.given = nil
+		goto use
+	}
+afterHold7:
+	g.point = hold_runningHold
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto endSwitch
+branch7:
+	{
+//line memory.duff.yaml:153
+		b7 := g.alloc()
+//line memory.duff.yaml:153
+		// call deep
+//line memory.duff.yaml:153
+		b4, n, g.deepCaller = b7, 3, hold_atHold8
+		g.how = ""
+		g.given = nil
+		goto deep
+	}
+afterHold8:
+	g.point = hold_runningHold
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto endSwitch
+branch8:
+	{
+//line memory.duff.yaml:155
+		b8 := g.alloc()
+//line memory.duff.yaml:155
+		// call deferring
+//line memory.duff.yaml:155
+		g.b4, g.deferringCaller = b8, hold_atHold9
+		g.how = ""
+		g.given = nil
+		goto deferring
+	}
+afterHold9:
+	g.point = hold_runningHold
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto endSwitch
+branch9:
+	{
+//line memory.duff.yaml:157
+		held := runtimelib.Nest[*Keep](NewKeep(g.alloc()), g.nesting+1)
+//line memory.duff.yaml:158
+		// call yieldFrom
+//line memory.duff.yaml:158
+		g.delegate, fallible, g.yieldFromCaller = held, false, hold_atHold10
+		g.how = ""
+		g.given = nil
+		goto yieldFrom
+	}
+afterHold10:
+	g.point = hold_runningHold
+	yieldFrom = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line memory.duff.yaml:158
+	yieldFrom.Outcome()
+endSwitch:
+//line memory.duff.yaml:160
+	dst[filled] = 2
+	g.how = ""
+	g.given = nil
+	g.items = nil
+	g.b = nil
+	if filled++; filled >= len(dst) {
+		g.point = hold_atHold11
+		return filled, nil
+	}
+afterHold11:
+	g.point = hold_runningHold
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto leaveHold
+unwind:
+leaveHold:
+	// the end
+//line memory_duff.go:5510
+	return filled, g.end(nil)
+use:
+	g.point = hold_runningUse
+//line memory.duff.yaml:107
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.b2 = b3
+		g.point = hold_atUse1
+		return filled, nil
+	}
+afterUse1:
+	g.point = hold_runningUse
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+//line memory.duff.yaml:108
+	b3[0]++
+	goto leaveUse
+unwind2:
+leaveUse:
+	// return to the caller
+	g.b2 = nil
+	goto afterHold7
+deep:
+	g.point = hold_runningDeep
+//line memory.duff.yaml:112
+	if n != 0 {
+		goto otherwise
+	}
+//line memory.duff.yaml:113
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.b3 = b4
+		g.point = hold_atDeep1
+		return filled, nil
+	}
+afterDeep1:
+	g.point = hold_runningDeep
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	goto endIf2
+otherwise:
+	{
+//line memory.duff.yaml:115
+		n2 := n - 1
+//line memory.duff.yaml:115
+		// call deep
+		if len(g.deepStack) == cap(g.deepStack) && !runtimelib.Grow(&g.deepStack, 4194304) {
+			g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
+			goto unwind3
+		}
+		g.deepStack = g.deepStack[:len(g.deepStack)+1]
+		g.deepStack[len(g.deepStack)-1] = hold_deepFrame{deepCaller: g.deepCaller, b3: b4}
+//line memory.duff.yaml:115
+		n, g.deepCaller = n2, hold_atDeep2
+		goto deep
+	}
+afterDeep2:
+	{
+		top := &g.deepStack[len(g.deepStack)-1]
+		g.deepCaller = top.deepCaller
+		b4 = top.b3
+		top.b3 = nil
+		g.deepStack = g.deepStack[:len(g.deepStack)-1]
+	}
+	g.point = hold_runningDeep
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+endIf2:
+//line memory.duff.yaml:117
+	b4[0]++
+	goto leaveDeep
+unwind3:
+leaveDeep:
+	// return to the caller
+	g.b3 = nil
+	switch g.deepCaller {
+	case hold_atHold8:
+		goto afterHold8
+	}
+	goto afterDeep2
+deferring:
+	g.point = hold_runningDeferring
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+//line memory.duff.yaml:122
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.point = hold_atDeferring1
+		return filled, nil
+	}
+afterDeferring1:
+	g.point = hold_runningDeferring
+	if g.unwinding.Kind != 0 {
+		goto unwind4
+	}
+exit:
+	if g.armed {
+		g.armed = false
+//line memory.duff.yaml:121
+		g.deferringFunc1()
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveDeferring
+unwind4:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveDeferring:
+	// return to the caller
+	g.b4 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	goto afterHold9
+yieldFrom:
+	g.point = hold_runningYieldFrom
+	g.result = nil
+	g.delegate2 = nil
+	g.armed2 = false
+	g.armed3 = false
+	g.pending2 = runtimelib.Unwind{}
+	g.result = nil
+	g.delegate2 = g.delegate
+	g.armed2 = true
+	g.armed3 = true
+	item2, err2 = g.delegate.Next()
+loop2:
+	thrown = nil
+	if err2 != nil {
+		goto otherwise2
+	}
+	dst[filled] = item2
+	if filled++; filled >= len(dst) {
+		g.fallible = fallible
+		g.point = hold_atYieldFrom1
+		return filled, nil
+	}
+afterYieldFrom1:
+	g.point = hold_runningYieldFrom
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+	thrown = value
+	goto endIf3
+otherwise2:
+	status = runtimelib.StatusOf(err2)
+	if status != runtimelib.ErrPaused {
+		goto otherwise3
+	}
+	{
+		item := runtimelib.Paused(err2)
+		g.fallible = fallible
+		g.point = hold_atYieldFrom2
+		return filled, item
+	}
+afterYieldFrom2:
+	g.point = hold_runningYieldFrom
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+	thrown = value2
+	goto endIf4
+otherwise3:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise4
+	}
+	// yieldFrom#3
+	g.fallible = fallible
+	g.point = hold_atYieldFrom3
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	g.point = hold_runningYieldFrom
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+	thrown = value3
+	goto endIf5
+otherwise4:
+	// call ended
+	err3, fallible2, g.endedCaller = err2, fallible, hold_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	g.point = hold_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+	g.result = g.delegate
+	goto exit2
+endIf5:
+endIf4:
+endIf3:
+	if thrown != nil {
+		item2, err2 = g.delegate.Throw(thrown)
+	} else {
+		item2, err2 = g.delegate.Next()
+	}
+	goto loop2
+exit2:
+	if !g.armed2 {
+		goto endIf6
+	}
+	g.armed2 = false
+	// call close
+	delegate, g.closeCaller = g.delegate2, hold_atYieldFrom5
+	goto close
+afterYieldFrom5:
+	g.point = hold_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+endIf6:
+	if g.armed3 {
+		g.armed3 = false
+	}
+	if g.pending2.Kind != 0 {
+		g.unwinding = g.pending2
+		g.pending2 = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveYieldFrom
+unwind5:
+	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit2
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending2 = runtimelib.Unwind{}
+	g.armed2 = false
+	g.armed3 = false
+	goto afterHold10
+ended:
+	g.point = hold_runningEnded
+	{
+		status2 := runtimelib.StatusOf(err3)
+		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err3)
+			goto unwind6
+		}
+		goto leaveEnded
+	}
+unwind6:
+leaveEnded:
+	// return to the caller
+	goto afterYieldFrom4
+close:
+	g.point = hold_runningClose
+	if err4 := delegate.Close(); err4 != nil && runtimelib.StatusOf(err4) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err4)
+		goto unwind7
+	}
+	goto leaveClose
+unwind7:
+leaveClose:
+	// return to the caller
+	goto afterYieldFrom5
+}
+
+//line memory_duff.go:5792
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -4482,10 +5810,13 @@ func (g *Hold) All() iter.Seq[int] {
 // HoldSeq ranges over a new Hold each time, and closes it on a break.
 func HoldSeq(how string, given *Blob, alloc func() *Blob) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewHold(how, given, alloc)
-		defer g.Close()
-		g.All()(yield)
+		NewHold(how, given, alloc).rangeOnce(yield)
 	}
+}
+
+func (g *Hold) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -4625,14 +5956,14 @@ func (g *Hold) deferringFunc1() {
 	g.b4[0]++
 }
 
-//line memory_duff.go:4629
+//line memory_duff.go:5960
 
 func (g *Hold) touch() {
 //line memory.duff.yaml:147
 	g.b[0]++
 }
 
-//line memory_duff.go:4636
+//line memory_duff.go:5967
 
 func (g *Hold) yieldFromFunc1() {
 	g.delegate.Release()
@@ -4979,7 +6310,7 @@ func (g *Keep) Next() (int, error) {
 //line memory.duff.yaml:168
 		b[0]++
 		// the end
-//line memory_duff.go:4983
+//line memory_duff.go:6314
 		return 0, g.end(nil)
 	})
 }
@@ -5016,7 +6347,7 @@ afterKeep1:
 //line memory.duff.yaml:168
 	b[0]++
 	// the end
-//line memory_duff.go:5020
+//line memory_duff.go:6351
 	return filled, g.end(nil)
 }
 
@@ -5052,7 +6383,7 @@ func KeepSeq(b *Blob) iter.Seq[int] {
 //line memory.duff.yaml:168
 		b[0]++
 		// the end
-//line memory_duff.go:5056
+//line memory_duff.go:6387
 		return
 	}
 }
@@ -5327,7 +6658,7 @@ func (g *Offer) run(reply *Blob) (*Blob, error) {
 		}
 	afterOffer3:
 		// the end
-//line memory_duff.go:5331
+//line memory_duff.go:6662
 		return nil, g.end(nil)
 	})
 }
@@ -5692,7 +7023,7 @@ func (g *Relay) Next() (int64, error) {
 	goto relay0
 afterRelay1:
 	// the end
-//line memory_duff.go:5696
+//line memory_duff.go:7027
 	return 0, g.end(nil)
 relay0:
 //line memory.duff.yaml:188
@@ -5904,7 +7235,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:5908
+//line memory_duff.go:7239
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -5973,7 +7304,7 @@ func (g *Relay) Fill(dst []int64) (int, error) {
 	goto relay0
 afterRelay1:
 	// the end
-//line memory_duff.go:5977
+//line memory_duff.go:7308
 	return filled, g.end(nil)
 relay0:
 //line memory.duff.yaml:188
@@ -6178,7 +7509,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:6182
+//line memory_duff.go:7513
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -6200,11 +7531,193 @@ func (g *Relay) All() iter.Seq[int64] {
 // RelaySeq ranges over a new Relay each time, and closes it on a break.
 func RelaySeq() iter.Seq[int64] {
 	return func(yield func(int64) bool) {
-		g := NewRelay()
-		defer g.Close()
-		g.All()(yield)
+		// The function around this one can be inlined, so a range over it allocates nothing.
+		func() {
+			g := NewRelay()
+			var (
+				relay0Caller uint8
+				relay1Caller uint8
+				relay2Caller uint8
+				relay3Caller uint8
+				relay4Caller uint8
+				relay5Caller uint8
+				relay6Caller uint8
+				relay7Caller uint8
+				relay8Caller uint8
+				relay9Caller uint8
+			)
+			_ = relay0Caller
+			_ = relay1Caller
+			_ = relay2Caller
+			_ = relay3Caller
+			_ = relay4Caller
+			_ = relay5Caller
+			_ = relay6Caller
+			_ = relay7Caller
+			_ = relay8Caller
+			_ = relay9Caller
+//line memory.duff.yaml:216
+			// call relay0
+//line memory.duff.yaml:216
+			g.a, relay0Caller = [1024]int64{}, relay_atRelay1
+			goto relay0
+		afterRelay1:
+			// the end
+//line memory_duff.go:7567
+			return
+		relay0:
+//line memory.duff.yaml:188
+			g.a[0]++
+//line memory.duff.yaml:188
+			// call relay1
+//line memory.duff.yaml:188
+			g.a2, relay1Caller = g.a, relay_atRelay01
+			goto relay1
+		afterRelay01:
+//line memory.duff.yaml:188
+			if !yield(g.a[0]) {
+				return
+			}
+			// return to the caller
+			goto afterRelay1
+		relay1:
+//line memory.duff.yaml:191
+			g.a2[0]++
+//line memory.duff.yaml:191
+			// call relay2
+//line memory.duff.yaml:191
+			g.a3, relay2Caller = g.a2, relay_atRelay11
+			goto relay2
+		afterRelay11:
+//line memory.duff.yaml:191
+			if !yield(g.a2[0]) {
+				return
+			}
+			// return to the caller
+			goto afterRelay01
+		relay2:
+//line memory.duff.yaml:194
+			g.a3[0]++
+//line memory.duff.yaml:194
+			// call relay3
+//line memory.duff.yaml:194
+			g.a4, relay3Caller = g.a3, relay_atRelay21
+			goto relay3
+		afterRelay21:
+//line memory.duff.yaml:194
+			if !yield(g.a3[0]) {
+				return
+			}
+			// return to the caller
+			goto afterRelay11
+		relay3:
+//line memory.duff.yaml:197
+			g.a4[0]++
+//line memory.duff.yaml:197
+			// call relay4
+//line memory.duff.yaml:197
+			g.a5, relay4Caller = g.a4, relay_atRelay31
+			goto relay4
+		afterRelay31:
+//line memory.duff.yaml:197
+			if !yield(g.a4[0]) {
+				return
+			}
+			// return to the caller
+			goto afterRelay21
+		relay4:
+//line memory.duff.yaml:200
+			g.a5[0]++
+//line memory.duff.yaml:200
+			// call relay5
+//line memory.duff.yaml:200
+			g.a6, relay5Caller = g.a5, relay_atRelay41
+			goto relay5
+		afterRelay41:
+//line memory.duff.yaml:200
+			if !yield(g.a5[0]) {
+				return
+			}
+			// return to the caller
+			goto afterRelay31
+		relay5:
+//line memory.duff.yaml:203
+			g.a6[0]++
+//line memory.duff.yaml:203
+			// call relay6
+//line memory.duff.yaml:203
+			g.a7, relay6Caller = g.a6, relay_atRelay51
+			goto relay6
+		afterRelay51:
+//line memory.duff.yaml:203
+			if !yield(g.a6[0]) {
+				return
+			}
+			// return to the caller
+			goto afterRelay41
+		relay6:
+//line memory.duff.yaml:206
+			g.a7[0]++
+//line memory.duff.yaml:206
+			// call relay7
+//line memory.duff.yaml:206
+			g.a8, relay7Caller = g.a7, relay_atRelay61
+			goto relay7
+		afterRelay61:
+//line memory.duff.yaml:206
+			if !yield(g.a7[0]) {
+				return
+			}
+			// return to the caller
+			goto afterRelay51
+		relay7:
+//line memory.duff.yaml:209
+			g.a8[0]++
+//line memory.duff.yaml:209
+			// call relay8
+//line memory.duff.yaml:209
+			g.a9, relay8Caller = g.a8, relay_atRelay71
+			goto relay8
+		afterRelay71:
+//line memory.duff.yaml:209
+			if !yield(g.a8[0]) {
+				return
+			}
+			// return to the caller
+			goto afterRelay61
+		relay8:
+//line memory.duff.yaml:212
+			g.a9[0]++
+//line memory.duff.yaml:212
+			// call relay9
+//line memory.duff.yaml:212
+			g.a10, relay9Caller = g.a9, relay_atRelay81
+			goto relay9
+		afterRelay81:
+//line memory.duff.yaml:212
+			if !yield(g.a9[0]) {
+				return
+			}
+			// return to the caller
+			goto afterRelay71
+		relay9:
+//line memory.duff.yaml:215
+			g.a10[0]++
+//line memory.duff.yaml:215
+			if !yield(0) {
+				return
+			}
+//line memory.duff.yaml:215
+			if !yield(g.a10[0]) {
+				return
+			}
+			// return to the caller
+			goto afterRelay81
+		}()
 	}
 }
+
+//line memory_duff.go:7721
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

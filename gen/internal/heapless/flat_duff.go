@@ -285,10 +285,70 @@ func (g *Hanoi) All() iter.Seq[Move] {
 func HanoiSeq(discs uint8) iter.Seq[Move] {
 	return func(yield func(Move) bool) {
 		g := NewHanoi(discs)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			discs      uint8
+			discs2     uint8
+			from       uint8
+			to         uint8
+			via        uint8
+			moveCaller uint8
+		)
+		discs = g.discs
+//line flat.duff.yaml:30
+		// call move
+//line flat.duff.yaml:30
+		discs2, from, to, via, moveCaller = discs, 0, 2, 1, hanoi_atHanoi1
+		goto move
+	afterHanoi1:
+		// the end
+//line flat_duff.go:305
+		return
+	move:
+//line flat.duff.yaml:17
+		if discs2 == 0 {
+//line flat.duff.yaml:18
+			goto leaveMove
+		}
+//line flat.duff.yaml:20
+		// call move
+		if g.moveDepth >= 8 {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.moveStack[g.moveDepth] = hanoi_moveFrame{moveCaller: moveCaller, discs2: discs2, from: from, to: to, via: via}
+		g.moveDepth++
+//line flat.duff.yaml:20
+		discs2, to, via, moveCaller = discs2-1, via, to, hanoi_atMove1
+		goto move
+	afterMove1:
+		{
+			g.moveDepth--
+			top := &g.moveStack[g.moveDepth]
+			moveCaller = top.moveCaller
+			discs2 = top.discs2
+			from = top.from
+			to = top.to
+			via = top.via
+		}
+//line flat.duff.yaml:21
+		if !yield(Move{from, to}) {
+			return
+		}
+//line flat.duff.yaml:22
+		// call move
+//line flat.duff.yaml:22
+		discs2, from, via = discs2-1, via, from
+		goto move
+	leaveMove:
+		// return to the caller
+		switch moveCaller {
+		case hanoi_atHanoi1:
+			goto afterHanoi1
+		}
+		goto afterMove1
 	}
 }
+
+//line flat_duff.go:352
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -594,7 +654,7 @@ func (g *Roomy) Next() (Move, error) {
 		goto move
 	afterRoomy1:
 		// the end
-//line flat_duff.go:598
+//line flat_duff.go:658
 		return Move{}, g.end(nil)
 	move:
 //line flat.duff.yaml:17
@@ -650,7 +710,7 @@ func (g *Roomy) Next() (Move, error) {
 	})
 }
 
-//line flat_duff.go:654
+//line flat_duff.go:714
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -690,7 +750,7 @@ func (g *Roomy) Fill(dst []Move) (int, error) {
 	goto move
 afterRoomy1:
 	// the end
-//line flat_duff.go:694
+//line flat_duff.go:754
 	return filled, g.end(nil)
 move:
 //line flat.duff.yaml:17
@@ -744,7 +804,7 @@ leaveMove:
 	goto afterMove1
 }
 
-//line flat_duff.go:748
+//line flat_duff.go:808
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -767,10 +827,70 @@ func (g *Roomy) All() iter.Seq[Move] {
 func RoomySeq(discs uint8) iter.Seq[Move] {
 	return func(yield func(Move) bool) {
 		g := NewRoomy(discs)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			discs      uint8
+			discs2     uint8
+			from       uint8
+			to         uint8
+			via        uint8
+			moveCaller uint8
+		)
+		discs = g.discs
+//line flat.duff.yaml:37
+		// call move
+//line flat.duff.yaml:37
+		discs2, from, to, via, moveCaller = discs, 0, 2, 1, roomy_atRoomy1
+		goto move
+	afterRoomy1:
+		// the end
+//line flat_duff.go:847
+		return
+	move:
+//line flat.duff.yaml:17
+		if discs2 == 0 {
+//line flat.duff.yaml:18
+			goto leaveMove
+		}
+//line flat.duff.yaml:20
+		// call move
+		if len(g.moveStack) == cap(g.moveStack) && !runtimelib.Grow(&g.moveStack, 1000000) {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.moveStack = g.moveStack[:len(g.moveStack)+1]
+		g.moveStack[len(g.moveStack)-1] = roomy_moveFrame{moveCaller: moveCaller, discs2: discs2, from: from, to: to, via: via}
+//line flat.duff.yaml:20
+		discs2, to, via, moveCaller = discs2-1, via, to, roomy_atMove1
+		goto move
+	afterMove1:
+		{
+			top := &g.moveStack[len(g.moveStack)-1]
+			moveCaller = top.moveCaller
+			discs2 = top.discs2
+			from = top.from
+			to = top.to
+			via = top.via
+			g.moveStack = g.moveStack[:len(g.moveStack)-1]
+		}
+//line flat.duff.yaml:21
+		if !yield(Move{from, to}) {
+			return
+		}
+//line flat.duff.yaml:22
+		// call move
+//line flat.duff.yaml:22
+		discs2, from, via = discs2-1, via, from
+		goto move
+	leaveMove:
+		// return to the caller
+		switch moveCaller {
+		case roomy_atRoomy1:
+			goto afterRoomy1
+		}
+		goto afterMove1
 	}
 }
+
+//line flat_duff.go:894
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1183,7 +1303,7 @@ endRefuel2:
 unwind:
 leaveZigzag:
 	// the end
-//line flat_duff.go:1187
+//line flat_duff.go:1307
 	return 0, g.end(nil)
 zig:
 	g.point = zigzag_runningZig
@@ -1361,7 +1481,7 @@ leaveZag:
 	goto afterZig3
 }
 
-//line flat_duff.go:1365
+//line flat_duff.go:1485
 
 // guard gives a panic to the body's defers.
 func (g *Zigzag) guard() (item int, err error) {
@@ -1381,15 +1501,304 @@ func (g *Zigzag) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Zigzag) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Zigzag) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= zigzag_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		levels int
+		n      int
+		n2     int
+	)
+	if !g.fuelSet {
+		g.SetFuel(runtimelib.MaxFuel)
+	}
+	switch g.point {
+	case zigzag_start:
+		levels = g.levels
+	case zigzag_atZigzag1:
+		levels = g.levels
+		goto afterZigzag1
+	case zigzag_atZigzag3:
+		goto afterZigzag3
+	case zigzag_atZig1:
+		n = g.n
+		goto afterZig1
+	case zigzag_atZig2:
+		n = g.n
+		goto afterZig2
+	case zigzag_atZig4:
+		goto afterZig4
+	case zigzag_atZag1:
+		n2 = g.n2
+		goto afterZag1
+	case zigzag_atZag3:
+		n2 = g.n2
+		goto afterZag3
+	case zigzag_atZag4:
+		goto afterZag4
+	case zigzag_runningZigzag:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case zigzag_runningZig:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case zigzag_runningZag:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = zigzag_runningZigzag
+refuel:
+	if g.fuel > 0 {
+		goto endRefuel
+	}
+//line flat.duff.yaml:60
+	// Zigzag#1
+	g.point = zigzag_atZigzag1
+	return filled, runtimelib.ErrPaused
+afterZigzag1:
+	g.point = zigzag_runningZigzag
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto refuel
+endRefuel:
+	g.fuel--
+//line flat.duff.yaml:60
+	// call zig
+//line flat.duff.yaml:60
+	n, g.zigCaller = levels, zigzag_atZigzag2
+	goto zig
+afterZigzag2:
+	g.point = zigzag_runningZigzag
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+refuel2:
+	if g.fuel > 0 {
+		goto endRefuel2
+	}
+//line flat.duff.yaml:60
+	// Zigzag#3
+	g.point = zigzag_atZigzag3
+	return filled, runtimelib.ErrPaused
+afterZigzag3:
+	g.point = zigzag_runningZigzag
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto refuel2
+endRefuel2:
+	g.fuel--
+	goto leaveZigzag
+unwind:
+leaveZigzag:
+	// the end
+//line flat_duff.go:1619
+	return filled, g.end(nil)
+zig:
+	g.point = zigzag_runningZig
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+//line flat.duff.yaml:51
+	dst[filled] = n
+	if filled++; filled >= len(dst) {
+		g.n = n
+		g.point = zigzag_atZig1
+		return filled, nil
+	}
+afterZig1:
+	g.point = zigzag_runningZig
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+//line flat.duff.yaml:52
+	if n <= 0 {
+		goto endIf
+	}
+refuel3:
+	if g.fuel > 0 {
+		goto endRefuel3
+	}
+//line flat.duff.yaml:53
+	// zig#2
+	g.n = n
+	g.point = zigzag_atZig2
+	return filled, runtimelib.ErrPaused
+afterZig2:
+	g.point = zigzag_runningZig
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	goto refuel3
+endRefuel3:
+	g.fuel--
+	{
+//line flat.duff.yaml:53
+		n3 := n - 1
+//line flat.duff.yaml:53
+		// call zag
+		if g.zigDepth >= 255 {
+			g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
+			goto unwind2
+		}
+		g.zigStack[g.zigDepth] = zigzag_zigFrame{zigCaller: g.zigCaller, armed: g.armed}
+		g.zigDepth++
+//line flat.duff.yaml:53
+		n2, g.zagCaller = n3, zigzag_atZig3
+		goto zag
+	}
+afterZig3:
+	{
+		g.zigDepth--
+		top := &g.zigStack[g.zigDepth]
+		g.zigCaller = top.zigCaller
+		g.armed = top.armed
+	}
+	g.point = zigzag_runningZig
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+refuel4:
+	if g.fuel > 0 {
+		goto endRefuel4
+	}
+//line flat.duff.yaml:53
+	// zig#4
+	g.point = zigzag_atZig4
+	return filled, runtimelib.ErrPaused
+afterZig4:
+	g.point = zigzag_runningZig
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	goto refuel4
+endRefuel4:
+	g.fuel--
+endIf:
+exit:
+	if g.armed {
+		g.armed = false
+//line flat.duff.yaml:50
+		g.zigFunc1()
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveZig
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveZig:
+	// return to the caller
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	switch g.zigCaller {
+	case zigzag_atZigzag2:
+		goto afterZigzag2
+	}
+	goto afterZag2
+zag:
+	g.point = zigzag_runningZag
+refuel5:
+	if g.fuel > 0 {
+		goto endRefuel5
+	}
+//line flat.duff.yaml:58
+	// zag#1
+	g.n2 = n2
+	g.point = zigzag_atZag1
+	return filled, runtimelib.ErrPaused
+afterZag1:
+	g.point = zigzag_runningZag
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	goto refuel5
+endRefuel5:
+	g.fuel--
+//line flat.duff.yaml:58
+	// call zig
+	if g.zagDepth >= 255 {
+		g.unwinding = runtimelib.Throwing(runtimelib.ErrTooDeep)
+		goto unwind3
+	}
+	g.zagStack[g.zagDepth] = zigzag_zagFrame{zagCaller: g.zagCaller, n2: n2}
+	g.zagDepth++
+//line flat.duff.yaml:58
+	n, g.zigCaller = n2, zigzag_atZag2
+	goto zig
+afterZag2:
+	{
+		g.zagDepth--
+		top := &g.zagStack[g.zagDepth]
+		g.zagCaller = top.zagCaller
+		n2 = top.n2
+	}
+	g.point = zigzag_runningZag
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+refuel6:
+	if g.fuel > 0 {
+		goto endRefuel6
+	}
+//line flat.duff.yaml:58
+	// zag#3
+	g.n2 = n2
+	g.point = zigzag_atZag3
+	return filled, runtimelib.ErrPaused
+afterZag3:
+	g.point = zigzag_runningZag
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	goto refuel6
+endRefuel6:
+	g.fuel--
+//line flat.duff.yaml:59
+	dst[filled] = -n2
+	if filled++; filled >= len(dst) {
+		g.point = zigzag_atZag4
+		return filled, nil
+	}
+afterZag4:
+	g.point = zigzag_runningZag
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	goto leaveZag
+unwind3:
+leaveZag:
+	// return to the caller
+	goto afterZig3
+}
+
+//line flat_duff.go:1802
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -1410,10 +1819,13 @@ func (g *Zigzag) All() iter.Seq2[int, error] {
 // ZigzagSeq ranges over a new Zigzag each time, and closes it on a break.
 func ZigzagSeq(levels int) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewZigzag(levels)
-		defer g.Close()
-		g.All()(yield)
+		NewZigzag(levels).rangeOnce(yield)
 	}
+}
+
+func (g *Zigzag) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // SetFuel sets how much work the generator may do before Next reports
@@ -1553,7 +1965,7 @@ func (g *Zigzag) zigFunc1() {
 	g.Left++
 }
 
-//line flat_duff.go:1557
+//line flat_duff.go:1969
 
 // zigzag_version identifies the code and the types that snapshots of Zigzag depend on.
 const zigzag_version = 0x7129fe27495ed8db
@@ -1894,7 +2306,7 @@ unwind:
 	goto exit
 leaveMeter:
 	// the end
-//line flat_duff.go:1898
+//line flat_duff.go:2310
 	return 0, g.end(returned)
 }
 
@@ -2053,7 +2465,7 @@ func (g *Meter) meterFunc1() {
 	g.Off = true
 }
 
-//line flat_duff.go:2057
+//line flat_duff.go:2469
 
 // meter_version identifies the code and the types that snapshots of Meter depend on.
 const meter_version = 0xe9bc0ec41533a751

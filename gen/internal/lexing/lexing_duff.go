@@ -2552,6 +2552,7 @@ func CountsSeq(chunks []string) iter.Seq2[int, error] {
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
+		return
 	}
 }
 
@@ -2854,7 +2855,7 @@ func (g *Relay) Next() (string, error) {
 		returned = g.result
 	leaveRelay:
 		// the end
-//line lexing_duff.go:2858
+//line lexing_duff.go:2859
 		return "", g.end(returned)
 	allErr:
 	loop:
@@ -2912,7 +2913,7 @@ func (g *Relay) Next() (string, error) {
 	})
 }
 
-//line lexing_duff.go:2916
+//line lexing_duff.go:2917
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2970,7 +2971,7 @@ afterRelay1:
 	returned = g.result
 leaveRelay:
 	// the end
-//line lexing_duff.go:2974
+//line lexing_duff.go:2975
 	return filled, g.end(returned)
 allErr:
 loop:
@@ -3029,7 +3030,7 @@ leaveRelayRange1:
 	goto afterAllErr1
 }
 
-//line lexing_duff.go:3033
+//line lexing_duff.go:3034
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -3051,10 +3052,99 @@ func (g *Relay) All() iter.Seq2[string, error] {
 func RelaySeq(words *Statements) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		g := NewRelay(words)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			words             *Statements
+			source            *Statements
+			allErrCaller      uint8
+			returned          error
+			last              bool
+			word              string
+			err2              error
+			relayRange1Caller uint8
+			returned2         bool
+			relayRange1       bool
+		)
+		_ = allErrCaller
+		_ = relayRange1Caller
+		words = g.words
+		g.result = nil
+		g.exit = 0
+//line lexing.duff.yaml:91
+		// call allErr
+//line lexing.duff.yaml:91
+		source, allErrCaller = words, relay_atRelay1
+		goto allErr
+	afterRelay1:
+		if g.exit == -1 {
+			panic(runtimelib.RangeRecovered)
+		}
+		if g.exit == 2 {
+//line lexing.duff.yaml:93
+			returned = g.result
+//line lexing.duff.yaml:93
+			goto leaveRelay
+		}
+		g.exit = 1
+//line lexing.duff.yaml:97
+		g.result = nil
+//line lexing.duff.yaml:97
+		returned = g.result
+	leaveRelay:
+		// the end
+//line lexing_duff.go:3095
+		if returned != nil {
+			yield("", runtimelib.Failure(returned))
+		}
+		return
+	allErr:
+	loop:
+		{
+			item2, err := source.Next()
+			status := runtimelib.StatusOf(err)
+			if status == runtimelib.ErrStopIteration {
+				goto leaveAllErr
+			}
+			last = status != runtimelib.OK && status != runtimelib.ErrPaused
+			// call relayRange1
+			word, err2, relayRange1Caller = item2, err, relay_atAllErr1
+			goto relayRange1
+		}
+	afterAllErr1:
+		relayRange1 = returned2
+		if !relayRange1 || last {
+			goto leaveAllErr
+		}
+		goto loop
+	leaveAllErr:
+		// return to the caller
+		g.source = nil
+		goto afterRelay1
+	relayRange1:
+		if g.exit != 0 {
+			panic(runtimelib.RangeContinued)
+		}
+		g.exit = -1
+//line lexing.duff.yaml:92
+		if err2 != nil {
+//line lexing.duff.yaml:93
+			g.result = err2
+			g.exit = 2
+			returned2 = false
+			goto leaveRelayRange1
+		}
+//line lexing.duff.yaml:95
+		if !yield(word, nil) {
+			return
+		}
+		g.exit = 0
+		returned2 = true
+	leaveRelayRange1:
+		// return to the caller
+		goto afterAllErr1
 	}
 }
+
+//line lexing_duff.go:3148
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -3326,28 +3416,20 @@ const (
 	delegate_failed
 	delegate_closed
 	delegate_running
-	delegate_runningDelegate
-	delegate_runningYieldFrom
-	delegate_runningEnded
-	delegate_runningClose
 )
 
 var delegate_pointNames = [...]string{
-	delegate_start:            "(start)",
-	delegate_finished:         "(finished)",
-	delegate_atDelegate1:      "Delegate#1",
-	delegate_atYieldFrom1:     "",
-	delegate_atYieldFrom2:     "",
-	delegate_atYieldFrom3:     "",
-	delegate_atYieldFrom4:     "",
-	delegate_atYieldFrom5:     "",
-	delegate_failed:           "(failed)",
-	delegate_closed:           "(closed)",
-	delegate_running:          "(running)",
-	delegate_runningDelegate:  "(running)",
-	delegate_runningYieldFrom: "(running)",
-	delegate_runningEnded:     "(running)",
-	delegate_runningClose:     "(running)",
+	delegate_start:        "(start)",
+	delegate_finished:     "(finished)",
+	delegate_atDelegate1:  "Delegate#1",
+	delegate_atYieldFrom1: "",
+	delegate_atYieldFrom2: "",
+	delegate_atYieldFrom3: "",
+	delegate_atYieldFrom4: "",
+	delegate_atYieldFrom5: "",
+	delegate_failed:       "(failed)",
+	delegate_closed:       "(closed)",
+	delegate_running:      "(running)",
 }
 
 // NewDelegate returns a new Delegate, and runs none of its body.
@@ -3363,7 +3445,7 @@ func (g *Delegate) Next() (string, error) {
 	if g.waiting() {
 		return "", runtimelib.ErrNeedInput
 	}
-	return g.guard()
+	return g.run()
 }
 
 func (g *Delegate) run() (string, error) {
@@ -3384,7 +3466,9 @@ func (g *Delegate) run() (string, error) {
 		fallible2 bool
 		delegate  *Statements
 	)
-	switch g.point {
+	point := g.point
+	g.point = delegate_running
+	switch point {
 	case delegate_start:
 		input = g.input
 	case delegate_atYieldFrom1:
@@ -3396,30 +3480,10 @@ func (g *Delegate) run() (string, error) {
 	case delegate_atYieldFrom3:
 		fallible = g.fallible
 		goto afterYieldFrom3
-	case delegate_runningDelegate:
-		if g.unwinding.Kind != 0 {
-			goto unwind
-		}
-		return "", runtimelib.ErrRunning
-	case delegate_runningYieldFrom:
-		if g.unwinding.Kind != 0 {
-			goto unwind2
-		}
-		return "", runtimelib.ErrRunning
-	case delegate_runningEnded:
-		if g.unwinding.Kind != 0 {
-			goto unwind3
-		}
-		return "", runtimelib.ErrRunning
-	case delegate_runningClose:
-		if g.unwinding.Kind != 0 {
-			goto unwind4
-		}
-		return "", runtimelib.ErrRunning
 	default:
+		g.point = point
 		return "", g.status()
 	}
-	g.point = delegate_runningDelegate
 	{
 //line lexing.duff.yaml:104
 		words := runtimelib.Nest[*Statements](NewStatements(), g.nesting+1)
@@ -3435,7 +3499,6 @@ func (g *Delegate) run() (string, error) {
 		goto yieldFrom
 	}
 afterDelegate1:
-	g.point = delegate_runningDelegate
 	yieldFrom = returned
 	if g.unwinding.Kind != 0 {
 		goto unwind
@@ -3448,10 +3511,9 @@ unwind:
 	returned2 = nil
 leaveDelegate:
 	// the end
-//line lexing_duff.go:3452
+//line lexing_duff.go:3515
 	return "", g.end(returned2)
 yieldFrom:
-	g.point = delegate_runningYieldFrom
 	g.result = nil
 	g.delegate2 = nil
 	g.armed = false
@@ -3472,7 +3534,6 @@ loop:
 	g.point = delegate_atYieldFrom1
 	return item2, nil
 afterYieldFrom1:
-	g.point = delegate_runningYieldFrom
 	value = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
 		value = g.unwinding.Err
@@ -3495,7 +3556,6 @@ otherwise:
 		return "", item
 	}
 afterYieldFrom2:
-	g.point = delegate_runningYieldFrom
 	value2 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
 		value2 = g.unwinding.Err
@@ -3515,7 +3575,6 @@ otherwise2:
 	g.point = delegate_atYieldFrom3
 	return "", runtimelib.ErrNeedInput
 afterYieldFrom3:
-	g.point = delegate_runningYieldFrom
 	value3 = nil
 	if g.unwinding.Kind == runtimelib.Thrown {
 		value3 = g.unwinding.Err
@@ -3531,7 +3590,6 @@ otherwise3:
 	err2, fallible2, g.endedCaller = err, fallible, delegate_atYieldFrom4
 	goto ended
 afterYieldFrom4:
-	g.point = delegate_runningYieldFrom
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
@@ -3555,7 +3613,6 @@ exit:
 	delegate, g.closeCaller = g.delegate2, delegate_atYieldFrom5
 	goto close
 afterYieldFrom5:
-	g.point = delegate_runningYieldFrom
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
@@ -3583,7 +3640,6 @@ leaveYieldFrom:
 	g.armed2 = false
 	goto afterDelegate1
 ended:
-	g.point = delegate_runningEnded
 	{
 		status2 := runtimelib.StatusOf(err2)
 		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
@@ -3597,7 +3653,6 @@ leaveEnded:
 	// return to the caller
 	goto afterYieldFrom4
 close:
-	g.point = delegate_runningClose
 	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
 		g.unwinding = runtimelib.Throwing(err3)
 		goto unwind4
@@ -3607,21 +3662,6 @@ unwind4:
 leaveClose:
 	// return to the caller
 	goto afterYieldFrom5
-}
-
-// guard gives a panic to the body's defers.
-func (g *Delegate) guard() (item string, err error) {
-	returned := false
-	defer func() {
-		if !returned && !g.unwinding.Escaping() {
-			item, err = runtimelib.Rescue(&g.unwinding, recover(), func() (string, error) {
-				return g.run()
-			})
-		}
-	}()
-	item, err = g.run()
-	returned = true
-	return item, err
 }
 
 func (g *Delegate) waiting() bool {
@@ -3635,14 +3675,228 @@ func (g *Delegate) waiting() bool {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Delegate) Fill(dst []string) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
-			return filled, err
-		}
-		dst[filled] = item
+	if len(dst) == 0 {
+		return 0, nil
 	}
-	return len(dst), nil
+	filled := 0
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	var (
+		input     string
+		fallible  bool
+		returned  *Statements
+		yieldFrom *Statements
+		returned2 error
+		item2     string
+		err       error
+		thrown    error
+		value     error
+		status    runtimelib.Status
+		value2    error
+		value3    error
+		err2      error
+		fallible2 bool
+		delegate  *Statements
+	)
+	point := g.point
+	g.point = delegate_running
+	switch point {
+	case delegate_start:
+		input = g.input
+	case delegate_atYieldFrom1:
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case delegate_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case delegate_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	default:
+		g.point = point
+		return filled, g.status()
+	}
+	{
+//line lexing.duff.yaml:104
+		words := runtimelib.Nest[*Statements](NewStatements(), g.nesting+1)
+//line lexing.duff.yaml:105
+		words.Feed([]byte(input))
+//line lexing.duff.yaml:106
+		words.FeedEnd()
+//line lexing.duff.yaml:107
+		// call yieldFrom
+//line lexing.duff.yaml:107
+		g.delegate, fallible, g.yieldFromCaller = words, false, delegate_atDelegate1
+		g.input = ""
+		goto yieldFrom
+	}
+afterDelegate1:
+	yieldFrom = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line lexing.duff.yaml:107
+	returned2 = yieldFrom.Outcome()
+//line lexing.duff.yaml:107
+	goto leaveDelegate
+unwind:
+	returned2 = nil
+leaveDelegate:
+	// the end
+//line lexing_duff.go:3748
+	return filled, g.end(returned2)
+yieldFrom:
+	g.result = nil
+	g.delegate2 = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.delegate2 = g.delegate
+	g.armed = true
+	g.armed2 = true
+	item2, err = g.delegate.Next()
+loop:
+	thrown = nil
+	if err != nil {
+		goto otherwise
+	}
+	dst[filled] = item2
+	if filled++; filled >= len(dst) {
+		g.fallible = fallible
+		g.point = delegate_atYieldFrom1
+		return filled, nil
+	}
+afterYieldFrom1:
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value
+	goto endIf
+otherwise:
+	status = runtimelib.StatusOf(err)
+	if status != runtimelib.ErrPaused {
+		goto otherwise2
+	}
+	{
+		item := runtimelib.Paused(err)
+		g.fallible = fallible
+		g.point = delegate_atYieldFrom2
+		return filled, item
+	}
+afterYieldFrom2:
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value2
+	goto endIf2
+otherwise2:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise3
+	}
+	// yieldFrom#3
+	g.fallible = fallible
+	g.point = delegate_atYieldFrom3
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value3
+	goto endIf3
+otherwise3:
+	// call ended
+	err2, fallible2, g.endedCaller = err, fallible, delegate_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	g.result = g.delegate
+	goto exit
+endIf3:
+endIf2:
+endIf:
+	if thrown != nil {
+		item2, err = g.delegate.Throw(thrown)
+	} else {
+		item2, err = g.delegate.Next()
+	}
+	goto loop
+exit:
+	if !g.armed {
+		goto endIf4
+	}
+	g.armed = false
+	// call close
+	delegate, g.closeCaller = g.delegate2, delegate_atYieldFrom5
+	goto close
+afterYieldFrom5:
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf4:
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveYieldFrom
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	goto afterDelegate1
+ended:
+	{
+		status2 := runtimelib.StatusOf(err2)
+		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err2)
+			goto unwind3
+		}
+		goto leaveEnded
+	}
+unwind3:
+leaveEnded:
+	// return to the caller
+	goto afterYieldFrom4
+close:
+	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err3)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterYieldFrom5
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -3664,10 +3918,13 @@ func (g *Delegate) All() iter.Seq2[string, error] {
 // DelegateSeq ranges over a new Delegate each time, and closes it on a break.
 func DelegateSeq(input string) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		g := NewDelegate(input)
-		defer g.Close()
-		g.All()(yield)
+		NewDelegate(input).rangeOnce(yield)
 	}
+}
+
+func (g *Delegate) rangeOnce(yield func(string, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -3680,7 +3937,7 @@ func (g *Delegate) Throw(err error) (string, error) {
 		return "", runtimelib.ErrNilThrow
 	case g.point != delegate_start:
 		g.unwinding = runtimelib.Throwing(err)
-		return g.guard()
+		return g.run()
 	}
 	return "", g.end(err)
 }
@@ -3698,7 +3955,7 @@ func (g *Delegate) Close() error {
 	yielded := false
 	for ; ; yielded = true {
 		g.unwinding.Kind = runtimelib.Closing
-		if _, _ = g.guard(); g.status() != nil {
+		if _, _ = g.run(); g.status() != nil {
 			break
 		}
 	}

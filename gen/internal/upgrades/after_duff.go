@@ -1968,10 +1968,81 @@ func (g *Dig) All() iter.Seq[int64] {
 func DigSeq(depth int) iter.Seq[int64] {
 	return func(yield func(int64) bool) {
 		g := NewDig(depth)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			depth      int
+			n          int64
+			downCaller uint8
+			returned   int64
+			total      int64
+			sum        int64
+		)
+		depth = g.depth
+//line after.duff.yaml:92
+		// call down
+//line after.duff.yaml:92
+		n, downCaller = int64(depth), dig_atStart
+		goto down
+	afterStart:
+		total = returned
+//line after.duff.yaml:93
+		for line := g.list; line != nil; line = line.next {
+//line after.duff.yaml:94
+			total += int64(line.count)
+		}
+//line after.duff.yaml:96
+		if !yield(total) {
+			return
+		}
+		// the end
+//line after_duff.go:1998
+		return
+	down:
+//line after.duff.yaml:84
+		if n != 0 {
+			goto endIf
+		}
+//line after.duff.yaml:85
+		if !yield(0) {
+			return
+		}
+//line after.duff.yaml:86
+		returned = 0
+//line after.duff.yaml:86
+		goto leaveDown
+	endIf:
+//line after.duff.yaml:88
+		g.list = &Line{next: g.list}
+//line after.duff.yaml:89
+		// call down
+		if len(g.downStack) == cap(g.downStack) && !runtimelib.Grow(&g.downStack, 4194304) {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.downStack = g.downStack[:len(g.downStack)+1]
+		g.downStack[len(g.downStack)-1] = dig_downFrame{downCaller: downCaller, n: n}
+//line after.duff.yaml:89
+		n, downCaller = n-1, dig_atDeeper
+		goto down
+	afterDeeper:
+		{
+			top := &g.downStack[len(g.downStack)-1]
+			downCaller = top.downCaller
+			n = top.n
+			g.downStack = g.downStack[:len(g.downStack)-1]
+		}
+		sum = returned
+//line after.duff.yaml:90
+		returned = sum + int64(n)
+	leaveDown:
+		// return to the caller
+		switch downCaller {
+		case dig_atStart:
+			goto afterStart
+		}
+		goto afterDeeper
 	}
 }
+
+//line after_duff.go:2046
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

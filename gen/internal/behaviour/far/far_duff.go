@@ -1568,14 +1568,102 @@ func (g *Count) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Count) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Count) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= count_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		name string
+		n    int
+		i    int
+	)
+	switch g.point {
+	case count_start:
+		name = g.name
+		n = g.n
+	case count_atCount1:
+		name = g.name
+		n = g.n
+		i = g.i
+		goto afterCount1
+	case count_runningCount:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = count_runningCount
+	g.value = ""
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+//line far.duff.yaml:39
+	g.value = "ends " + name
+	g.armed = true
+	i = 0
+loop:
+//line far.duff.yaml:40
+	if i >= n {
+		goto endLoop
+	}
+//line far.duff.yaml:41
+	g.log.Add(name)
+//line far.duff.yaml:42
+	dst[filled] = i
+	if filled++; filled >= len(dst) {
+		g.i = i
+		g.point = count_atCount1
+		return filled, nil
+	}
+afterCount1:
+	g.point = count_runningCount
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	i++
+	goto loop
+endLoop:
+exit:
+	if g.armed {
+		g.armed = false
+//line far.duff.yaml:39
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add(g.value)
+				panic(panicked)
+			})
+		} else {
+//line far.duff.yaml:39
+			g.log.Add(g.value)
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveCount
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveCount:
+	// the end
+//line far_duff.go:1666
+	return filled, g.end(nil)
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -1598,10 +1686,13 @@ func (g *Count) All() iter.Seq[int] {
 // CountSeq ranges over a new Count each time, and closes it on a break.
 func CountSeq(log *Log, name string, n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewCount(log, name, n)
-		defer g.Close()
-		g.All()(yield)
+		NewCount(log, name, n).rangeOnce(yield)
 	}
+}
+
+func (g *Count) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -1878,7 +1969,7 @@ func (g *Fail) Next() (int, error) {
 //line far.duff.yaml:52
 		returned = err
 		// the end
-//line far_duff.go:1882
+//line far_duff.go:1973
 		return 0, g.end(returned)
 	})
 }
@@ -1916,7 +2007,7 @@ afterFail1:
 //line far.duff.yaml:52
 	returned = err
 	// the end
-//line far_duff.go:1920
+//line far_duff.go:2011
 	return filled, g.end(returned)
 }
 
@@ -1952,10 +2043,11 @@ func FailSeq(err error) iter.Seq2[int, error] {
 //line far.duff.yaml:52
 		returned = err
 		// the end
-//line far_duff.go:1956
+//line far_duff.go:2047
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
+		return
 	}
 }
 
@@ -2264,7 +2356,7 @@ unwind:
 	goto exit
 leaveCall:
 	// the end
-//line far_duff.go:2268
+//line far_duff.go:2360
 	return 0, g.end(nil)
 }
 
@@ -2286,14 +2378,92 @@ func (g *Call) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Call) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Call) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= call_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	switch g.point {
+	case call_start:
+	case call_atCall1:
+		goto afterCall1
+	case call_atCall2:
+		goto afterCall2
+	case call_runningCall:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = call_runningCall
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.armed = true
+//line far.duff.yaml:61
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.point = call_atCall1
+		return filled, nil
+	}
+afterCall1:
+	g.point = call_runningCall
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line far.duff.yaml:62
+	g.hook()
+//line far.duff.yaml:63
+	dst[filled] = 2
+	if filled++; filled >= len(dst) {
+		g.point = call_atCall2
+		return filled, nil
+	}
+afterCall2:
+	g.point = call_runningCall
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+exit:
+	if g.armed {
+		g.armed = false
+//line far.duff.yaml:60
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add("far ends")
+				panic(panicked)
+			})
+		} else {
+//line far.duff.yaml:60
+			g.log.Add("far ends")
+		}
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveCall
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveCall:
+	// the end
+//line far_duff.go:2466
+	return filled, g.end(nil)
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -2316,10 +2486,13 @@ func (g *Call) All() iter.Seq[int] {
 // CallSeq ranges over a new Call each time, and closes it on a break.
 func CallSeq(log *Log, hook func()) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		g := NewCall(log, hook)
-		defer g.Close()
-		g.All()(yield)
+		NewCall(log, hook).rangeOnce(yield)
 	}
+}
+
+func (g *Call) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the

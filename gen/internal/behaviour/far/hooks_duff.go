@@ -225,14 +225,154 @@ func (g *Inner) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Inner) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Inner) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= inner_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		end      string
+		returned error
+	)
+	switch g.point {
+	case inner_start:
+		end = g.end
+	case inner_atInner1:
+		end = g.end
+		goto afterInner1
+	case inner_atInner2:
+		end = g.end
+		goto afterInner2
+	case inner_runningInner:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = inner_runningInner
+	g.result = nil
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.armed4 = false
+	g.armed5 = false
+	g.armed6 = false
+	g.armed7 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.armed = true
+	g.armed2 = true
+	g.armed3 = true
+	g.armed4 = true
+	g.armed5 = true
+	g.armed6 = true
+	g.armed7 = true
+	g.onSuspend()
+//line hooks.duff.yaml:16
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.point = inner_atInner1
+		return filled, nil
+	}
+afterInner1:
+	g.point = inner_runningInner
+	{
+		unwinding := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		g.onSuspend()
+//line hooks.duff.yaml:17
+		// Inner#2
+		g.point = inner_atInner2
+		return filled, runtimelib.ErrPaused
+	}
+afterInner2:
+	g.point = inner_runningInner
+	{
+		unwinding2 := g.unwinding
+		g.unwinding = runtimelib.Unwind{}
+		g.onResume()
+		g.unwinding = unwinding2
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+//line hooks.duff.yaml:18
+		g.result = End(end)
+	}
+exit:
+	if g.armed6 {
+		g.armed6 = false
+		if g.pending.Kind&runtimelib.Closing != 0 {
+//line hooks.duff.yaml:14
+			g.innerFunc5()
+		}
+	}
+	if g.armed5 {
+		g.armed5 = false
+		if g.pending.Kind == 0 {
+//line hooks.duff.yaml:13
+			g.innerFunc4()
+		}
+	}
+	if g.armed4 {
+		g.armed4 = false
+//line hooks.duff.yaml:12
+		if (g.pending).Kind&runtimelib.Panicking != 0 {
+			g.pending = runtimelib.Repanic(g.pending, func(panicked interface{}) {
+				defer g.log.Add("inner defer")
+				panic(panicked)
+			})
+		} else {
+//line hooks.duff.yaml:12
+			g.log.Add("inner defer")
+		}
+	}
+	if g.armed3 {
+		g.armed3 = false
+//line hooks.duff.yaml:11
+		g.innerFunc3()
+	}
+	if g.armed7 {
+		g.armed7 = false
+	}
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.armed {
+		g.armed = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveInner
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveInner:
+	// the end
+//line hooks_duff.go:375
+	return filled, g.end2(returned)
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -254,10 +394,13 @@ func (g *Inner) All() iter.Seq2[int, error] {
 // InnerSeq ranges over a new Inner each time, and closes it on a break.
 func InnerSeq(log *Log, end string) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewInner(log, end)
-		defer g.Close()
-		g.All()(yield)
+		NewInner(log, end).rangeOnce(yield)
 	}
+}
+
+func (g *Inner) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -367,35 +510,35 @@ func (g *Inner) innerFunc1() {
 	g.log.Add("inner onSuspend")
 }
 
-//line hooks_duff.go:371
+//line hooks_duff.go:514
 
 func (g *Inner) innerFunc2() {
 //line hooks.duff.yaml:10
 	g.log.Add("inner onResume")
 }
 
-//line hooks_duff.go:378
+//line hooks_duff.go:521
 
 func (g *Inner) innerFunc3() {
 //line hooks.duff.yaml:11
 	g.log.Add("inner onExit")
 }
 
-//line hooks_duff.go:385
+//line hooks_duff.go:528
 
 func (g *Inner) innerFunc4() {
 //line hooks.duff.yaml:13
 	g.log.Add("inner onReturn")
 }
 
-//line hooks_duff.go:392
+//line hooks_duff.go:535
 
 func (g *Inner) innerFunc5() {
 //line hooks.duff.yaml:14
 	g.log.Add("inner onClose")
 }
 
-//line hooks_duff.go:399
+//line hooks_duff.go:542
 
 func (g *Inner) innerFunc6() error {
 //line hooks.duff.yaml:15
@@ -404,7 +547,7 @@ func (g *Inner) innerFunc6() error {
 	return nil
 }
 
-//line hooks_duff.go:408
+//line hooks_duff.go:551
 
 func (g *Inner) onSuspend() {
 	if g.armed {
@@ -413,7 +556,7 @@ func (g *Inner) onSuspend() {
 	}
 }
 
-//line hooks_duff.go:417
+//line hooks_duff.go:560
 
 func (g *Inner) onResume() {
 	if g.armed2 {
@@ -422,7 +565,7 @@ func (g *Inner) onResume() {
 	}
 }
 
-//line hooks_duff.go:426
+//line hooks_duff.go:569
 
 func (g *Inner) onRestore() error {
 	if g.armed7 {
@@ -435,7 +578,7 @@ func (g *Inner) onRestore() error {
 	return nil
 }
 
-//line hooks_duff.go:439
+//line hooks_duff.go:582
 
 func (g *Inner) onRelease() {
 	if g.armed3 {
@@ -444,7 +587,7 @@ func (g *Inner) onRelease() {
 	}
 }
 
-//line hooks_duff.go:448
+//line hooks_duff.go:591
 
 // inner_version identifies the code and the types that snapshots of Inner depend on.
 const inner_version = 0x51ed5185f501c35d
@@ -716,7 +859,7 @@ func (g *Meter) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line hooks_duff.go:720
+//line hooks_duff.go:863
 		g.fuel = fuel
 		return 0, g.end(nil)
 	})
@@ -828,7 +971,7 @@ afterMeter3:
 	goto loop
 endLoop:
 	// the end
-//line hooks_duff.go:832
+//line hooks_duff.go:975
 	g.fuel = fuel
 	return filled, g.end(nil)
 }
@@ -852,9 +995,7 @@ func (g *Meter) All() iter.Seq2[int, error] {
 // MeterSeq ranges over a new Meter each time, and closes it on a break.
 func MeterSeq(n int) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewMeter(n)
-		defer g.Close()
-		g.All()(yield)
+		NewMeter(n).All()(yield)
 	}
 }
 

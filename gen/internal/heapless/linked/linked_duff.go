@@ -312,10 +312,83 @@ func (g *InOrder) All() iter.Seq[int] {
 func InOrderSeq(n *Node) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		g := NewInOrder(n)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			n             *Node
+			n2            *Node
+			inOrderCaller uint8
+		)
+		n = g.n
+//line linked.duff.yaml:17
+		if n == nil {
+			goto endIf
+		}
+//line linked.duff.yaml:18
+		// call inOrder
+//line linked.duff.yaml:18
+		n2, inOrderCaller = n.Left, inOrder_atInOrder1
+		goto inOrder
+	afterInOrder1:
+//line linked.duff.yaml:19
+		if !yield(n.Value) {
+			return
+		}
+//line linked.duff.yaml:20
+		// call inOrder
+//line linked.duff.yaml:20
+		n2, inOrderCaller = n.Right, inOrder_atInOrder3
+		goto inOrder
+	afterInOrder3:
+	endIf:
+		// the end
+//line linked_duff.go:344
+		return
+	inOrder:
+//line linked.duff.yaml:17
+		if n2 == nil {
+			goto endIf2
+		}
+//line linked.duff.yaml:18
+		// call inOrder
+		if g.inOrderDepth >= 8 {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.inOrderStack[g.inOrderDepth] = inOrder_inOrderFrame{inOrderCaller: inOrderCaller, n2: n2}
+		g.inOrderDepth++
+//line linked.duff.yaml:18
+		n2, inOrderCaller = n2.Left, inOrder_atInOrder12
+		goto inOrder
+	afterInOrder12:
+		{
+			g.inOrderDepth--
+			top := &g.inOrderStack[g.inOrderDepth]
+			inOrderCaller = top.inOrderCaller
+			n2 = top.n2
+			top.n2 = nil
+		}
+//line linked.duff.yaml:19
+		if !yield(n2.Value) {
+			return
+		}
+//line linked.duff.yaml:20
+		// call inOrder
+//line linked.duff.yaml:20
+		n2 = n2.Right
+		g.n2 = nil
+		goto inOrder
+	endIf2:
+		// return to the caller
+		g.n2 = nil
+		switch inOrderCaller {
+		case inOrder_atInOrder1:
+			goto afterInOrder1
+		case inOrder_atInOrder3:
+			goto afterInOrder3
+		}
+		goto afterInOrder12
 	}
 }
+
+//line linked_duff.go:392
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -623,7 +696,7 @@ func (g *Keeps) Next() (int, error) {
 //line linked.duff.yaml:33
 		returned = err
 		// the end
-//line linked_duff.go:627
+//line linked_duff.go:700
 		return 0, g.end(returned)
 	})
 }
@@ -670,7 +743,7 @@ afterKeeps1:
 //line linked.duff.yaml:33
 	returned = err
 	// the end
-//line linked_duff.go:674
+//line linked_duff.go:747
 	return filled, g.end(returned)
 }
 
@@ -713,10 +786,11 @@ func KeepsSeq(err error) iter.Seq2[int, error] {
 //line linked.duff.yaml:33
 		returned = err
 		// the end
-//line linked_duff.go:717
+//line linked_duff.go:790
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
+		return
 	}
 }
 
@@ -1013,7 +1087,7 @@ unwind:
 	goto exit
 leaveLingers:
 	// the end
-//line linked_duff.go:1017
+//line linked_duff.go:1091
 	return 0, g.end(returned)
 lingersFunc1:
 	g.point = lingers_runningLingersFunc1
@@ -1033,7 +1107,7 @@ leaveLingersFunc1:
 	goto afterLingers1
 }
 
-//line linked_duff.go:1037
+//line linked_duff.go:1111
 
 // guard gives a panic to the body's defers.
 func (g *Lingers) guard() (item int, err error) {
@@ -1053,15 +1127,102 @@ func (g *Lingers) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Lingers) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
 }
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Lingers) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= lingers_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		returned error
+	)
+	switch g.point {
+	case lingers_start:
+	case lingers_atLingersFunc11:
+		goto afterLingersFunc11
+	case lingers_runningLingers:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case lingers_runningLingersFunc1:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = lingers_runningLingers
+	g.result = nil
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.armed = true
+//line linked.duff.yaml:41
+	g.result = heapless.ErrOverload
+exit:
+	if !g.armed {
+		goto endIf
+	}
+	g.armed = false
+//line linked.duff.yaml:40
+	// call lingersFunc1
+//line linked.duff.yaml:40
+	g.lingersFunc1Caller = lingers_atLingers1
+	goto lingersFunc1
+afterLingers1:
+	g.point = lingers_runningLingers
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+endIf:
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveLingers
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveLingers:
+	// the end
+//line linked_duff.go:1204
+	return filled, g.end(returned)
+lingersFunc1:
+	g.point = lingers_runningLingersFunc1
+//line linked.duff.yaml:40
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.point = lingers_atLingersFunc11
+		return filled, nil
+	}
+afterLingersFunc11:
+	g.point = lingers_runningLingersFunc1
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	goto leaveLingersFunc1
+unwind2:
+leaveLingersFunc1:
+	// return to the caller
+	goto afterLingers1
+}
+
+//line linked_duff.go:1226
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -1082,10 +1243,13 @@ func (g *Lingers) All() iter.Seq2[int, error] {
 // LingersSeq ranges over a new Lingers each time, and closes it on a break.
 func LingersSeq() iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewLingers()
-		defer g.Close()
-		g.All()(yield)
+		NewLingers().rangeOnce(yield)
 	}
+}
+
+func (g *Lingers) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -1398,7 +1562,7 @@ func (g *Early) Next() (int, error) {
 //line linked.duff.yaml:50
 		returned = err
 		// the end
-//line linked_duff.go:1402
+//line linked_duff.go:1566
 		return 0, g.end(returned)
 	})
 }
@@ -1439,7 +1603,7 @@ afterEarly1:
 //line linked.duff.yaml:50
 	returned = err
 	// the end
-//line linked_duff.go:1443
+//line linked_duff.go:1607
 	return filled, g.end(returned)
 }
 
@@ -1477,10 +1641,11 @@ func EarlySeq() iter.Seq2[int, error] {
 //line linked.duff.yaml:50
 		returned = err
 		// the end
-//line linked_duff.go:1481
+//line linked_duff.go:1645
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
+		return
 	}
 }
 
@@ -1851,7 +2016,7 @@ afterDigits1:
 	goto token
 leaveDigits:
 	// the end
-//line linked_duff.go:1855
+//line linked_duff.go:2020
 	return 0, g.end(returned)
 }
 
@@ -2005,7 +2170,7 @@ afterDigits1:
 	goto token
 leaveDigits:
 	// the end
-//line linked_duff.go:2009
+//line linked_duff.go:2174
 	return filled, g.end(returned)
 }
 

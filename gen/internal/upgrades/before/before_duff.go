@@ -1974,10 +1974,81 @@ func (g *Dig) All() iter.Seq[int64] {
 func DigSeq(depth int) iter.Seq[int64] {
 	return func(yield func(int64) bool) {
 		g := NewDig(depth)
-		defer g.Close()
-		g.All()(yield)
+		var (
+			depth      int
+			n          int32
+			downCaller uint8
+			returned   int64
+			total      int64
+			sum        int64
+		)
+		depth = g.depth
+//line before.duff.yaml:97
+		// call down
+//line before.duff.yaml:97
+		n, downCaller = int32(depth), dig_atStart
+		goto down
+	afterStart:
+		total = returned
+//line before.duff.yaml:98
+		for line := g.list; line != nil; line = line.next {
+//line before.duff.yaml:99
+			total += int64(line.count)
+		}
+//line before.duff.yaml:101
+		if !yield(total) {
+			return
+		}
+		// the end
+//line before_duff.go:2004
+		return
+	down:
+//line before.duff.yaml:89
+		if n != 0 {
+			goto endIf
+		}
+//line before.duff.yaml:90
+		if !yield(0) {
+			return
+		}
+//line before.duff.yaml:91
+		returned = 0
+//line before.duff.yaml:91
+		goto leaveDown
+	endIf:
+//line before.duff.yaml:93
+		g.list = &Line{next: g.list}
+//line before.duff.yaml:94
+		// call down
+		if len(g.downStack) == cap(g.downStack) && !runtimelib.Grow(&g.downStack, 4194304) {
+			panic(runtimelib.ErrTooDeep)
+		}
+		g.downStack = g.downStack[:len(g.downStack)+1]
+		g.downStack[len(g.downStack)-1] = dig_downFrame{downCaller: downCaller, n: n}
+//line before.duff.yaml:94
+		n, downCaller = n-1, dig_atDeeper
+		goto down
+	afterDeeper:
+		{
+			top := &g.downStack[len(g.downStack)-1]
+			downCaller = top.downCaller
+			n = top.n
+			g.downStack = g.downStack[:len(g.downStack)-1]
+		}
+		sum = returned
+//line before.duff.yaml:95
+		returned = sum + int64(n)
+	leaveDown:
+		// return to the caller
+		switch downCaller {
+		case dig_atStart:
+			goto afterStart
+		}
+		goto afterDeeper
 	}
 }
+
+//line before_duff.go:2052
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

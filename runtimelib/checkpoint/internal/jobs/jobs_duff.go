@@ -966,14 +966,112 @@ func (g *Guarded) guard() (item int, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Guarded) Fill(dst []int) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Guarded) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= guarded_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		n        int
+		i        int
+		returned error
+	)
+	switch g.point {
+	case guarded_start:
+		n = g.n
+	case guarded_atGuarded1:
+		n = g.n
+		i = g.i
+		goto afterGuarded1
+	case guarded_runningGuarded:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = guarded_runningGuarded
+	g.result = nil
+	g.armed = false
+	g.armed2 = false
+	g.armed3 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+//line jobs.duff.yaml:34
+	g.probe.Open++
+	g.armed = true
+	g.armed2 = true
+	g.armed3 = true
+	i = 0
+loop:
+//line jobs.duff.yaml:38
+	if i >= n {
+		goto endLoop
+	}
+//line jobs.duff.yaml:39
+	if err2 := g.probe.Before(i); err2 != nil {
+//line jobs.duff.yaml:40
+		g.result = err2
+		goto exit
+	}
+//line jobs.duff.yaml:42
+	dst[filled] = i
+	if filled++; filled >= len(dst) {
+		g.i = i
+		g.point = guarded_atGuarded1
+		return filled, nil
+	}
+afterGuarded1:
+	g.point = guarded_runningGuarded
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	i++
+	goto loop
+endLoop:
+//line jobs.duff.yaml:44
+	g.result = nil
+exit:
+	if g.armed3 {
+		g.armed3 = false
+//line jobs.duff.yaml:37
+		g.guardedFunc3()
+	}
+	if g.armed2 {
+		g.armed2 = false
+//line jobs.duff.yaml:36
+		g.guardedFunc2()
+	}
+	if g.armed {
+		g.armed = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveGuarded
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveGuarded:
+	// the end
+//line jobs_duff.go:1074
+	return filled, g.end(returned)
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -995,10 +1093,13 @@ func (g *Guarded) All() iter.Seq2[int, error] {
 // GuardedSeq ranges over a new Guarded each time, and closes it on a break.
 func GuardedSeq(probe *Probe, n int) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewGuarded(probe, n)
-		defer g.Close()
-		g.All()(yield)
+		NewGuarded(probe, n).rangeOnce(yield)
 	}
+}
+
+func (g *Guarded) rangeOnce(yield func(int, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -1109,21 +1210,21 @@ func (g *Guarded) guardedFunc1() error {
 	return nil
 }
 
-//line jobs_duff.go:1113
+//line jobs_duff.go:1214
 
 func (g *Guarded) guardedFunc2() {
 //line jobs.duff.yaml:36
 	g.probe.Open--
 }
 
-//line jobs_duff.go:1120
+//line jobs_duff.go:1221
 
 func (g *Guarded) guardedFunc3() {
 //line jobs.duff.yaml:37
 	g.probe.Deferred++
 }
 
-//line jobs_duff.go:1127
+//line jobs_duff.go:1228
 
 func (g *Guarded) onRestore() error {
 	if g.armed {
@@ -1136,7 +1237,7 @@ func (g *Guarded) onRestore() error {
 	return nil
 }
 
-//line jobs_duff.go:1140
+//line jobs_duff.go:1241
 
 func (g *Guarded) onRelease() {
 	if g.armed2 {
@@ -1145,7 +1246,7 @@ func (g *Guarded) onRelease() {
 	}
 }
 
-//line jobs_duff.go:1149
+//line jobs_duff.go:1250
 
 // guarded_version identifies the code and the types that snapshots of Guarded depend on.
 const guarded_version = 0x1d27fe7549d34e14
@@ -1386,7 +1487,7 @@ func (g *Flaky) Next() (int, error) {
 //line jobs.duff.yaml:64
 		returned = nil
 		// the end
-//line jobs_duff.go:1390
+//line jobs_duff.go:1491
 		return 0, g.end(returned)
 	})
 }
@@ -1469,7 +1570,7 @@ endLoop:
 //line jobs.duff.yaml:64
 	returned = nil
 	// the end
-//line jobs_duff.go:1473
+//line jobs_duff.go:1574
 	return filled, g.end(returned)
 }
 
@@ -1492,9 +1593,7 @@ func (g *Flaky) All() iter.Seq2[int, error] {
 // FlakySeq ranges over a new Flaky each time, and closes it on a break.
 func FlakySeq(probe *Probe, n int) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
-		g := NewFlaky(probe, n)
-		defer g.Close()
-		g.All()(yield)
+		NewFlaky(probe, n).All()(yield)
 	}
 }
 
@@ -1760,7 +1859,7 @@ func (g *Holder) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:1764
+//line jobs_duff.go:1863
 		return 0, g.end(nil)
 	})
 }
@@ -1807,7 +1906,7 @@ afterHolder1:
 	goto loop
 endLoop:
 	// the end
-//line jobs_duff.go:1811
+//line jobs_duff.go:1910
 	return filled, g.end(nil)
 }
 
@@ -1851,7 +1950,7 @@ func HolderSeq(n int) iter.Seq[int] {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:1855
+//line jobs_duff.go:1954
 		return
 	}
 }
@@ -2128,7 +2227,7 @@ func (g *Spin) Next() (struct{}, error) {
 //line jobs.duff.yaml:86
 		returned = g.Count
 		// the end
-//line jobs_duff.go:2132
+//line jobs_duff.go:2231
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -2189,7 +2288,7 @@ endLoop:
 //line jobs.duff.yaml:86
 	returned = g.Count
 	// the end
-//line jobs_duff.go:2193
+//line jobs_duff.go:2292
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -2214,9 +2313,7 @@ func (g *Spin) All() iter.Seq2[struct{}, error] {
 // SpinSeq ranges over a new Spin each time, and closes it on a break.
 func SpinSeq(n uint64) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewSpin(n)
-		defer g.Close()
-		g.All()(yield)
+		NewSpin(n).All()(yield)
 	}
 }
 
@@ -2490,7 +2587,7 @@ func (g *Ask) run(reply int) (string, error) {
 //line jobs.duff.yaml:94
 		returned = value
 		// the end
-//line jobs_duff.go:2494
+//line jobs_duff.go:2591
 		g.result = returned
 		return "", g.end(nil)
 	})
@@ -2781,7 +2878,7 @@ func (g *Invoice) Next() (int64, error) {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:2785
+//line jobs_duff.go:2882
 		return 0, g.end(nil)
 	})
 }
@@ -2836,7 +2933,7 @@ afterTotal:
 	goto loop
 endLoop:
 	// the end
-//line jobs_duff.go:2840
+//line jobs_duff.go:2937
 	return filled, g.end(nil)
 }
 
@@ -2886,7 +2983,7 @@ func InvoiceSeq(price int) iter.Seq[int64] {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:2890
+//line jobs_duff.go:2987
 		return
 	}
 }
@@ -3096,7 +3193,7 @@ func (*Invoice) DuffHistory() []migrate.Step {
 					frame.Run(func() {
 //line jobs.duff.yaml:109
 						next.cents = old.euros * 100
-//line jobs_duff.go:3100
+//line jobs_duff.go:3197
 					})
 				}},
 			},

@@ -224,14 +224,147 @@ func (g *Walk) guard() (item uint64, err error) {
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
 func (g *Walk) Fill(dst []uint64) (int, error) {
-	for filled := range dst {
-		item, err := g.Next()
-		if err != nil {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
 			return filled, err
 		}
-		dst[filled] = item
 	}
-	return len(dst), nil
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *Walk) batch(dst []uint64) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= walk_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		x         uint64
+		n         int
+		ballast   []byte
+		cause     error
+		returned  uint64
+		returned2 []byte
+		returned3 error
+	)
+	switch g.point {
+	case walk_start:
+		x = g.x
+		n = g.n
+		ballast = g.ballast
+	case walk_atWalk1:
+		x = g.x
+		n = g.n
+		ballast = g.ballast
+		goto afterWalk1
+	case walk_atWalk2:
+		x = g.x
+		n = g.n
+		ballast = g.ballast
+		goto afterWalk2
+	case walk_runningWalk:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = walk_runningWalk
+	g.sum = 0
+	g.kept = nil
+	g.err2 = nil
+	g.i = 0
+	g.armed = false
+	g.pending = runtimelib.Unwind{}
+	g.sum = 0
+	g.kept = nil
+	g.err2 = nil
+//line jobs.duff.yaml:9
+	g.i = 0
+	g.armed = true
+loop:
+//line jobs.duff.yaml:11
+	if g.i >= n {
+		goto endLoop
+	}
+//line jobs.duff.yaml:12
+	cause = g.hook("try", g.i)
+loop2:
+//line jobs.duff.yaml:12
+	if cause == nil {
+		goto endLoop2
+	}
+//line jobs.duff.yaml:13
+	{
+//line jobs.duff.yaml:13
+		item := runtimelib.Paused(cause)
+		g.x = x
+		g.point = walk_atWalk1
+		return filled, item
+	}
+afterWalk1:
+	g.point = walk_runningWalk
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line jobs.duff.yaml:12
+	cause = g.hook("try", g.i)
+	goto loop2
+endLoop2:
+//line jobs.duff.yaml:15
+	if err2 := g.hook("step", g.i); err2 != nil {
+//line jobs.duff.yaml:16
+		g.sum, g.kept, g.err2 = 0, nil, err2
+		goto exit
+	}
+//line jobs.duff.yaml:18
+	x = Step(x)
+//line jobs.duff.yaml:19
+	g.sum += x
+//line jobs.duff.yaml:20
+	g.i++
+//line jobs.duff.yaml:21
+	dst[filled] = x
+	if filled++; filled >= len(dst) {
+		g.x = x
+		g.point = walk_atWalk2
+		return filled, nil
+	}
+afterWalk2:
+	g.point = walk_runningWalk
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	goto loop
+endLoop:
+//line jobs.duff.yaml:23
+	g.kept, g.err2 = ballast, nil
+exit:
+	if g.armed {
+		g.armed = false
+//line jobs.duff.yaml:10
+		g.walkFunc1()
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned, returned2, returned3 = g.sum, g.kept, g.err2
+	goto leaveWalk
+unwind:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveWalk:
+	// the end
+//line jobs_duff.go:365
+	g.result = returned
+	g.result2 = returned2
+	return filled, g.end(returned3)
 }
 
 // All ranges over the items that are left. A break leaves the generator
@@ -253,10 +386,13 @@ func (g *Walk) All() iter.Seq2[uint64, error] {
 // WalkSeq ranges over a new Walk each time, and closes it on a break.
 func WalkSeq(hook Hook, x uint64, n int, ballast []byte) iter.Seq2[uint64, error] {
 	return func(yield func(uint64, error) bool) {
-		g := NewWalk(hook, x, n, ballast)
-		defer g.Close()
-		g.All()(yield)
+		NewWalk(hook, x, n, ballast).rangeOnce(yield)
 	}
+}
+
+func (g *Walk) rangeOnce(yield func(uint64, error) bool) {
+	defer g.Close()
+	g.All()(yield)
 }
 
 // Throw resumes the generator with an error. Unless the body catches it, the
@@ -362,7 +498,7 @@ func (g *Walk) walkFunc1() {
 	_ = g.hook("defer", g.i)
 }
 
-//line jobs_duff.go:366
+//line jobs_duff.go:502
 
 // walk_version identifies the code and the types that snapshots of Walk depend on.
 const walk_version = 0xc40173df67884968
@@ -574,7 +710,7 @@ func (g *Countdown) Next() (uint64, error) {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:578
+//line jobs_duff.go:714
 		return 0, g.end(nil)
 	})
 }
@@ -619,7 +755,7 @@ afterCountdown1:
 	goto loop
 endLoop:
 	// the end
-//line jobs_duff.go:623
+//line jobs_duff.go:759
 	return filled, g.end(nil)
 }
 
@@ -662,7 +798,7 @@ func CountdownSeq(n uint64) iter.Seq[uint64] {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:666
+//line jobs_duff.go:802
 		return
 	}
 }
@@ -940,7 +1076,7 @@ func (g *Crunch) Next() (struct{}, error) {
 //line jobs.duff.yaml:43
 		returned = x
 		// the end
-//line jobs_duff.go:944
+//line jobs_duff.go:1080
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -1017,7 +1153,7 @@ endLoop:
 //line jobs.duff.yaml:43
 	returned = x
 	// the end
-//line jobs_duff.go:1021
+//line jobs_duff.go:1157
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -1042,9 +1178,7 @@ func (g *Crunch) All() iter.Seq2[struct{}, error] {
 // CrunchSeq ranges over a new Crunch each time, and closes it on a break.
 func CrunchSeq(x uint64, n int) iter.Seq2[struct{}, error] {
 	return func(yield func(struct{}, error) bool) {
-		g := NewCrunch(x, n)
-		defer g.Close()
-		g.All()(yield)
+		NewCrunch(x, n).All()(yield)
 	}
 }
 
@@ -1435,7 +1569,7 @@ unwind:
 	goto exit
 leaveEcho:
 	// the end
-//line jobs_duff.go:1439
+//line jobs_duff.go:1573
 	g.result = returned
 	return "", g.end(returned2)
 }
@@ -1588,7 +1722,7 @@ func (g *Echo) echoFunc1() {
 	_ = g.hook("defer", len(g.replies))
 }
 
-//line jobs_duff.go:1592
+//line jobs_duff.go:1726
 
 // echo_version identifies the code and the types that snapshots of Echo depend on.
 const echo_version = 0x67b2fe5bf756286d
@@ -1824,7 +1958,7 @@ func (g *Reuse) Next() ([]byte, error) {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:1828
+//line jobs_duff.go:1962
 		return nil, g.end(nil)
 	})
 }
@@ -1883,7 +2017,7 @@ afterReuse1:
 	goto loop
 endLoop:
 	// the end
-//line jobs_duff.go:1887
+//line jobs_duff.go:2021
 	return filled, g.end(nil)
 }
 
@@ -1937,7 +2071,7 @@ func ReuseSeq(size int, n int) iter.Seq[[]byte] {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:1941
+//line jobs_duff.go:2075
 		return
 	}
 }

@@ -1,0 +1,55 @@
+package lower
+
+import (
+	"go/types"
+
+	"github.com/duffgen/duffgen/gen/ir"
+	"github.com/duffgen/duffgen/gen/load"
+)
+
+// Idle defers. Catching a panic to run the defers costs more than most steps do.
+// The prelude's defers only close a generator, and often nobody could tell if a
+// panic skipped them:
+//
+//	yieldFrom(other)              only other can panic, and then it cannot be closed
+//	for v := range OtherSeq(a)    if closing an Other runs no code
+//
+// The defers stay for Throw and Close, so snapshots are the same either way.
+
+// closings records whether closing each generator is known to run no code.
+type closings map[*load.Generator]bool
+
+// noteIdleDefers looks at the functions that have defers.
+func (l *lowering) noteIdleDefers(owners map[*ir.Func]*deferred) {
+	l.IdleDefers, l.closesIdly = l.Optimise, l.Stopping == nil
+	for f := range owners {
+		if !l.IdleDefers {
+			return
+		}
+		var closed *types.Named
+		if l.pkg.InPrelude(f.Pos) {
+			if pointer, ok := f.Params[0].Type.(*types.Pointer); ok {
+				closed, _ = pointer.Elem().(*types.Named)
+			}
+		}
+		switch {
+		case closed == nil:
+			l.IdleDefers = false
+		case f.Name == "yieldFrom" || f.Name == "converse":
+			l.closesIdly = false
+		default:
+			l.IdleDefers = l.isIdleToClose(l.pkg.GeneratorOf(closed.Origin()))
+		}
+	}
+}
+
+// isIdleToClose compiles child to find out. One of another package is nil: it may
+// gain a defer without this one being generated again.
+func (l *lowering) isIdleToClose(child *load.Generator) bool {
+	if _, known := l.closings[child]; !known && child != nil {
+		l.closings[child] = false // for a child that leads back here
+		trial, err := lower(l.pkg, child, Options{NewName: func(hint string) string { return hint }, Optimise: true}, l.closings)
+		l.closings[child] = err == nil && trial.IdleDefers && trial.closesIdly
+	}
+	return l.closings[child]
+}
