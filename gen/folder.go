@@ -41,6 +41,8 @@ func readFolder(dir string, selected selection) (*folder, error) {
 		switch {
 		case strings.HasSuffix(path, spec.Suffix):
 			err = f.addSpec(path, selected.wants(path))
+		case strings.HasSuffix(path, ".duff.yml") && selected.wants(path):
+			f.findings.Addf(diag.Pos{File: path, Line: 1, Col: 1}, "the name of a spec ends in %s: rename this file", spec.Suffix)
 		case strings.HasSuffix(path, load.OutputSuffix):
 			err = f.addOutput(path)
 		case strings.HasSuffix(path, lock.Suffix) && !slices.Contains(paths, specOfLock(path)):

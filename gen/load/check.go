@@ -82,7 +82,11 @@ func (u *unit) importRuntime() *types.Package {
 		finding := u.findings.Addf(pos, "generated code needs %s, which this module cannot import", u.runtimePath())
 		cause, _, _ := strings.Cut(err.Error(), "; to add")
 		finding.Notes = strings.Split(cause, "\n")
-		finding.Notef("run duffgen init, which copies the runtime into the module, and name the copy under runtime:").
+		modulePath := "MODULE"
+		if m, _ := FindModule(u.folder.Dir); m != nil {
+			modulePath = m.Path
+		}
+		finding.Notef("for a private copy, which generate writes, add this line to the spec: runtime: %s", PrivateRuntime(modulePath)).
 			Notef("or require %s in go.mod, with a replace that points at a checkout", strings.TrimSuffix(DefaultRuntime, "/runtimelib"))
 		return nil
 	}

@@ -25,6 +25,9 @@ type GoMod struct {
 	goLine    int
 }
 
+// PrivateRuntime returns the import path at which a module usually keeps its copy of the runtime.
+func PrivateRuntime(modulePath string) string { return modulePath + "/internal/runtimelib" }
+
 // FindModule returns the module that holds the absolute path dir, or nil.
 func FindModule(dir string) (*GoMod, error) {
 	path := filepath.Join(dir, "go.mod")

@@ -20,7 +20,6 @@ var (
 	unusedLabel    = regexp.MustCompile(`^label \S+ declared and not used`)
 	unusedVariable = regexp.MustCompile(`^declared and not used`)
 	failedImport   = regexp.MustCompile(`(?s)^(could not import \S+) \((.*)\)$`)
-	yieldsNothing  = regexp.MustCompile(`as struct\{\} value in argument to (yield|tryYield)$`)
 	lineNumber     = regexp.MustCompile(` at line (\d+)$`)
 	madeUpPlace    = regexp.MustCompile(reserved + `(\d+):(\d+):(\d+)`)
 	madeUpImport   = regexp.MustCompile(reserved + `import(\d+\.|_)`)
@@ -125,8 +124,8 @@ func (r *reporter) add(list *diag.List, err types.Error) *diag.Diagnostic {
 		finding.Notef("this is in code that duffgen adds: does the package hide one of Go's own names?")
 	} else if name, ok := strings.CutPrefix(err.Msg, "undefined: "); ok && r.isInSpec(err.Pos) {
 		r.explainUndefined(finding, name, err.Pos)
-	} else if yieldsNothing.MatchString(err.Msg) && r.inHolder(err.Pos) {
-		finding.Notef("give the type of the generator's items under yields:")
+	} else if r.inHolder(err.Pos) {
+		explain(finding, bodyHints, err.Msg, "")
 	}
 	return finding
 }

@@ -94,7 +94,11 @@ func (s sources) parse(src *source, findings *diag.List) *ast.File {
 	s.byFile[tokens] = src
 	var syntax scanner.ErrorList
 	if errors.As(err, &syntax) {
-		findings.Addf(s.near(tokens.Pos(syntax[0].Pos.Offset)), "syntax error: %s", syntax[0].Msg)
+		first := syntax[0]
+		finding := findings.Addf(s.near(tokens.Pos(first.Pos.Offset)), "syntax error: %s", first.Msg)
+		if src.path == "" {
+			explain(finding, syntaxHints, first.Msg, lineAround(src.text, first.Pos.Offset))
+		}
 		return nil
 	}
 	return file

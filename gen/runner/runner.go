@@ -46,6 +46,9 @@ func Build(ctx context.Context, specPath, generator string) (*Program, error) {
 	info, err := os.Stat(specPath)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		if _, err := os.Stat(specPath + spec.Suffix); err == nil {
+			return nil, fmt.Errorf("%s: %w; did you mean %[1]s%[3]s?", specPath, fs.ErrNotExist, spec.Suffix)
+		}
 		return nil, fmt.Errorf("%s: %w", specPath, fs.ErrNotExist)
 	case err != nil:
 		return nil, err

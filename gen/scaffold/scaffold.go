@@ -74,7 +74,7 @@ func chooseRuntime(ctx context.Context, dir string) (string, atomicfile.Plan, er
 	if ResolvesRuntime(ctx, m) {
 		return "", nil, nil
 	}
-	importPath := m.Path + "/internal/runtimelib"
+	importPath := load.PrivateRuntime(m.Path)
 	var plan atomicfile.Plan
 	if err := planCopy(&plan, dirOf(m, importPath), importPath); err != nil {
 		return "", nil, err
