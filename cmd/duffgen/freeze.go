@@ -38,7 +38,8 @@ fails and says what is missing. A PATH is as for generate.
 		Example: `  duffgen freeze v1 ./...
   duffgen freeze --drop v1 ./...
   duffgen freeze --drop current -g Checkout`,
-		Args: cobra.MinimumNArgs(1),
+		Args:              needsFirst("a name for the version, as in duffgen freeze v1"),
+		ValidArgsFunction: f.complete,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			paths := args[1:]
 			if f.name = args[0]; len(paths) == 0 {
@@ -53,6 +54,7 @@ fails and says what is missing. A PATH is as for generate.
 	}
 	cmd.Flags().BoolVar(&f.drop, "drop", false, "give up the snapshots of version NAME")
 	cmd.Flags().StringVarP(&f.generator, "generator", "g", "", "act on this generator only")
+	completeFlag(cmd, "generator", completeLocked)
 	return cmd
 }
 

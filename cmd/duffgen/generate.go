@@ -1,12 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
@@ -32,6 +34,7 @@ current. No file changes unless everything succeeds. Success prints nothing,
 but for a line for each version that is replaced without having been frozen.`,
 		Example: `  duffgen generate ./...
   duffgen generate --check ./...`,
+		ValidArgsFunction: completePaths,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				paths = []string{"."}
@@ -104,5 +107,10 @@ func planChanges(ctx context.Context, paths []string, cOut string) (plan atomicf
 	for _, path := range result.Orphans {
 		err = errors.Join(err, plan.Set(path, nil))
 	}
-	return plan, result, err
+	return slices.DeleteFunc(plan, onlyLineEnds), result, err
+}
+
+// onlyLineEnds holds for current output that Git has checked out with CRLF.
+func onlyLineEnds(c atomicfile.Change) bool {
+	return c.Old != nil && c.New != nil && bytes.Equal(bytes.ReplaceAll(c.Old, []byte("\r\n"), []byte("\n")), c.New)
 }

@@ -20,8 +20,9 @@ func inspectCommand() *cobra.Command {
 		Long: `Show the version, the call stack and the variables of a snapshot as JSON. It is
 read by the lock files under each PATH (default ./...), which must have its
 version and those of the generators that it holds.`,
-		Example: "  duffgen inspect order-17.state ./orders",
-		Args:    cobra.MinimumNArgs(1),
+		Example:           "  duffgen inspect order-17.state ./orders",
+		Args:              needsFirst("the file that holds a snapshot"),
+		ValidArgsFunction: completeInspect,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			snapshot, err := os.ReadFile(args[0])
 			if err != nil {

@@ -47,11 +47,12 @@ Exit status: 0 fine, 1 findings, 2 usage or I/O, 130 interrupted.`,
 		Example: `  duffgen init squares
   duffgen run squares.duff.yaml -n 4 --state squares.state
   duffgen generate`,
+		Version:          version(),
 		SilenceErrors:    true,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	root.AddCommand(generateCommand(), freezeCommand(), runCommand(), initCommand(), inspectCommand(), schemaCommand())
+	root.AddCommand(generateCommand(), freezeCommand(), runCommand(), initCommand(), inspectCommand(), schemaCommand(), versionCommand())
 
 	cmd, err := root.ExecuteContextC(ctx)
 	var findings diag.List
@@ -73,6 +74,16 @@ Exit status: 0 fine, 1 findings, 2 usage or I/O, 130 interrupted.`,
 		return exitFindings
 	}
 	return exitUsage
+}
+
+// needsFirst refuses a command line with no argument, and says what the first is.
+func needsFirst(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return fmt.Errorf("%s needs %s", cmd.Name(), what)
+		}
+		return nil
+	}
 }
 
 // relative shortens an absolute path for display.

@@ -56,6 +56,7 @@ as a folder, and JSON for the rest.`,
 			}
 			return nil
 		},
+		ValidArgsFunction: completeSpec,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !cmd.Flags().Changed("count") {
 				options.Limit = -1
@@ -83,5 +84,9 @@ as a folder, and JSON for the rest.`,
 	flags.StringVar(&options.StatePath, "state", "", "continue from `FILE`, and save there")
 	flags.BoolVar(&options.End, "end", false, "with --state, a lexer's input ends where standard input does")
 	flags.IntVar(&options.Fuel, "fuel", 0, "pause after every `N` units of work; with --state, save each time")
+	completeFlag(cmd, "generator", completeGenerator)
+	completeFlag(cmd, "arg", completeArg)
+	completeFlag(cmd, "count", cobra.NoFileCompletions)
+	completeFlag(cmd, "fuel", cobra.NoFileCompletions)
 	return cmd
 }

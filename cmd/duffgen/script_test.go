@@ -43,7 +43,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": status, "cut": cut, "panicked-at": panickedAt, "replace": replace,
+			"status": status, "cut": cut, "panicked-at": panickedAt, "replace": replace, "crlf": crlf,
 		},
 		Condition: condition,
 	})
@@ -66,6 +66,13 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s has no line %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+ts.ReadFile(args[2])+after), 0o666))
+}
+
+// crlf FILE... ends each line as Git does on Windows.
+func crlf(ts *testscript.TestScript, _ bool, names []string) {
+	for _, name := range names {
+		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(strings.ReplaceAll(ts.ReadFile(name), "\n", "\r\n")), 0o666))
+	}
 }
 
 // status CODE ARGS... runs duffgen, and checks its exact exit status.
