@@ -195,8 +195,19 @@ func asType(t types.Type, x *ir.Expr) *ir.Expr {
 
 // noteOverruns lists the calls during which a step cannot pause.
 func (l *lowering) noteOverruns() {
+	if l.Fuel == nil {
+		return
+	}
+	for _, f := range l.machineFuncs() {
+		ir.Walk(f.Body, func(s *ir.Stmt) {
+			// The call that makes an iterator is listed below, if it is not ours.
+			if s.Kind == ir.Range && !f.Opaque && ir.SignatureOf(s.Args[0].Type) != nil && s.Args[0].Op != ir.OpCall {
+				l.Overruns = append(l.Overruns, ir.Overrun{Pos: s.Args[0].Pos, Callee: l.describe(s.Args[0])})
+			}
+		})
+	}
 	l.eachExpr(func(f *ir.Func, e *ir.Expr) {
-		if l.Fuel == nil || !f.Suspends || f.Opaque || e.Op != ir.OpCall || e.Call.Charged || !e.Call.Foreign || l.pkg.InPrelude(f.Pos) {
+		if !f.Suspends || f.Opaque || e.Op != ir.OpCall || e.Call.Charged || !e.Call.Foreign || l.pkg.InPrelude(f.Pos) {
 			return
 		}
 		fun := e.Args[0]

@@ -253,3 +253,35 @@ func CaseRangeOverARecursiveIterator() (sum int) {
 	}
 	return sum
 }
+
+// leaves has no loop but those over itself, and hands on every item.
+func leaves(depth int) iter.Seq[int] {
+	return func(emit func(int) bool) {
+		if depth == 0 {
+			emit(1)
+			return
+		}
+		for v := range leaves(depth - 1) {
+			if !emit(v) {
+				return
+			}
+		}
+		for v := range leaves(depth - 1) {
+			if !emit(2 * v) {
+				return
+			}
+		}
+	}
+}
+
+// difftest:preempt calls
+// difftest:args 3
+func CaseRecursiveIteratorThatConverts(depth int) int {
+	sum := 0
+	for v := range leaves(depth) {
+		if sum += v; sum > 15 {
+			break
+		}
+	}
+	return sum
+}

@@ -85,3 +85,5 @@ generators:
               yield(v)
           }
       }
+
+  - {name: Harvest, func: harvest, preempt: calls}

@@ -71,3 +71,20 @@ func evens(log *far.Log) iter.Seq[int] {
 		}
 	}
 }
+
+// barren is a tree of iterators with no item in it.
+func barren(depth int) iter.Seq[int] {
+	return func(emit func(int) bool) {
+		if depth > 0 {
+			barren(depth - 1)(emit)
+			barren(depth - 1)(emit)
+		}
+	}
+}
+
+func harvest(depth int) (sum int) {
+	for v := range barren(depth) {
+		sum += v
+	}
+	return sum
+}

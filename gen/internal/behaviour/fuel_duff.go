@@ -13144,3 +13144,770 @@ func tank_describe(table *runtimelib.Table) {
 		}
 	})
 }
+
+// Harvest is a generator.
+//
+// It is not safe for concurrent use.
+type Harvest struct {
+	depth        int
+	sum          int
+	exit         int
+	depth2       int
+	barrenStack  []harvest_barrenFrame
+	result       int
+	err          error
+	fuel         int
+	barrenCaller uint8
+	fuelSet      bool
+	point        uint8
+}
+
+// The places where Harvest can be.
+const (
+	harvest_start = iota
+	harvest_finished
+	harvest_atHarvest1
+	harvest_atHarvest2
+	harvest_atHarvest3
+	harvest_atBarren1
+	harvest_atBarren2
+	harvest_atBarren3
+	harvest_atBarren4
+	harvest_atBarren5
+	harvest_atBarren6
+	harvest_failed
+	harvest_closed
+	harvest_running
+)
+
+var harvest_pointNames = [...]string{
+	harvest_start:      "(start)",
+	harvest_finished:   "(finished)",
+	harvest_atHarvest1: "Harvest#1",
+	harvest_atHarvest2: "Harvest#2",
+	harvest_atHarvest3: "Harvest#3",
+	harvest_atBarren1:  "barren#1",
+	harvest_atBarren2:  "barren#2",
+	harvest_atBarren3:  "barren#3",
+	harvest_atBarren4:  "barren#4",
+	harvest_atBarren5:  "barren#5",
+	harvest_atBarren6:  "barren#6",
+	harvest_failed:     "(failed)",
+	harvest_closed:     "(closed)",
+	harvest_running:    "(running)",
+}
+
+// NewHarvest returns a new Harvest, and runs none of its body.
+func NewHarvest(depth int) *Harvest {
+	g := new(Harvest)
+	g.depth = depth
+	return g
+}
+
+// Next runs to the next yield. At the end, and ever after, it reports
+// ErrStopIteration, or else the generator's failure.
+func (g *Harvest) Next() (struct{}, error) {
+	var (
+		depth        int
+		fuel         int
+		barrenCaller uint8
+		depth2       int
+		returned     int
+	)
+	if !g.fuelSet {
+		g.SetFuel(runtimelib.MaxFuel)
+	}
+	point := g.point
+	g.point = harvest_running
+	switch point {
+	case harvest_start:
+		depth = g.depth
+		fuel = g.fuel
+	case harvest_atHarvest1:
+		depth = g.depth
+		fuel = g.fuel
+		goto afterHarvest1
+	case harvest_atHarvest3:
+		fuel = g.fuel
+		goto afterHarvest3
+	case harvest_atBarren1:
+		barrenCaller = g.barrenCaller
+		depth2 = g.depth2
+		fuel = g.fuel
+		goto afterBarren1
+	case harvest_atBarren3:
+		barrenCaller = g.barrenCaller
+		depth2 = g.depth2
+		fuel = g.fuel
+		goto afterBarren3
+	case harvest_atBarren4:
+		barrenCaller = g.barrenCaller
+		depth2 = g.depth2
+		fuel = g.fuel
+		goto afterBarren4
+	case harvest_atBarren6:
+		barrenCaller = g.barrenCaller
+		fuel = g.fuel
+		goto afterBarren6
+	default:
+		g.point = point
+		return struct{}{}, g.status()
+	}
+	g.sum = 0
+	g.exit = 0
+refuel:
+	if fuel > 0 {
+		goto endRefuel
+	}
+//line fuel.go:86
+	// Harvest#1
+	g.fuel = fuel
+	g.point = harvest_atHarvest1
+	return struct{}{}, runtimelib.ErrPaused
+afterHarvest1:
+	goto refuel
+endRefuel:
+	fuel--
+//line fuel.go:86
+	// call barren
+//line fuel.go:86
+	depth2, barrenCaller = depth, harvest_atHarvest2
+	goto barren
+afterHarvest2:
+refuel2:
+	if fuel > 0 {
+		goto endRefuel2
+	}
+//line fuel.go:86
+	// Harvest#3
+	g.fuel = fuel
+	g.point = harvest_atHarvest3
+	return struct{}{}, runtimelib.ErrPaused
+afterHarvest3:
+	goto refuel2
+endRefuel2:
+	fuel--
+	if g.exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	g.exit = 1
+//line fuel.go:89
+	returned = g.sum
+	// the end
+//line fuel_duff.go:13298
+	g.result = returned
+	g.fuel = fuel
+	return struct{}{}, g.end(nil)
+barren:
+//line fuel.go:78
+	if depth2 <= 0 {
+		goto endIf
+	}
+refuel3:
+	if fuel > 0 {
+		goto endRefuel3
+	}
+//line fuel.go:79
+	// barren#1
+	g.barrenCaller = barrenCaller
+	g.depth2 = depth2
+	g.fuel = fuel
+	g.point = harvest_atBarren1
+	return struct{}{}, runtimelib.ErrPaused
+afterBarren1:
+	goto refuel3
+endRefuel3:
+	fuel--
+//line fuel.go:79
+	// call barren
+	if len(g.barrenStack) == cap(g.barrenStack) && !runtimelib.Grow(&g.barrenStack, 4194304) {
+		return struct{}{}, g.end(runtimelib.ErrTooDeep)
+	}
+	g.barrenStack = g.barrenStack[:len(g.barrenStack)+1]
+	g.barrenStack[len(g.barrenStack)-1] = harvest_barrenFrame{barrenCaller: barrenCaller, depth2: depth2}
+//line fuel.go:79
+	depth2, barrenCaller = depth2-1, harvest_atBarren2
+	goto barren
+afterBarren2:
+	{
+		top := &g.barrenStack[len(g.barrenStack)-1]
+		barrenCaller = top.barrenCaller
+		depth2 = top.depth2
+		g.barrenStack = g.barrenStack[:len(g.barrenStack)-1]
+	}
+refuel4:
+	if fuel > 0 {
+		goto endRefuel4
+	}
+//line fuel.go:79
+	// barren#3
+	g.barrenCaller = barrenCaller
+	g.depth2 = depth2
+	g.fuel = fuel
+	g.point = harvest_atBarren3
+	return struct{}{}, runtimelib.ErrPaused
+afterBarren3:
+	goto refuel4
+endRefuel4:
+	fuel--
+refuel5:
+	if fuel > 0 {
+		goto endRefuel5
+	}
+//line fuel.go:80
+	// barren#4
+	g.barrenCaller = barrenCaller
+	g.depth2 = depth2
+	g.fuel = fuel
+	g.point = harvest_atBarren4
+	return struct{}{}, runtimelib.ErrPaused
+afterBarren4:
+	goto refuel5
+endRefuel5:
+	fuel--
+//line fuel.go:80
+	// call barren
+	if len(g.barrenStack) == cap(g.barrenStack) && !runtimelib.Grow(&g.barrenStack, 4194304) {
+		return struct{}{}, g.end(runtimelib.ErrTooDeep)
+	}
+	g.barrenStack = g.barrenStack[:len(g.barrenStack)+1]
+	g.barrenStack[len(g.barrenStack)-1] = harvest_barrenFrame{barrenCaller: barrenCaller}
+//line fuel.go:80
+	depth2, barrenCaller = depth2-1, harvest_atBarren5
+	goto barren
+afterBarren5:
+	{
+		top := &g.barrenStack[len(g.barrenStack)-1]
+		barrenCaller = top.barrenCaller
+		g.barrenStack = g.barrenStack[:len(g.barrenStack)-1]
+	}
+refuel6:
+	if fuel > 0 {
+		goto endRefuel6
+	}
+//line fuel.go:80
+	// barren#6
+	g.barrenCaller = barrenCaller
+	g.fuel = fuel
+	g.point = harvest_atBarren6
+	return struct{}{}, runtimelib.ErrPaused
+afterBarren6:
+	goto refuel6
+endRefuel6:
+	fuel--
+endIf:
+	// return to the caller
+	switch barrenCaller {
+	case harvest_atHarvest2:
+		goto afterHarvest2
+	case harvest_atBarren2:
+		goto afterBarren2
+	}
+	goto afterBarren5
+}
+
+//line fuel_duff.go:13410
+
+// Fill stores the next items in dst and returns how many, with the error that
+// cut it short, if any. It never runs past the last item that it stores.
+func (g *Harvest) Fill(dst []struct{}) (int, error) {
+	if len(dst) == 0 {
+		return 0, nil
+	}
+	filled := 0
+	var (
+		depth        int
+		fuel         int
+		barrenCaller uint8
+		depth2       int
+		returned     int
+	)
+	if !g.fuelSet {
+		g.SetFuel(runtimelib.MaxFuel)
+	}
+	point := g.point
+	g.point = harvest_running
+	switch point {
+	case harvest_start:
+		depth = g.depth
+		fuel = g.fuel
+	case harvest_atHarvest1:
+		depth = g.depth
+		fuel = g.fuel
+		goto afterHarvest1
+	case harvest_atHarvest3:
+		fuel = g.fuel
+		goto afterHarvest3
+	case harvest_atBarren1:
+		barrenCaller = g.barrenCaller
+		depth2 = g.depth2
+		fuel = g.fuel
+		goto afterBarren1
+	case harvest_atBarren3:
+		barrenCaller = g.barrenCaller
+		depth2 = g.depth2
+		fuel = g.fuel
+		goto afterBarren3
+	case harvest_atBarren4:
+		barrenCaller = g.barrenCaller
+		depth2 = g.depth2
+		fuel = g.fuel
+		goto afterBarren4
+	case harvest_atBarren6:
+		barrenCaller = g.barrenCaller
+		fuel = g.fuel
+		goto afterBarren6
+	default:
+		g.point = point
+		return filled, g.status()
+	}
+	g.sum = 0
+	g.exit = 0
+refuel:
+	if fuel > 0 {
+		goto endRefuel
+	}
+//line fuel.go:86
+	// Harvest#1
+	g.fuel = fuel
+	g.point = harvest_atHarvest1
+	return filled, runtimelib.ErrPaused
+afterHarvest1:
+	goto refuel
+endRefuel:
+	fuel--
+//line fuel.go:86
+	// call barren
+//line fuel.go:86
+	depth2, barrenCaller = depth, harvest_atHarvest2
+	goto barren
+afterHarvest2:
+refuel2:
+	if fuel > 0 {
+		goto endRefuel2
+	}
+//line fuel.go:86
+	// Harvest#3
+	g.fuel = fuel
+	g.point = harvest_atHarvest3
+	return filled, runtimelib.ErrPaused
+afterHarvest3:
+	goto refuel2
+endRefuel2:
+	fuel--
+	if g.exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	g.exit = 1
+//line fuel.go:89
+	returned = g.sum
+	// the end
+//line fuel_duff.go:13506
+	g.result = returned
+	g.fuel = fuel
+	return filled, g.end(nil)
+barren:
+//line fuel.go:78
+	if depth2 <= 0 {
+		goto endIf
+	}
+refuel3:
+	if fuel > 0 {
+		goto endRefuel3
+	}
+//line fuel.go:79
+	// barren#1
+	g.barrenCaller = barrenCaller
+	g.depth2 = depth2
+	g.fuel = fuel
+	g.point = harvest_atBarren1
+	return filled, runtimelib.ErrPaused
+afterBarren1:
+	goto refuel3
+endRefuel3:
+	fuel--
+//line fuel.go:79
+	// call barren
+	if len(g.barrenStack) == cap(g.barrenStack) && !runtimelib.Grow(&g.barrenStack, 4194304) {
+		return filled, g.end(runtimelib.ErrTooDeep)
+	}
+	g.barrenStack = g.barrenStack[:len(g.barrenStack)+1]
+	g.barrenStack[len(g.barrenStack)-1] = harvest_barrenFrame{barrenCaller: barrenCaller, depth2: depth2}
+//line fuel.go:79
+	depth2, barrenCaller = depth2-1, harvest_atBarren2
+	goto barren
+afterBarren2:
+	{
+		top := &g.barrenStack[len(g.barrenStack)-1]
+		barrenCaller = top.barrenCaller
+		depth2 = top.depth2
+		g.barrenStack = g.barrenStack[:len(g.barrenStack)-1]
+	}
+refuel4:
+	if fuel > 0 {
+		goto endRefuel4
+	}
+//line fuel.go:79
+	// barren#3
+	g.barrenCaller = barrenCaller
+	g.depth2 = depth2
+	g.fuel = fuel
+	g.point = harvest_atBarren3
+	return filled, runtimelib.ErrPaused
+afterBarren3:
+	goto refuel4
+endRefuel4:
+	fuel--
+refuel5:
+	if fuel > 0 {
+		goto endRefuel5
+	}
+//line fuel.go:80
+	// barren#4
+	g.barrenCaller = barrenCaller
+	g.depth2 = depth2
+	g.fuel = fuel
+	g.point = harvest_atBarren4
+	return filled, runtimelib.ErrPaused
+afterBarren4:
+	goto refuel5
+endRefuel5:
+	fuel--
+//line fuel.go:80
+	// call barren
+	if len(g.barrenStack) == cap(g.barrenStack) && !runtimelib.Grow(&g.barrenStack, 4194304) {
+		return filled, g.end(runtimelib.ErrTooDeep)
+	}
+	g.barrenStack = g.barrenStack[:len(g.barrenStack)+1]
+	g.barrenStack[len(g.barrenStack)-1] = harvest_barrenFrame{barrenCaller: barrenCaller}
+//line fuel.go:80
+	depth2, barrenCaller = depth2-1, harvest_atBarren5
+	goto barren
+afterBarren5:
+	{
+		top := &g.barrenStack[len(g.barrenStack)-1]
+		barrenCaller = top.barrenCaller
+		g.barrenStack = g.barrenStack[:len(g.barrenStack)-1]
+	}
+refuel6:
+	if fuel > 0 {
+		goto endRefuel6
+	}
+//line fuel.go:80
+	// barren#6
+	g.barrenCaller = barrenCaller
+	g.fuel = fuel
+	g.point = harvest_atBarren6
+	return filled, runtimelib.ErrPaused
+afterBarren6:
+	goto refuel6
+endRefuel6:
+	fuel--
+endIf:
+	// return to the caller
+	switch barrenCaller {
+	case harvest_atHarvest2:
+		goto afterHarvest2
+	case harvest_atBarren2:
+		goto afterBarren2
+	}
+	goto afterBarren5
+}
+
+//line fuel_duff.go:13618
+
+// All ranges over the items that are left. A break leaves the generator
+// suspended. A pause or a failure comes as an error.
+func (g *Harvest) All() iter.Seq2[struct{}, error] {
+	return func(yield func(struct{}, error) bool) {
+		for {
+			item, err := g.Next()
+			if err != nil && runtimelib.StatusOf(err) == runtimelib.ErrStopIteration {
+				return
+			}
+			if !yield(item, err) || err != nil && runtimelib.StatusOf(err) != runtimelib.ErrPaused {
+				return
+			}
+		}
+	}
+}
+
+// HarvestSeq ranges over a new Harvest each time, and closes it on a break.
+func HarvestSeq(depth int) iter.Seq2[struct{}, error] {
+	return func(yield func(struct{}, error) bool) {
+		NewHarvest(depth).All()(yield)
+	}
+}
+
+// SetFuel sets how much work the generator may do before Next reports
+// ErrPaused. Any positive amount makes progress. Fuel is not saved.
+func (g *Harvest) SetFuel(amount int) {
+	g.fuel, g.fuelSet = runtimelib.Spend(amount, 0), true
+}
+
+// Fuel returns what is left, which is MaxFuel to begin with.
+func (g *Harvest) Fuel() int {
+	if !g.fuelSet {
+		return runtimelib.MaxFuel
+	}
+	return g.fuel
+}
+
+// Throw resumes the generator with an error. Unless the body catches it, the
+// defers run and the generator fails with it.
+func (g *Harvest) Throw(err error) (struct{}, error) {
+	switch {
+	case g.status() != nil:
+		return struct{}{}, g.status()
+	case err == nil:
+		return struct{}{}, runtimelib.ErrNilThrow
+	}
+	return struct{}{}, g.end(err)
+}
+
+// Close abandons the work, and runs the pending defers, innermost first. It
+// does nothing to a generator that has ended.
+func (g *Harvest) Close() error {
+	if g.point >= harvest_running {
+		return runtimelib.ErrRunning
+	}
+	g.Release()
+	return nil
+}
+
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
+func (g *Harvest) Release() {
+	if g.status() == nil {
+		g.point = harvest_closed
+		g.drop()
+	}
+}
+
+// status returns why the generator cannot be resumed, or nil.
+func (g *Harvest) status() error {
+	switch {
+	case g.point == harvest_finished, g.point == harvest_closed:
+		return runtimelib.ErrStopIteration
+	case g.point == harvest_failed:
+		return g.err
+	case g.point >= harvest_running:
+		return runtimelib.ErrRunning
+	}
+	return nil
+}
+
+// end finishes the generator, or fails it, and returns its status.
+func (g *Harvest) end(err error) error {
+	g.drop()
+	if err != nil {
+		g.point, g.err = harvest_failed, runtimelib.Failure(err)
+		return g.err
+	}
+	g.point = harvest_finished
+	return runtimelib.ErrStopIteration
+}
+
+// drop lets go of what the body was using.
+func (g *Harvest) drop() {
+	g.barrenStack = nil
+}
+
+// Point names the place where the generator is suspended.
+func (g *Harvest) Point() string {
+	var path []string
+	barrenStackDepth := len(g.barrenStack)
+	for point := g.point; ; {
+		path = append(path, harvest_pointNames[point])
+		switch point {
+		case harvest_atBarren1, harvest_atBarren3, harvest_atBarren4, harvest_atBarren6:
+			point = g.barrenCaller
+		case harvest_atBarren2, harvest_atBarren5:
+			barrenStackDepth--
+			point = g.barrenStack[barrenStackDepth].barrenCaller
+		default:
+			return runtimelib.Path(path)
+		}
+	}
+}
+
+// Result returns the body's results once it has ended, and zero values until then.
+func (g *Harvest) Result() int {
+	return g.result
+}
+
+// Outcome returns what yieldFrom gives: the results, with the error if the spec
+// declares one.
+func (g *Harvest) Outcome() int {
+	return g.result
+}
+
+type harvest_barrenFrame struct {
+	depth2       int
+	barrenCaller uint8
+}
+
+// harvest_version identifies the code and the types that snapshots of Harvest depend on.
+const harvest_version = 0xb03bcd5bca1c1509
+
+// harvest_headerSum is the checksum of the header that they all begin with.
+const harvest_headerSum = 0xc19ae053
+
+// RestoreHarvest returns the generator that a snapshot holds.
+func RestoreHarvest(data []byte) (*Harvest, error) {
+	g := &Harvest{}
+	if err := g.UnmarshalBinary(data); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// MarshalBinary returns a snapshot of the generator, without its env.
+func (g *Harvest) MarshalBinary() ([]byte, error) {
+	return g.AppendBinary(make([]byte, 0, 64))
+}
+
+// AppendBinary appends a snapshot. A generator that is failed, closed or
+// running reports ErrNotSuspended.
+func (g *Harvest) AppendBinary(buf []byte) ([]byte, error) {
+	if g.point >= harvest_failed {
+		return buf, runtimelib.ErrNotSuspended
+	}
+	var codec runtimelib.Codec
+	codec.StartSave(buf, harvest_version)
+	harvest_code(&codec, g)
+	return codec.FinishSave(harvest_headerSum)
+}
+
+// UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
+// On failure the generator is as it was.
+func (g *Harvest) UnmarshalBinary(data []byte) error {
+	if g.point > harvest_closed {
+		return runtimelib.ErrRunning
+	}
+	old := *g
+	*g = Harvest{}
+	var codec runtimelib.Codec
+	err := codec.StartRestore(data, harvest_version, harvest_headerSum)
+	if err == nil {
+		harvest_code(&codec, g)
+		err = codec.FinishRestore()
+	}
+	if err != nil {
+		*g = old
+	}
+	return err
+}
+
+// Clone returns a deep copy that shares only env, as saving and restoring would.
+func (g *Harvest) Clone() (*Harvest, error) {
+	data, err := g.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	return RestoreHarvest(data)
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Harvest) DuffSchema() string {
+	return `{"name":"Harvest","version":"b03bcd5bca1c1509","types":[{"name":"Harvest","kind":"self"},{"name":"*Harvest","kind":"pointer"},{"name":"int","kind":"int"},{"name":"runtimelib.RangeError","kind":"string"}],"funcs":[{"name":"Harvest"},{"name":"barren","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Harvest#1","kind":"pause","liveSet":2},{"name":"Harvest#2","kind":"call","liveSet":3,"callees":[1]},{"name":"Harvest#3","kind":"pause","liveSet":3},{"name":"barren#1","kind":"pause","func":1,"liveSet":4},{"name":"barren#2","kind":"call","func":1,"liveSet":4,"callees":[1],"stacked":true},{"name":"barren#3","kind":"pause","func":1,"liveSet":4},{"name":"barren#4","kind":"pause","func":1,"liveSet":4},{"name":"barren#5","kind":"call","func":1,"liveSet":5,"callees":[1],"stacked":true},{"name":"barren#6","kind":"pause","func":1,"liveSet":5}],"liveSets":[[{"name":"depth","type":2}],[{"name":".result1","type":2}],[{"name":"depth","type":2},{"name":"sum","type":2},{"name":".exit","type":2}],[{"name":"sum","type":2},{"name":".exit","type":2}],[{"name":"depth","type":2}],[]]}`
+}
+
+// DuffCodec lets another generator save this one inside its own snapshot.
+func (g *Harvest) DuffCodec() runtimelib.Machine {
+	return runtimelib.MachineOf(g, harvest_version, harvest_headerSum, harvest_describe)
+}
+
+var harvest_registration runtimelib.Registration
+
+func init() { runtimelib.Register(&harvest_registration, (*Harvest)(nil)) }
+
+// harvest_code saves or restores the point, the state and the live variables.
+func harvest_code(codec *runtimelib.Codec, g *Harvest) {
+	site := runtimelib.CodePoint(codec, &g.point, harvest_failed)
+	if site >= harvest_failed {
+		return
+	}
+	var left1 int
+	if site > 1 {
+		left1 = runtimelib.CodeStack(codec, &g.barrenStack, 4194304)
+	}
+	for callee := -1; site >= 0; {
+		switch site {
+		case 0:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			runtimelib.CodeInt(codec, &g.depth)
+			site = -1
+		case 1:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			runtimelib.CodeInt(codec, &g.result)
+			site = -1
+		case 2:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			runtimelib.CodeInt(codec, &g.depth)
+			runtimelib.CodeInt(codec, &g.sum)
+			runtimelib.CodeInt(codec, &g.exit)
+			site = -1
+		case 3:
+			if !codec.Require(callee == 1) {
+				return
+			}
+			runtimelib.CodeInt(codec, &g.sum)
+			runtimelib.CodeInt(codec, &g.exit)
+			site = -1
+		case 4:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			runtimelib.CodeInt(codec, &g.sum)
+			runtimelib.CodeInt(codec, &g.exit)
+			site = -1
+		case 5, 7, 8:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			runtimelib.CodeInt(codec, &g.depth2)
+			site, callee = runtimelib.CodeSite(codec, &g.barrenCaller, harvest_failed), 1
+		case 6:
+			frame := runtimelib.PopFrame(codec, g.barrenStack, &left1)
+			if !codec.Require(callee == 1) || frame == nil {
+				return
+			}
+			runtimelib.CodeInt(codec, &frame.depth2)
+			site, callee = runtimelib.CodeSite(codec, &frame.barrenCaller, harvest_failed), 1
+		case 9:
+			frame := runtimelib.PopFrame(codec, g.barrenStack, &left1)
+			if !codec.Require(callee == 1) || frame == nil {
+				return
+			}
+			site, callee = runtimelib.CodeSite(codec, &frame.barrenCaller, harvest_failed), 1
+		case 10:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			site, callee = runtimelib.CodeSite(codec, &g.barrenCaller, harvest_failed), 1
+		default:
+			codec.Require(false)
+			return
+		}
+	}
+	codec.Require(left1 == 0)
+}
+
+// harvest_describe lists the types, funcs and errors that snapshots of Harvest can hold.
+func harvest_describe(table *runtimelib.Table) {
+	runtimelib.DescribeMachine(table, harvest_code, func(g *Harvest) *error {
+		if g.point == harvest_failed {
+			return &g.err
+		}
+		return nil
+	}, func(*Harvest) []runtimelib.Field { return nil })
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)                      // 2
+	runtimelib.DescribeBasic[runtimelib.RangeError](table, runtimelib.KindString) // 3
+}

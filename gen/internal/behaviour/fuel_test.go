@@ -193,3 +193,10 @@ func TestClosingAnIteratorOnFuel(t *testing.T) {
 	must(t, g.Close())
 	wantLines(t, atPause.Lines, "deferred")
 }
+
+func TestCallsOfIteratorsSpendFuel(t *testing.T) {
+	const calls = 1<<4 - 1
+	g := NewHarvest(3)
+	step(t, g, 2*calls-1, runtimelib.ErrPaused, 0)
+	step(t, g, 5, runtimelib.ErrStopIteration, 4)
+}

@@ -161,7 +161,7 @@ func (s *scope) iterate(iterator ast.Expr, callback *ir.Expr) *ir.Expr {
 	var call, made *ir.Expr
 	fuse := func(c callee, args []*ir.Expr) {
 		if f := s.fused(c); f != nil {
-			call = ir.CallOf(ir.FuncValue(f), append([]*ir.Expr{callback}, args...)...)
+			call = s.charge(ir.CallOf(ir.FuncValue(f), append([]*ir.Expr{callback}, args...)...), c)
 			call.Spread = maker.Ellipsis.IsValid()
 		}
 	}
