@@ -21,14 +21,14 @@ func decode(data []byte, v reflect.Value) error {
 	if !utf8.Valid(data) {
 		return errors.New(`JSON must be UTF-8; write other bytes in a string as {"base64": "..."}`)
 	}
-	var raw json.RawMessage
-	if err := json.Unmarshal(data, &raw); err != nil {
-		if v.Kind() == reflect.String {
-			return fmt.Errorf("%w; a string needs double quotes", err)
-		}
-		return fmt.Errorf("not JSON: %w", err)
+	if json.Valid(data) {
+		return decodeValue(bytes.TrimSpace(data), v)
 	}
-	return decodeValue(raw, v)
+	err := json.Unmarshal(data, new(json.RawMessage))
+	if v.Kind() == reflect.String {
+		return fmt.Errorf("%w; a string needs double quotes", err)
+	}
+	return fmt.Errorf("not JSON: %w", err)
 }
 
 func decodeValue(raw json.RawMessage, v reflect.Value) error {

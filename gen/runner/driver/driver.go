@@ -198,7 +198,7 @@ func printItems[T any](s *session, g runtimelib.Generator[T], input *feeder) (no
 	defer s.progress.erase()
 	var item T
 	itemValue := reflect.ValueOf(&item).Elem()
-	send := reflect.ValueOf(g).MethodByName("Send")
+	send, takesReplies := reflect.TypeOf(g).MethodByName("Send")
 	enc := encoder{bytesAsText: input != nil}
 	for n := int64(0); n != s.limit && !s.interrupted.Load(); {
 		item, err = g.Next()
@@ -208,8 +208,8 @@ func printItems[T any](s *session, g runtimelib.Generator[T], input *feeder) (no
 			}
 			continue
 		}
-		for runtimelib.StatusOf(err) == runtimelib.ErrNeedInput && send.IsValid() {
-			reply, readErr := s.readReply(send.Type().In(0))
+		for runtimelib.StatusOf(err) == runtimelib.ErrNeedInput && takesReplies {
+			reply, readErr := s.readReply(send.Type.In(1))
 			switch {
 			case errors.Is(readErr, errInterrupted):
 				return nil, nil
@@ -218,7 +218,7 @@ func printItems[T any](s *session, g runtimelib.Generator[T], input *feeder) (no
 			case readErr != nil:
 				return nil, readErr
 			}
-			results := send.Call([]reflect.Value{reply})
+			results := send.Func.Call([]reflect.Value{reflect.ValueOf(g), reply})
 			itemValue.Set(results[0])
 			err, _ = results[1].Interface().(error)
 		}

@@ -51,6 +51,9 @@ func fieldsOf(t reflect.Type) []field {
 // fieldOf returns a field of an addressable struct, even an unexported one.
 func fieldOf(v reflect.Value, f field) reflect.Value {
 	value := v.Field(f.index)
+	if value.CanSet() {
+		return value
+	}
 	return reflect.NewAt(value.Type(), unsafe.Pointer(value.UnsafeAddr())).Elem()
 }
 
