@@ -8,11 +8,7 @@ import (
 	"strings"
 )
 
-const identifierPattern = `[\p{L}_][\p{L}\p{Nd}_]*`
-
-func matching(pattern string) schema { return schema{Type: types{"string"}, Pattern: pattern} }
-
-var identifier = refined(textOf(goLine), matching(`^\s*`+identifierPattern+`\s*$`), func(r *reader, text Text, into *Text) {
+var identifier = refined(textOf(goLine), named(""), func(r *reader, text Text, into *Text) {
 	*into = r.identifier(text)
 })
 
@@ -30,7 +26,7 @@ func (r *reader) identifier(text Text) Text {
 	return Text{}
 }
 
-var generatorName = refined(textOf(goLine), matching(`^\s*`+identifierPattern+`\s*(\[[\s\S]+\]\s*)?$`), func(r *reader, text Text, g *Generator) {
+var generatorName = refined(textOf(goLine), named(`(\[\s*\S[\s\S]*\]\s*)?`), func(r *reader, text Text, g *Generator) {
 	text = text.TrimSpace()
 	if i := strings.Index(text.Value, "["); i >= 0 {
 		text, g.TypeParams = text.Slice(0, i), text.Slice(i, len(text.Value))
@@ -42,7 +38,7 @@ var generatorName = refined(textOf(goLine), matching(`^\s*`+identifierPattern+`\
 	g.Name = r.identifier(text)
 })
 
-var params = refined(textsOf(goList), oneOrList(""), func(_ *reader, items []Text, into *[]Text) {
+var params = refined(textsOf(goList), anyTexts, func(_ *reader, items []Text, into *[]Text) {
 	for _, item := range items {
 		if inner, ok := enclosed(item, token.LPAREN, token.RPAREN); ok {
 			item = inner
@@ -108,13 +104,18 @@ func listed(texts []Text) []Text {
 	return items
 }
 
-var names = refined(textsOf(goList), oneOrList(`^\s*(`+identifierPattern+`\s*([,\n]\s*|$))*$`), func(r *reader, items []Text, into *[]Text) {
+var names = refined(textsOf(goList), oneOrList(listShape(nameTypes, identifierPattern, notANamePattern)), func(r *reader, items []Text, into *[]Text) {
 	for _, item := range listed(items) {
 		*into = append(*into, r.identifier(item))
 	}
 })
 
-var imports = refined(textsOf(goList), oneOrList(""), func(r *reader, items []Text, into *[]Import) {
+// pathPattern matches a word that does not start a comment.
+const pathPattern = `(/|/?[^\s,/][^\s,]*)`
+
+var importItem = listShape(textTypes, `((`+identifierPattern+`|\.)`+blankPattern+`+)?`+pathPattern, keywordPattern+blankPattern+`+`+pathPattern)
+
+var imports = refined(textsOf(goList), oneOrList(importItem), func(r *reader, items []Text, into *[]Import) {
 	for _, item := range listed(items) {
 		words := wordPattern.FindAllStringIndex(item.Value, 3)
 		if len(words) > 2 {

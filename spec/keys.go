@@ -1,7 +1,6 @@
 package spec
 
-// The tables below drive reading, "did you mean" and the JSON Schema. A key
-// with no value is reserved: it is known, and refused as not supported.
+// The tables below drive reading, "did you mean" and the JSON Schema.
 
 var fileKeys = mapping[File]{
 	noun:  "a spec",

@@ -55,7 +55,7 @@ var endKey = value[Rule]{schema: boolean.schema, read: func(r *reader, what stri
 }}
 
 // pattern insists on quotes or a block where YAML would change the text.
-var pattern = value[Text]{form: prose, schema: schema{Type: types{"string", "number", "boolean"}}, read: func(r *reader, what string, n *yaml.Node, into *Text) {
+var pattern = value[Text]{form: prose, schema: anyText, read: func(r *reader, what string, n *yaml.Node, into *Text) {
 	if n.Kind != yaml.ScalarNode {
 		r.reportShape(n, what, "text").Notef("put it in single quotes")
 		return
@@ -64,7 +64,7 @@ var pattern = value[Text]{form: prose, schema: schema{Type: types{"string", "num
 }}
 
 var definitions = value[[]Definition]{
-	schema: schema{Type: types{"object"}, PatternProperties: map[string]schema{"": pattern.schema}},
+	schema: mappingOf(&identifier.schema, pattern.schema),
 	read: func(r *reader, what string, n *yaml.Node, into *[]Definition) {
 		if n.Kind != yaml.MappingNode {
 			r.reportShape(n, what, "a mapping").Notef("write it as {digit: '[0-9]'}")

@@ -26,8 +26,6 @@ type key[T any] struct {
 	value    value[T]
 }
 
-func (k key[T]) supported() bool { return k.value.read != nil }
-
 // needsItems reports whether an empty list after k is as good as no k.
 func (m mapping[T]) needsItems(k key[T]) bool {
 	return k.required || slices.Contains(m.oneOf, k.name) && k.value.schema.Items != nil
@@ -96,8 +94,6 @@ func (m mapping[T]) read(r *reader, n *yaml.Node, into *T) {
 			return
 		case i < 0:
 			meant[m.reportUnknown(r, e.key, n)] = true
-		case !m.keys[i].supported():
-			r.errorf(r.nodePos(e.key), "%s: is not supported", e.key.Value).Notef("%s", m.listing())
 		case isNull(e.value):
 		case m.needsItems(m.keys[i]) && e.value.Kind == yaml.SequenceNode && len(e.value.Content) == 0:
 		default:
@@ -141,9 +137,7 @@ func (m mapping[T]) reportUnknown(r *reader, name, parent *yaml.Node) string {
 func (m mapping[T]) names() []string {
 	var names []string
 	for _, k := range m.keys {
-		if k.supported() {
-			names = append(names, k.name)
-		}
+		names = append(names, k.name)
 	}
 	return names
 }
@@ -156,10 +150,8 @@ func (m mapping[T]) listing() string {
 func (m mapping[T]) forms() map[string]form {
 	forms := map[string]form{}
 	for _, k := range m.keys {
-		if k.supported() {
-			maps.Copy(forms, k.value.below)
-			forms[k.name] = k.value.form
-		}
+		maps.Copy(forms, k.value.below)
+		forms[k.name] = k.value.form
 	}
 	return forms
 }

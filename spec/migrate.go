@@ -19,28 +19,23 @@ var migrationKeys = mapping[Migration]{
 	noun: "a migrate entry",
 	keys: []key[Migration]{
 		{name: "from", required: true, doc: "The frozen version whose snapshots the entry carries to the version after it.",
-			value: field(versionName, func(m *Migration) *Text { return &m.From })},
+			value: field(trimmed, func(m *Migration) *Text { return &m.From })},
 		{name: "points", doc: "For each old point that has moved, the new one; none gives up the snapshots that stand there.",
 			value: field(pointMoves, func(m *Migration) *[]PointMove { return &m.Points })},
 		{name: "keep", doc: "What has changed while its saved value still holds: variables, Type.Field, or types whose constants have changed.",
 			value: field(keptNames, func(m *Migration) *[]Text { return &m.Keep })},
 		{name: "in", doc: "The fragment or helper for each of whose frames the body runs. By default it runs once, for the generator itself.",
-			value: field(trimmed(schema{Type: types{"string"}}), func(m *Migration) *Text { return &m.In })},
+			value: field(trimmed, func(m *Migration) *Text { return &m.In })},
 		{name: "body", doc: "Go statements that set the new variables, by name, from old.NAME and old.Point.",
 			value: field(textOf(goLines), func(m *Migration) *Text { return &m.Body })},
 	},
 }
 
-func trimmed(shape schema) value[Text] {
-	return refined(textOf(goLine), shape, func(_ *reader, text Text, into *Text) { *into = text.TrimSpace() })
-}
+var trimmed = refined(textOf(goLine), anyText, func(_ *reader, text Text, into *Text) { *into = text.TrimSpace() })
 
-// A version may be named 2 or 1.10, which editors take for numbers.
-var versionName = trimmed(schema{Type: types{"string", "number"}})
+var keptNames = refined(textsOf(goList), anyTexts, func(_ *reader, items []Text, into *[]Text) { *into = listed(items) })
 
-var keptNames = refined(textsOf(goList), oneOrList(""), func(_ *reader, items []Text, into *[]Text) { *into = listed(items) })
-
-var pointMoves = value[[]PointMove]{schema: schema{Type: types{"object"}}, read: func(r *reader, what string, n *yaml.Node, into *[]PointMove) {
+var pointMoves = value[[]PointMove]{schema: mappingOf(nil, anyText), read: func(r *reader, what string, n *yaml.Node, into *[]PointMove) {
 	if n.Kind != yaml.MappingNode {
 		r.reportShape(n, what, "a mapping").Notef("write it as {old: new}")
 		return

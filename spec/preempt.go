@@ -56,7 +56,7 @@ func preemptUpTo(last Preempt) value[Preempt] {
 var calleePreempt = preemptUpTo(Opaque)
 
 var callees = value[[]Callee]{
-	schema: schema{Type: types{"object"}, PatternProperties: map[string]schema{"": calleePreempt.schema}},
+	schema: mappingOf(nil, calleePreempt.schema),
 	read: func(r *reader, what string, n *yaml.Node, into *[]Callee) {
 		if n.Kind != yaml.MappingNode {
 			r.reportShape(n, what, "a mapping").Notef("write it as {name: opaque}")

@@ -40,8 +40,13 @@ var expression = value[Text]{form: goLine, schema: textOf(goLine).schema, read: 
 	}
 }}
 
+const dotPattern = blankPattern + `*\.` + blankPattern + `*`
+
+var fieldName = listShape(nameTypes, identifierPattern+`(`+dotPattern+identifierPattern+`)?`,
+	notANamePattern+`(`+dotPattern+identifierPattern+`)?|`+identifierPattern+dotPattern+notANamePattern)
+
 // fieldNames are names, each perhaps with its type before it.
-var fieldNames = refined(textsOf(goList), oneOrList(`^\s*(`+identifierPattern+`(\.`+identifierPattern+`)?\s*([,\n]\s*|$))*$`), func(r *reader, items []Text, into *[]Text) {
+var fieldNames = refined(textsOf(goList), oneOrList(fieldName), func(r *reader, items []Text, into *[]Text) {
 	for _, item := range listed(items) {
 		dot := strings.IndexByte(item.Value, '.')
 		if dot >= 0 {

@@ -32,6 +32,7 @@ type schema struct {
 	Required             []string          `json:"required,omitempty"`
 	Properties           map[string]schema `json:"properties,omitempty"`
 	PatternProperties    map[string]schema `json:"patternProperties,omitempty"`
+	PropertyNames        *schema           `json:"propertyNames,omitempty"`
 	Enum                 []string          `json:"enum,omitempty"`
 	AdditionalProperties *bool             `json:"additionalProperties,omitempty"`
 	AllOf                []schema          `json:"allOf,omitempty"`
@@ -39,10 +40,16 @@ type schema struct {
 	Not                  *schema           `json:"not,omitempty"`
 }
 
-// oneOrList takes a string or a list of them.
-func oneOrList(pattern string) schema {
-	item := matching(pattern)
-	return schema{Type: types{"string", "array"}, Pattern: pattern, Items: &item}
+// oneOrList takes an item or a list of them.
+func oneOrList(item schema) schema {
+	either := item
+	either.Type, either.Items = slices.Concat(item.Type, types{"array"}), &item
+	return either
+}
+
+// mappingOf takes a mapping whose keys are the user's.
+func mappingOf(key *schema, value schema) schema {
+	return schema{Type: types{"object"}, PropertyNames: key, PatternProperties: map[string]schema{"": value}}
 }
 
 // giving matches a mapping in which all the named keys have a value.
@@ -57,9 +64,6 @@ func giving(names ...string) schema {
 func (m mapping[T]) schema() schema {
 	s := schema{Type: types{"object"}, Properties: map[string]schema{}, AdditionalProperties: new(false)}
 	for _, k := range m.keys {
-		if !k.supported() {
-			continue
-		}
 		property := k.value.schema
 		property.Description = k.doc
 		if k.required {

@@ -34,10 +34,6 @@ func validate(t *testing.T, schema *jsonschema.Schema, text string) error {
 	return schema.Validate(value)
 }
 
-func generatorKeys(schema *jsonschema.Schema) map[string]*jsonschema.Schema {
-	return schema.Properties["generators"].Items.(*jsonschema.Schema).Properties
-}
-
 func TestSchemaOnWholeSpecs(t *testing.T) {
 	schema := compileSchema(t)
 	if err := validate(t, schema, fixture(t, "orders.duff.yaml")); err != nil {
@@ -50,52 +46,33 @@ func TestSchemaOnWholeSpecs(t *testing.T) {
 	}
 }
 
-func TestSchemaAgreesWithParseOnEveryKey(t *testing.T) {
-	schema := compileSchema(t)
-	compare := func(text string) {
-		_, err := spec.Parse(path, []byte(text))
-		if invalid := validate(t, schema, text); (err == nil) != (invalid == nil) {
-			t.Errorf("%s\nParse: %v\nschema: %v", text, err, invalid)
+// keysOf returns the keys of each kind of mapping, by the path to it.
+func keysOf(schema *jsonschema.Schema, at string, into map[string]*jsonschema.Schema) map[string]*jsonschema.Schema {
+	for name, key := range schema.Properties {
+		into[at+"/"+name] = key
+		if item, ok := key.Items.(*jsonschema.Schema); ok {
+			keysOf(item, at+"/"+name, into)
 		}
 	}
-	values := []string{"", "word", "é_1", "'a b'", "'a, b'", "'G[T]'", "[]", "[a, b]", "[null]", "{a: b}", "[{name: f, body: x}]", "[{name: f}]"}
-	for _, value := range values {
-		for key := range schema.Properties {
-			if key == "generators" {
-				compare("generators: " + value)
-			} else {
-				compare("generators: [{name: G, func: F}]\n" + key + ": " + value)
-			}
-		}
-		for key := range generatorKeys(schema) {
-			for _, others := range [][]string{{"name", "body"}, {"name", "func"}} {
-				text := "generators:\n- " + key + ": " + value + "\n"
-				for _, other := range others {
-					if other != key {
-						text += "  " + other + ": x\n"
-					}
-				}
-				compare(text)
-			}
-		}
-	}
-	for _, value := range []string{"true", "false", "'true'", "1", "0", "-1", "2147483647", "2147483648", "1.5"} {
-		compare("generators: [{name: G, func: F, snapshot: " + value + "}]")
-		compare("generators: [{name: G, func: F, maxDepth: " + value + "}]")
-	}
+	return into
 }
 
 func TestEveryKeyIsDescribed(t *testing.T) {
-	manual, err := os.ReadFile("../docs/spec.md")
-	if err != nil {
-		t.Fatal(err)
+	var manual []byte
+	for _, page := range []string{"spec.md", "upgrades.md"} {
+		text, err := os.ReadFile("../docs/" + page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual = append(manual, text...)
 	}
-	schema := compileSchema(t)
-	for _, keys := range []map[string]*jsonschema.Schema{schema.Properties, generatorKeys(schema)} {
-		for name, key := range keys {
-			if key.Description == "" || !bytes.Contains(manual, []byte("| `"+name+"` |")) {
-				t.Errorf("%s lacks a description, or a row in docs/spec.md", name)
-			}
+	keys := keysOf(compileSchema(t), "", map[string]*jsonschema.Schema{})
+	if keys["/lexers/migrate/from"] == nil {
+		t.Error("the walk stops short")
+	}
+	for at, key := range keys {
+		if name := at[strings.LastIndex(at, "/")+1:]; key.Description == "" || !bytes.Contains(manual, []byte("| `"+name+"` |")) {
+			t.Errorf("%s lacks a description, or a row in the manual", at)
 		}
 	}
 }

@@ -12,7 +12,7 @@ const (
 
 var knownTargets = []string{"go", "c"}
 
-var targets = refined(textsOf(goList), oneOrList(`^\s*((go|c)\s*([,\n]\s*|$))*$`), func(r *reader, items []Text, into *[]Text) {
+var targets = refined(textsOf(goList), oneOrList(listShape(types{"string"}, strings.Join(knownTargets, "|"), "")), func(r *reader, items []Text, into *[]Text) {
 	*into = listed(items)
 	for _, target := range *into {
 		if !slices.Contains(knownTargets, target.Value) {

@@ -64,8 +64,13 @@ func (r *reader) reportShape(n *yaml.Node, what, want string) *diag.Diagnostic {
 	return r.errorf(r.nodePos(n), "%s must be %s, but this is %s", what, want, found)
 }
 
+var (
+	anyText  = schema{Type: textTypes}
+	anyTexts = oneOrList(anyText)
+)
+
 func textOf(f form) value[Text] {
-	return value[Text]{form: f, schema: schema{Type: types{"string"}}, read: func(r *reader, what string, n *yaml.Node, into *Text) {
+	return value[Text]{form: f, schema: anyText, read: func(r *reader, what string, n *yaml.Node, into *Text) {
 		switch {
 		case n.Kind == yaml.MappingNode:
 			r.reportShape(n, what, "text").
@@ -95,7 +100,7 @@ func itemsOf(n *yaml.Node) []*yaml.Node {
 // textsOf takes one text or a list of them.
 func textsOf(f form) value[[]Text] {
 	item := textOf(f)
-	return value[[]Text]{form: f, schema: oneOrList(""), read: func(r *reader, what string, n *yaml.Node, into *[]Text) {
+	return value[[]Text]{form: f, schema: anyTexts, read: func(r *reader, what string, n *yaml.Node, into *[]Text) {
 		for _, n := range itemsOf(n) {
 			var text Text
 			if item.read(r, "an item of "+what, n, &text); r.gaveUp() {
