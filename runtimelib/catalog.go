@@ -15,21 +15,23 @@ type catalog struct {
 	types   map[any]*typ
 	dynamic map[address]*typ // by the type word of an interface value
 	opened  map[any]bool
+	alone   [1]*catalog // itself, as a list
 	// conflict is set if two tables describe one type differently.
 	conflict bool
 }
 
-var catalogs atomic.Pointer[map[any]*catalog]
+// catalogs are by the type word of a pointer to the generator.
+var catalogs atomic.Pointer[map[address]*catalog]
 
 func catalogOf(m Machine) *catalog {
 	for {
 		known := catalogs.Load()
 		if known != nil {
-			if found := (*known)[m.id]; found != nil {
+			if found := (*known)[typeWord(m.id)]; found != nil {
 				return found
 			}
 		}
-		next := map[any]*catalog{m.id: newCatalog(m)}
+		next := map[address]*catalog{typeWord(m.id): newCatalog(m)}
 		if known != nil {
 			maps.Copy(next, *known)
 		}
@@ -44,7 +46,7 @@ func newCatalog(m Machine) *catalog {
 	for _, t := range c.types {
 		t.settle()
 	}
-	c.root = c.types[m.id]
+	c.root, c.alone[0] = c.types[m.id], c
 	return c
 }
 

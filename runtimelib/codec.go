@@ -2,6 +2,7 @@ package runtimelib
 
 import (
 	"math"
+	"slices"
 	"sync/atomic"
 )
 
@@ -36,6 +37,7 @@ type Codec struct {
 	err     error
 
 	scanning bool // only surveying what the variables refer to
+	claiming bool // saving with no survey
 	nested   bool // inside a generator other than the outermost
 	*graph        // nil for a machine whose types cannot alias
 }
@@ -98,18 +100,18 @@ func (c *Codec) fail(err error) {
 
 // charge accounts for n items that a restore allocates. Saving makes the same
 // charges, so that whatever was saved can be restored.
-func (c *Codec) charge(n int, size uintptr) bool {
-	// Both are capped above any limit, so that the product cannot overflow.
-	return c.spend(min(uint64(n), 1<<31) * min(uint64(size), 1<<31))
-}
+func (c *Codec) charge(n int, size uintptr) bool { return c.spend(cost(n, size)) }
 
-func (c *Codec) spend(cost uint64) bool {
-	if int64(cost) > int64(c.budget) {
+// cost caps both factors above any limit, so that the product cannot overflow.
+func cost(n int, size uintptr) uint64 { return min(uint64(n), 1<<31) * min(uint64(size), 1<<31) }
+
+func (c *Codec) spend(bytes uint64) bool {
+	if int64(bytes) > int64(c.budget) {
 		c.budget = -1
 		c.fail(ErrTooLarge)
 		return false
 	}
-	c.budget -= int(cost)
+	c.budget -= int(bytes)
 	return true
 }
 
@@ -132,7 +134,21 @@ func (c *Codec) moveTo(pos int) {
 	}
 }
 
-func (c *Codec) put(v uint64) { c.buf = AppendUint(c.buf, v) }
+// reserve makes room for n more bytes, and in a long snapshot for a few besides.
+// It doubles the buffer, which append would copy for every quarter that it grew.
+func (c *Codec) reserve(n int) {
+	if written := len(c.buf) - c.pos; n+min(written/16, 256) > cap(c.buf)-len(c.buf) {
+		c.buf = slices.Grow(c.buf, max(n+64, written))
+	}
+}
+
+func (c *Codec) put(v uint64) {
+	// Appending in place stores only the length.
+	for ; v >= 0x80; v >>= 7 {
+		c.buf = append(c.buf, byte(v)|0x80)
+	}
+	c.buf = append(c.buf, byte(v))
+}
 
 func (c *Codec) get() uint64 {
 	v, pos := ReadVarint(c.buf, c.pos)

@@ -21,7 +21,9 @@ func (c *Codec) classify(static *typ, v any) (*listedSentinel, *typ, any) {
 		}
 	}
 	t := c.dynamicType(v)
-	if _, ok := v.(Nestable); ok && t == nil && c.scanning {
+	if _, ok := v.(Nestable); ok && t == nil && c.claiming {
+		c.fail(errNeedsSurvey)
+	} else if ok && t == nil && c.scanning {
 		c.admit(v)
 		t = c.dynamicType(v)
 	}

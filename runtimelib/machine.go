@@ -1,7 +1,5 @@
 package runtimelib
 
-import "sync/atomic"
-
 // A Machine is a generator as the snapshot codec sees it. Generated DuffCodec
 // methods return one, so that a parent can save a generator of any package.
 type Machine struct {
@@ -150,64 +148,43 @@ func attempt(f func()) (ok bool) {
 	return true
 }
 
-// spare keeps the worklists of a small snapshot for the next one.
-var spare atomic.Pointer[Codec]
+// An approach is a way to save. Each takes longer than the one before.
+type approach uint8
 
-func borrowCodec(m Machine) *Codec {
-	c := spare.Swap(nil)
-	if c == nil {
-		c = &Codec{graph: new(graph)}
-	}
-	home := catalogOf(m)
-	c.root = m.address
-	c.catalogs = append(c.catalogs, home)
-	c.scopes = append(c.scopes, home.tables[:fixedScopes]...)
-	return c
-}
-
-func (c *Codec) release() {
-	*c.graph = graph{
-		catalogs: emptied(c.catalogs), scopes: emptied(c.scopes), objects: c.objects.emptied(),
-		noted: c.noted.emptied(), places: c.places, regions: emptied(c.regions),
-		tasks: emptied(c.tasks), pending: c.pending.emptied(),
-	}
-	*c = Codec{graph: c.graph}
-	spare.Store(c)
-}
-
-// emptied returns s for reuse, if it is small, holding on to nothing.
-func emptied[T any](s []T) []T {
-	if cap(s) > 64 {
-		return nil
-	}
-	clear(s[:cap(s)])
-	return s[:0]
-}
+const (
+	byClaims approach = iota
+	bySurvey
+	withPaths // by a survey, keeping the path to each value for the error
+)
 
 // Save appends a snapshot of m to b. It is for generated code.
 func Save(b []byte, m Machine) ([]byte, error) {
-	saved, err := save(b, m, false)
-	if StatusOf(err) == ErrUnsavable {
-		// Paths cost time, so they are kept only once one is needed.
-		return save(b, m, true)
+	saved, err := save(b, m, byClaims)
+	if err != nil {
+		saved, err = save(b, m, bySurvey)
+	}
+	if err != nil && StatusOf(err) == ErrUnsavable {
+		return save(b, m, withPaths)
 	}
 	return saved, err
 }
 
-func save(b []byte, m Machine, tracing bool) ([]byte, error) {
+func save(b []byte, m Machine, how approach) ([]byte, error) {
 	c := borrowCodec(m)
 	defer c.release()
-	c.tracing = tracing
+	c.claiming, c.tracing = how == byClaims, how == withPaths
 	root := c.catalogs[0].root
-	if c.survey(root); c.err == nil {
-		c.merge()
-		c.checkCells()
-	}
-	if c.err != nil {
-		return b, c.err
+	if !c.claiming {
+		if c.survey(root); c.err == nil {
+			c.merge()
+			c.checkCells()
+		}
+		if c.err != nil {
+			return b, c.err
+		}
+		c.regionAt(c.root).number = 0
 	}
 	c.StartSave(b, m.version)
-	c.regionAt(c.root).number = 0
 	c.codeObjects(root)
 	return c.FinishSave(m.headerSum)
 }

@@ -1,9 +1,6 @@
 package runtimelib
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 type mapOps struct {
 	key    *typ
@@ -57,8 +54,30 @@ func (c *Codec) chargeMap(t *typ, n int) bool {
 	return c.charge(1, 3*objectCost) && c.charge(slots, 5*entry/2) && c.charge(n, entry)
 }
 
-func newEntries(t *typ, handle address, n int) *entries {
-	return &entries{handle, t, t.mapOps.key.alloc(n), t.elem.alloc(n), n, -1}
+func (e *entries) makeArrays() { e.keys, e.values = e.typ.mapOps.key.alloc(e.n), e.typ.elem.alloc(e.n) }
+
+// meetMap returns the entries of the map at p, which saving has not met before.
+func (c *Codec) meetMap(t *typ, p address) *entries {
+	if c.maps == nil {
+		c.maps = map[address]*entries{}
+	}
+	e := &entries{handle: *at[address](p), typ: t, n: t.mapOps.length(p), number: -1}
+	c.maps[e.handle] = e
+	return e
+}
+
+// listEntries fills the arrays of e if that is still to do, and reports whether it could.
+func (c *Codec) listEntries(e *entries) bool {
+	if e.keys != nil {
+		return true
+	}
+	if e.n != e.typ.mapOps.length(addressOf(&e.handle)) {
+		c.unsavable(changed)
+		return false
+	}
+	e.makeArrays()
+	e.typ.mapOps.list(e)
+	return true
 }
 
 func (c *Codec) scanMap(t *typ, p address) {
@@ -66,12 +85,8 @@ func (c *Codec) scanMap(t *typ, p address) {
 	if handle == nil || c.maps[handle] != nil || !c.chargeMap(t, t.mapOps.length(p)) {
 		return
 	}
-	if c.maps == nil {
-		c.maps = map[address]*entries{}
-	}
-	e := newEntries(t, handle, t.mapOps.length(p))
-	c.maps[handle] = e
-	t.mapOps.list(e)
+	e := c.meetMap(t, p)
+	c.listEntries(e)
 	outer := c.enter("[key]")
 	c.later(t.mapOps.key, e.keys, e.n)
 	c.trail = outer
@@ -85,7 +100,11 @@ func (c *Codec) mapReference(t *typ, p address) {
 		c.readMap(t, p)
 		return
 	}
-	switch e := c.maps[*at[address](p)]; {
+	e := c.maps[*at[address](p)]
+	if e == nil && c.claiming && *at[address](p) != nil {
+		e = c.meetMap(t, p)
+	}
+	switch {
 	case e == nil:
 		c.put(refNil)
 	case e.number >= 0:
@@ -104,7 +123,8 @@ func (c *Codec) readMap(t *typ, p address) {
 	case refExact:
 		if n := c.count(0); c.chargeMap(t, n) {
 			t.mapOps.create(p, n)
-			e := newEntries(t, *at[address](p), n)
+			e := &entries{handle: *at[address](p), typ: t, n: n}
+			e.makeArrays()
 			c.addObject(mapObject, t, addressOf(e), 1)
 			c.filling = append(c.filling, e)
 		}
@@ -119,17 +139,30 @@ func (c *Codec) readMap(t *typ, p address) {
 }
 
 func (c *Codec) codeEntries(e *entries) {
-	if !c.reading && e.n > 1 {
-		for _, entry := range c.sortEntries(e) {
-			c.codeKey(e, entry.index)
-			c.codeElem(e, entry.index)
+	switch {
+	case !c.listEntries(e):
+	case c.reading || e.n <= 1:
+		for i := 0; i < e.n && c.err == nil; i++ {
+			c.codeEntry(e, i)
 		}
-		return
+	case e.typ.mapOps.key.refers || e.typ.elem.refers:
+		for _, entry := range c.sortEntries(e) {
+			c.codeEntry(e, entry.index)
+		}
+	default:
+		// The bytes of an entry do not depend on its place, so they are made once.
+		order, other := c.roomToSort(e.n)
+		c.sortBy(c.codeEntry, e, order, other)
+		c.reserve(len(c.unsorted.bytes))
+		for _, entry := range order {
+			c.buf = append(c.buf, c.unsorted.at(entry.index)...)
+		}
 	}
-	for i := 0; i < e.n && c.err == nil; i++ {
-		c.codeKey(e, i)
-		c.codeElem(e, i)
-	}
+}
+
+func (c *Codec) codeEntry(e *entries, i int) {
+	c.codeKey(e, i)
+	c.codeElem(e, i)
 }
 
 func (c *Codec) codeKey(e *entries, i int) {
@@ -143,38 +176,39 @@ func (c *Codec) codeElem(e *entries, i int) {
 	c.value(e.typ.elem, advance(e.values, uintptr(i)*e.typ.elem.size))
 }
 
-// sortKey is where an entry's trial encoding lies in the buffer.
-type sortKey struct{ index, start, end int }
+// sortBy leaves in c.unsorted what code writes for each entry of list, and
+// orders list by it. The indexes then say where in list each entry was.
+func (c *Codec) sortBy(code func(*entries, int), e *entries, list, other []ranked) {
+	snapshot, starts := c.buf, append(slices.Grow(c.unsorted.starts[:0], len(list)+1), 0)
+	c.buf = c.unsorted.bytes[:0]
+	for i := range list {
+		if len(c.buf) > cap(c.buf)-64 {
+			c.buf = slices.Grow(c.buf, len(c.buf)+64)
+		}
+		code(e, list[i].index)
+		list[i].index, starts = i, append(starts, len(c.buf))
+	}
+	c.buf, c.unsorted = snapshot, texts{c.buf, starts}
+	c.unsorted.sort(list, other, 0)
+}
 
 // sortEntries orders entries by the bytes of their keys, and where those tie,
 // as NaNs and pointers to new objects do, by the bytes of their values.
-func (c *Codec) sortEntries(e *entries) []sortKey {
-	length, budget := len(c.buf), c.budget
+func (c *Codec) sortEntries(e *entries) []ranked {
+	budget := c.budget
 	c.sorting, c.budget = true, limit()
-	order := make([]sortKey, e.n)
-	for i := range order {
-		order[i].index = i
-	}
-	text := func(k sortKey) string { return freeze(c.buf[k.start:k.end]) }
-	sortBy := func(part []sortKey, code func(*entries, int)) {
-		for i := range part {
-			part[i].start = len(c.buf)
-			code(e, part[i].index)
-			part[i].end = len(c.buf)
+	order, other := c.roomToSort(e.n)
+	c.sortBy(c.codeKey, e, order, other)
+	var ties [][]ranked
+	equal := func(a, b ranked) bool { return string(c.unsorted.at(a.index)) == string(c.unsorted.at(b.index)) }
+	eachTie(order, equal, func(tied []ranked) { ties = append(ties, tied) })
+	for _, tied := range ties {
+		before := slices.Clone(tied)
+		c.sortBy(c.codeElem, e, tied, other)
+		for i := range tied {
+			tied[i] = before[tied[i].index]
 		}
-		slices.SortFunc(part, func(a, b sortKey) int { return cmp.Compare(text(a), text(b)) })
 	}
-	sortBy(order, c.codeKey)
-	for rest := order; len(rest) > 1; {
-		tied := 1
-		for tied < len(rest) && text(rest[0]) == text(rest[tied]) {
-			tied++
-		}
-		if tied > 1 {
-			sortBy(rest[:tied], c.codeElem)
-		}
-		rest = rest[tied:]
-	}
-	c.sorting, c.budget, c.buf = false, budget, c.buf[:length]
+	c.sorting, c.budget = false, budget
 	return order
 }

@@ -1,13 +1,29 @@
 package runtimelib
 
-import "slices"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // graph is the part of a Codec that keeps track of identity.
 type graph struct {
+	progress
+	findings
+
+	// These keep their memory from one snapshot to the next.
+	objects  worklist[object]     // by their number in the snapshot; also the worklist
+	pending  worklist[pending]    // what a restore does once everything is read
+	maps     map[address]*entries // those that saving has met
+	order    []ranked             // room for sorting
+	unsorted texts
+	home     *atomic.Pointer[Codec] // among the spares
+}
+
+// progress is what a save or a restore has come to so far.
+type progress struct {
 	root     address
-	catalogs []*catalog       // the root's first
-	scopes   []*Table         // by their number in the snapshot
-	objects  worklist[object] // by their number in the snapshot; also the worklist
+	catalogs []*catalog // the root's first
+	scopes   []*Table   // by their number in the snapshot
 
 	// Where the codec is.
 	table    *Table
@@ -16,30 +32,17 @@ type graph struct {
 	trail    *trail
 	tracing  bool
 	sorting  bool // bytes are written only to be compared
+	surveyed bool
 
-	// What the survey needs and finds.
-	tasks      []task
-	maybeEnv   []task
-	visited    map[*typ]*visits
-	envFields  map[address]bool
-	noted      worklist[region]
-	places     []place
-	regions    []region // merged, in the order of their addresses
-	lastRegion int
-	maps       map[address]*entries
-	foreign    map[any]error
-	sentinels  []listedSentinel
-	states     map[stateKey]address
-	cells      []cell
-	children   map[address][]child // by their maker; only for SpreadEnv
+	claims    claims
+	foreign   map[any]error
+	sentinels []listedSentinel
+	states    map[stateKey]address
+	zones     map[string]any
+
 	// hooked are the nested generators that have onRestore hooks to run.
-	hooked []child
-
-	// What a restore does once everything is read.
-	pending worklist[pending]
+	hooked  []child
 	filling []*entries
-
-	zones map[string]any
 }
 
 type objectForm uint8
@@ -75,47 +78,25 @@ const (
 )
 
 func (c *Codec) addObject(form objectForm, t *typ, first address, n int) int {
-	return c.objects.add(object{first, t, c.ancestor, c.trail, int32(n), form})
-}
-
-// A worklist grows by chunks, so that it allocates little more than it holds.
-type worklist[T any] struct {
-	chunks []*[chunkLength]T
-	len    int
-}
-
-const chunkLength = 32
-
-func (w *worklist[T]) at(i int) *T { return &w.chunks[i/chunkLength][i%chunkLength] }
-
-func (w *worklist[T]) add(v T) int {
-	if w.len == len(w.chunks)*chunkLength {
-		w.chunks = append(w.chunks, new([chunkLength]T))
-	}
-	*w.at(w.len) = v
-	w.len++
-	return w.len - 1
-}
-
-// emptied returns w for reuse, if it is small, holding on to nothing.
-func (w *worklist[T]) emptied() worklist[T] {
-	if len(w.chunks) != 1 {
-		return worklist[T]{}
-	}
-	clear(w.chunks[0][:w.len])
-	return worklist[T]{chunks: w.chunks}
+	o := c.objects.add()
+	o.first, o.typ, o.ancestor, o.trail, o.n, o.form = first, t, c.ancestor, c.trail, int32(n), form
+	return c.objects.len - 1
 }
 
 func (c *Codec) codeObjects(root *typ) {
 	c.addObject(memoryObject, root, c.root, 1)
 	for i := 0; i < c.objects.len && c.err == nil; i++ {
 		o := c.objects.at(i)
-		c.ancestor, c.trail = o.ancestor, o.trail
+		if c.ancestor, c.trail = o.ancestor, o.trail; !c.reading {
+			c.reserve(0)
+		}
 		switch {
 		case o.form == mapObject:
 			c.codeEntries(at[entries](o.first))
 		case o.form == boxObject:
 			c.value(o.typ, o.first)
+		case i == 0:
+			c.machine(root, c.root)
 		case o.n == 1:
 			c.sequence(o.typ, o.first, 1)
 		default:
@@ -124,18 +105,15 @@ func (c *Codec) codeObjects(root *typ) {
 	}
 }
 
-// trimmed codes n values, leaving out the zeros at the end, which spare
-// capacity mostly is.
+// trimmed codes n values, leaving out the zeros at the end.
 func (c *Codec) trimmed(t *typ, first address, n int) {
-	used := n
+	written := n
 	if !c.reading {
-		for used > 0 && isZero(t, advance(first, uintptr(used-1)*t.size)) {
-			used--
-		}
-		c.buf = slices.Grow(c.buf, used*int(t.size)+64)
+		written = used(t, first, n)
+		c.reserve(written * int(t.size))
 	}
-	if used = c.count(used); c.Require(used <= n) {
-		c.sequence(t, first, used)
+	if written = c.count(written); c.Require(written <= n) {
+		c.sequence(t, first, written)
 	}
 }
 
@@ -165,6 +143,8 @@ func (c *Codec) slice(elem *typ, s *sliceHeader) {
 	}
 }
 
+const changed = "it changed while it was being saved"
+
 // writeReference writes a reference to n values at first. s is nil for a
 // pointer.
 func (c *Codec) writeReference(elem *typ, first address, n int, s *sliceHeader) {
@@ -172,41 +152,59 @@ func (c *Codec) writeReference(elem *typ, first address, n int, s *sliceHeader) 
 		c.put(refNil)
 		return
 	}
-	tag, target := refEmpty, (*region)(nil)
-	if n != 0 && elem.size != 0 {
-		switch target = c.regionAt(first); {
-		case target == nil:
-			c.unsavable("it changed while it was being saved")
-			return
-		case target.number >= 0:
-			tag = refKnown + target.number
-		case target.bytes == uintptr(n)*elem.size && target.typ.convertible(elem.leaf):
-			tag, target.typ = refExact, elem.leaf
-		default:
-			tag = refInterior
-		}
-	}
-	c.count(tag)
-	if s != nil {
-		c.count(s.len)
-		c.count(s.cap - s.len)
-	}
-	if tag == refEmpty {
+	if n == 0 || elem.size == 0 {
+		c.putTag(refEmpty, s)
 		return
 	}
-	if total := int(target.bytes / target.typ.size); tag < refKnown && !c.sorting {
-		if tag == refInterior {
-			c.typeName(target.typ)
-			c.count(total)
+	covered := region{first, uintptr(n) * elem.size, elem.leaf, -1}
+	target := c.regionOf(&covered)
+	switch {
+	case target == nil:
+		return
+	case target.number >= 0:
+		c.putTag(refKnown+target.number, s)
+	case target.bytes == uintptr(n)*elem.size && (target.typ == elem.leaf || target.typ.convertible(elem.leaf)):
+		c.putTag(refExact, s)
+		if target.typ = elem.leaf; !c.sorting {
+			c.number(target, n*elem.leaves)
 		}
-		if c.charge(1, objectCost) && c.charge(total, target.typ.size) {
-			target.number = c.addObject(memoryObject, target.typ, target.first, total)
+		return
+	default:
+		if c.putTag(refInterior, s); !c.sorting {
+			c.typeName(target.typ)
+			c.number(target, c.count(int(target.bytes/target.typ.size)))
 		}
 	}
-	if tag != refExact {
-		c.writePath(target, uintptr(first)-uintptr(target.first), elem.leaf, n*elem.leaves)
+	c.writePath(target, uintptr(first)-uintptr(target.first), elem.leaf, n*elem.leaves)
+}
+
+// regionOf returns the region that a reference leads to, or fails and returns nil.
+func (c *Codec) regionOf(covered *region) (target *region) {
+	if c.claiming {
+		if target = c.claim(covered); target == nil {
+			c.fail(errNeedsSurvey)
+		}
+	} else if target = c.regionAt(covered.first); target == nil {
+		c.unsavable(changed)
+	}
+	return target
+}
+
+func (c *Codec) putTag(tag int, s *sliceHeader) {
+	if c.put(uint64(tag)); s != nil {
+		c.put(uint64(s.len))
+		c.put(uint64(s.cap - s.len))
 	}
 }
+
+// number makes r, which has n values, the next object.
+func (c *Codec) number(r *region, n int) {
+	if c.chargeObject(r.typ, n) {
+		r.number = c.addObject(memoryObject, r.typ, r.first, n)
+	}
+}
+
+func (c *Codec) chargeObject(t *typ, n int) bool { return c.spend(objectCost + cost(n, t.size)) }
 
 // writePath writes where in r the n values at offset are, by indexes and field
 // numbers, which are the same on every architecture.
@@ -239,7 +237,7 @@ func (c *Codec) readReference(tag int, elem *typ, n int) address {
 	if tag == refEmpty {
 		return addressOf(&nowhere)
 	}
-	if n > limit()/elem.leaves {
+	if cost(n, uintptr(elem.leaves)) > uint64(limit()) {
 		c.fail(ErrTooLarge)
 		return nil
 	}
@@ -261,7 +259,7 @@ func (c *Codec) readReference(tag int, elem *typ, n int) address {
 }
 
 func (c *Codec) newObject(t *typ, n int) address {
-	if !c.charge(1, objectCost) || !c.charge(n, t.size) {
+	if !c.chargeObject(t, n) {
 		return nil
 	}
 	first := t.alloc(n)
@@ -304,7 +302,7 @@ const pendingCost = 64
 // postpone charges for p, and when restoring keeps it for complete.
 func (c *Codec) postpone(p pending) {
 	if c.charge(1, pendingCost) && c.reading {
-		c.pending.add(p)
+		*c.pending.add() = p
 	}
 }
 

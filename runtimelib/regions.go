@@ -31,71 +31,24 @@ func (c *Codec) note(t *typ, first address, n int) bool {
 		}
 		last.bytes = end - uintptr(last.first)
 	} else {
-		c.noted.add(noted)
+		*c.noted.add() = noted
 	}
 	return true
-}
-
-// A place is where a noted region starts. It has no pointer, so that sorting
-// gives the garbage collector no work.
-type place struct {
-	start uintptr
-	index int
-}
-
-// radixBits is the width of a digit, and fewPlaces how many are not worth counting.
-const (
-	radixBits = 11
-	fewPlaces = 1 << radixBits
-)
-
-// sortPlaces takes time in proportion to their number.
-func sortPlaces(places []place) []place {
-	if len(places) < fewPlaces {
-		slices.SortFunc(places, func(a, b place) int { return cmp.Compare(a.start, b.start) })
-		return places
-	}
-	var differing uintptr
-	for _, p := range places {
-		differing |= p.start ^ places[0].start
-	}
-	const mask = 1<<radixBits - 1
-	other, counts := make([]place, len(places)), new([mask + 1]int)
-	for shift := 0; differing>>shift != 0; shift += radixBits {
-		for differing>>shift&1 == 0 {
-			shift++
-		}
-		clear(counts[:])
-		for _, p := range places {
-			counts[p.start>>shift&mask]++
-		}
-		total := 0
-		for digit, n := range counts {
-			counts[digit], total = total, total+n
-		}
-		for _, p := range places {
-			next := &counts[p.start>>shift&mask]
-			other[*next] = p
-			*next++
-		}
-		places, other = other, places
-	}
-	return places
 }
 
 // merge joins overlapping regions. The outermost type among them describes the
 // whole.
 func (c *Codec) merge() {
-	c.places = slices.Grow(c.places, c.noted.len)
-	for i := range c.noted.len {
-		c.places = append(c.places, place{uintptr(c.noted.at(i).first), i})
+	places, other := c.roomToSort(c.noted.len)
+	for i := range places {
+		places[i].rank = uint64(uintptr(c.noted.at(i).first))
 	}
-	places := sortPlaces(c.places)
+	sortRanked(places, other)
 	c.regions = slices.Grow(c.regions, len(places))
 	for i := 0; i < len(places); {
 		outer := c.noted.at(places[i].index)
 		whole := *outer
-		for i++; i < len(places) && places[i].start < whole.end(); i++ {
+		for i++; i < len(places) && uintptr(places[i].rank) < whole.end(); i++ {
 			part := c.noted.at(places[i].index)
 			whole.bytes = max(whole.end(), part.end()) - uintptr(whole.first)
 			if part.typ.outranks(outer.typ) {
@@ -108,7 +61,7 @@ func (c *Codec) merge() {
 		}
 		c.regions = append(c.regions, whole)
 	}
-	c.noted, c.places = c.noted.emptied(), emptied(c.places)
+	c.noted.empty()
 }
 
 const overlap = "it shares memory with a value of another type, or with the inside of one that is saved as a whole"

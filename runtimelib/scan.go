@@ -1,9 +1,22 @@
 package runtimelib
 
-// Saving starts with a survey, because a pointer into an object may be met
-// before the object is. The survey notes the memory that each pointer and
-// slice covers, and merges what overlaps into regions, which are then written
-// as objects.
+// Where references overlap, saving starts with a survey, because a pointer into
+// an object may be met before the object is. The survey notes the memory that
+// each pointer and slice covers, and merges what overlaps into regions, which
+// are then written as objects.
+
+// findings are what the survey needs and finds.
+type findings struct {
+	tasks      []task
+	maybeEnv   []task
+	visited    map[*typ]*visits
+	envFields  map[address]bool
+	noted      worklist[region]
+	regions    []region // merged, in the order of their addresses
+	lastRegion int
+	cells      []cell
+	children   map[address][]child // by their maker; only for SpreadEnv
+}
 
 // A task is a run of values that may refer to others.
 type task struct {
@@ -62,12 +75,13 @@ func (c *Codec) refuse(status Status, why string, cause error) {
 // survey fills c.noted. A generator in an interface value can bring types
 // that explain a value met earlier, so then it starts again.
 func (c *Codec) survey(root *typ) {
-	c.scanning = true
+	c.scanning, c.surveyed = true, true
 	for known := 0; known != len(c.catalogs); {
 		known = len(c.catalogs)
-		c.err, c.budget, c.noted = nil, limit(), c.noted.emptied()
+		c.err, c.budget = nil, limit()
+		c.noted.empty()
 		c.visited, c.maps, c.envFields, c.foreign, c.sentinels = nil, nil, nil, nil, nil
-		c.noted.add(region{c.root, root.size, root, -1})
+		*c.noted.add() = region{c.root, root.size, root, -1}
 		c.trail, c.ancestor, c.cells = nil, nil, nil
 		clear(c.children)
 		c.machine(root, c.root)
@@ -90,6 +104,9 @@ func (c *Codec) drain() {
 		}
 		next := c.tasks[len(c.tasks)-1]
 		c.tasks, c.trail, c.ancestor = c.tasks[:len(c.tasks)-1], next.trail, next.ancestor
+		if next.n > 1 {
+			next.n = used(next.typ, next.first, next.n)
+		}
 		for i := range next.n {
 			c.scan(next.typ, advance(next.first, uintptr(i)*next.typ.size))
 		}

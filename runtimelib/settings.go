@@ -157,6 +157,8 @@ func CodeTransient[T any](c *Codec, name string, p **T) {
 		if *p != nil && size != 0 {
 			c.cells = append(c.cells, cell{name, addressOf(*p), size})
 		}
+	case c.claiming && *p != nil:
+		c.fail(errNeedsSurvey)
 	case c.charge(1, size) && c.reading:
 		*p = new(T)
 	}

@@ -1,7 +1,7 @@
 package runtimelib
 
-// The hot loops for slices of structs. The commonest fields are coded on the
-// spot, with the buffer and the position in locals.
+// The hot loops, for structs and for runs of anything but numbers. The commonest
+// fields are coded on the spot, with the buffer and the position in locals.
 
 type shortcut uint8
 
@@ -11,6 +11,7 @@ const (
 	stringField
 	int64Field
 	float64Field
+	pointerField
 )
 
 func shortcutFor(t *typ) shortcut {
@@ -23,12 +24,23 @@ func shortcutFor(t *typ) shortcut {
 		return int64Field
 	case t.kind == KindFloat64 && !bigEndian():
 		return float64Field
+	case t.kind == kindPointer:
+		return pointerField
 	}
 	return noShortcut
 }
 
-func (c *Codec) writeStructs(t *typ, first address, n int) {
-	buf, fields := c.buf, t.fields
+// parts codes n values of type t, part by part.
+func (c *Codec) parts(t *typ, first address, n int) {
+	if c.reading {
+		c.readParts(t, first, n)
+	} else {
+		c.writeParts(t, first, n)
+	}
+}
+
+func (c *Codec) writeParts(t *typ, first address, n int) {
+	buf, fields := c.buf, t.parts
 	for i := 0; i < n && c.err == nil; i++ {
 		element := advance(first, uintptr(i)*t.size)
 		for j := range fields {
@@ -42,6 +54,14 @@ func (c *Codec) writeStructs(t *typ, first address, n int) {
 				buf = AppendInt(buf, *at[int64](advance(element, f.offset)))
 			case float64Field:
 				buf = append(buf, at[[8]byte](advance(element, f.offset))[:]...)
+			case pointerField:
+				if target := *at[address](advance(element, f.offset)); target == nil {
+					buf = append(buf, refNil)
+				} else {
+					c.buf = buf
+					c.writeReference(f.typ.elem, target, 1, nil)
+					buf = c.buf
+				}
 			case noShortcut:
 				c.buf = buf
 				c.value(f.typ, advance(element, f.offset))
@@ -52,8 +72,8 @@ func (c *Codec) writeStructs(t *typ, first address, n int) {
 	c.buf = buf
 }
 
-func (c *Codec) readStructs(t *typ, first address, n int) {
-	buf, fields := c.buf, t.fields
+func (c *Codec) readParts(t *typ, first address, n int) {
+	buf, fields := c.buf, t.parts
 	for i := 0; i < n && c.err == nil; i++ {
 		element := advance(first, uintptr(i)*t.size)
 		for j := range fields {
@@ -71,6 +91,11 @@ func (c *Codec) readStructs(t *typ, first address, n int) {
 				c.moveTo(pos)
 			case f.shortcut == float64Field && left >= 8:
 				*at[[8]byte](p), c.pos = [8]byte(buf[pos:]), pos+8
+			case f.shortcut == pointerField && left > 0 && buf[pos] == refNil:
+				c.pos++
+			case f.shortcut == pointerField && left > 0 && buf[pos] == refExact && f.typ.elem.size != 0:
+				c.pos++
+				*at[address](p) = c.newObject(f.typ.elem.leaf, f.typ.elem.leaves)
 			default:
 				c.value(f.typ, p)
 			}

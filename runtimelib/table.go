@@ -67,8 +67,9 @@ type typ struct {
 	settled bool
 	leaf    *typ // an array, however nested, is so many leaves
 	leaves  int
-	depth   int  // of structs within structs
-	refers  bool // a value may refer to others, or be unsavable
+	parts   []Field // a struct's fields, or else the value itself
+	depth   int     // of structs within structs
+	refers  bool    // a value may refer to others, or be unsavable
 }
 
 // A Field is a field of a struct or of a machine.
@@ -102,8 +103,13 @@ func typeOf[T any](t *Table) *typ {
 	}
 	created := &typ{
 		id: id, size: sizeOf[T](),
-		alloc: func(n int) address { return firstOf(make([]T, n)) },
-		load:  func(p address) any { return *at[T](p) },
+		alloc: func(n int) address {
+			if n == 1 {
+				return addressOf(new(T))
+			}
+			return firstOf(make([]T, n))
+		},
+		load: func(p address) any { return *at[T](p) },
 		store: func(p address, v any) bool {
 			value, ok := v.(T)
 			if ok && p != nil {
@@ -213,6 +219,9 @@ func (t *typ) settle() {
 		t.refers = t.kind == kindUnsaved || t.kind > KindString
 	}
 	t.refers = t.refers && t.size != 0
+	if t.parts = t.fields; t.kind != kindStruct {
+		t.parts = []Field{{typ: t, shortcut: shortcutFor(t)}}
+	}
 }
 
 // convertible reports whether memory of type t may be seen as type u, as a

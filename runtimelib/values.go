@@ -42,6 +42,10 @@ func (c *Codec) structure(t *typ, p address) {
 	if t.size == 0 {
 		return
 	}
+	if !c.tracing {
+		c.parts(t, p, 1)
+		return
+	}
 	for i := range t.fields {
 		f := &t.fields[i]
 		outer := c.enter(f.name)
@@ -81,51 +85,14 @@ func (c *Codec) composite(t *typ, p address) {
 
 // sequence codes n values of a type that is not an array.
 func (c *Codec) sequence(t *typ, first address, n int) {
-	if t.kind.numeric() {
-		c.numbers(first, n, t.kind, t.size)
-		return
-	}
 	switch {
-	case t.kind != kindStruct || c.tracing:
+	case t.kind.numeric():
+		c.numbers(first, n, t.kind, t.size)
+	case c.tracing || t.kind == kindMachine:
 		for i := 0; i < n && c.err == nil; i++ {
 			c.value(t, advance(first, uintptr(i)*t.size))
 		}
-	case c.reading:
-		c.readStructs(t, first, n)
 	default:
-		c.writeStructs(t, first, n)
+		c.parts(t, first, n)
 	}
-}
-
-// isZero reports whether the value at p need not be written. Padding does not
-// count, and nor does where an empty string points.
-func isZero(t *typ, p address) bool {
-	if t.size == 0 {
-		return true
-	}
-	switch t.kind {
-	case KindString:
-		return *at[string](p) == ""
-	case kindStruct:
-		for i := range t.fields {
-			if f := &t.fields[i]; !isZero(f.typ, advance(p, f.offset)) {
-				return false
-			}
-		}
-	case kindArray:
-		for i := range t.leaves {
-			if !isZero(t.leaf, advance(p, uintptr(i)*t.leaf.size)) {
-				return false
-			}
-		}
-	case kindProxy, kindCodec, kindMachine, kindUnsaved:
-		return false
-	default:
-		for _, b := range bytesAt(p, t.size) {
-			if b != 0 {
-				return false
-			}
-		}
-	}
-	return true
 }

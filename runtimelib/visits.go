@@ -2,9 +2,8 @@ package runtimelib
 
 import "math/bits"
 
-// visits marks the values of one type that have been scanned. Two such values
-// cannot overlap, so an address divided by their size numbers them. The bits are
-// in pages, because values that are met together tend to lie together.
+// visits is a set of numbers that come from addresses. The bits are in pages,
+// because values that are met together tend to lie together.
 type visits struct {
 	pages    map[uintptr]*page
 	last     *page
@@ -12,7 +11,7 @@ type visits struct {
 }
 
 const (
-	pageWords = 8
+	pageWords = 32
 	pageBits  = 64 * pageWords
 )
 
@@ -26,6 +25,9 @@ type page struct {
 func (v *visits) pageOf(number uintptr) *page {
 	if from := number &^ (pageBits - 1); v.last == nil || from != v.lastFrom {
 		if v.last, v.lastFrom = v.pages[from], from; v.last == nil {
+			if v.pages == nil {
+				v.pages = map[uintptr]*page{}
+			}
 			v.last = &page{skipTo: from + pageBits}
 			v.pages[from] = v.last
 		}
@@ -72,7 +74,8 @@ func (v *visits) skip(here, end uintptr) uintptr {
 	return here
 }
 
-// follow scans those of n values that have not been scanned.
+// follow scans those of n values that have not been scanned. Two values of one
+// type cannot overlap, so an address divided by their size numbers them.
 func (c *Codec) follow(t *typ, first address, n int) {
 	if !t.refers {
 		return
@@ -82,7 +85,7 @@ func (c *Codec) follow(t *typ, first address, n int) {
 	}
 	seen := c.visited[t]
 	if seen == nil {
-		seen = &visits{pages: map[uintptr]*page{}}
+		seen = new(visits)
 		c.visited[t] = seen
 	}
 	start := uintptr(first) / t.size
