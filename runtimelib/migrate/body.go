@@ -110,7 +110,7 @@ func (f *Frame) find(of *graph.Value, vars []format.Var, name string, value func
 // runBody runs a body for every generator that took the link. One session spans
 // them, so that an object which many frames share is loaded and stored once.
 func (p *pass) runBody(l *link, body Body, moves []move) {
-	s := newSession(p)
+	s := newSession(p, l)
 	for _, m := range moves {
 		point := new(string)
 		frames := m.new.Gen.Frames

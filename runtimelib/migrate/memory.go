@@ -54,7 +54,9 @@ func loadRun[E any](s *session, first place, values []E, elem View[E]) {
 	}
 	s.Spend(1, loadCost)
 	if !elem.isArray(s) {
-		s.spans[typeKey[E]()] = graph.Push(s.spans[typeKey[E]()], span{unsafe.Pointer(&values[0]), len(values), first})
+		if !elem.isScalar || s.link.mayReferTo(first.t.Kind) {
+			s.spans[typeKey[E]()] = graph.Push(s.spans[typeKey[E]()], span{unsafe.Pointer(&values[0]), len(values), first})
+		}
 		if first.start == 0 && first.run.Referenced {
 			if known, ok := s.cells[first.run]; ok {
 				cellOf[E](known, first)

@@ -143,7 +143,7 @@ func (p *pass) copy(old *graph.Value, t *graph.Type, at origin) *graph.Value {
 	}
 	v := graph.Make(t.Leaf(), old.Count)
 	v.Referenced = old.Referenced
-	if isNumber := old.Type.Kind.Width() > 0; isNumber && old.Count > 0 {
+	if old.Type.Kind.Basic() && old.Count > 0 {
 		p.fill(task{v, old, at}) // it leads nowhere, so it need not wait
 		return v
 	}
@@ -168,7 +168,7 @@ func (p *pass) carry(old *graph.Value, from, to *graph.Type, at origin) *graph.V
 // convertible reports whether values of one type have a meaning in the other.
 // The fields of structs are judged one by one, as they are met.
 func convertible(from, to *graph.Type, outer []*graph.Type) bool {
-	if from == to || slices.Contains(outer, from) {
+	if from == to || from.Kind == to.Kind && from.Kind.Basic() || slices.Contains(outer, from) {
 		return true
 	}
 	if from.Kind != to.Kind || from.IsGenerator() {

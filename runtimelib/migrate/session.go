@@ -31,10 +31,11 @@ const (
 // a value that the body left alone never overwrites one that it set.
 type session struct {
 	*pass
+	link *link
 	// cells has the memory of each run that is referred to, and maps that of each map.
 	cells map[*graph.Value]cell
 	maps  map[*graph.Value]any
-	// spans has all that was loaded, by Go type; once sorted, by address.
+	// spans has all that was loaded and can be referred to, by Go type; once sorted, by address.
 	spans map[any][]span
 	// places has where each map was loaded from, and each new value is stored.
 	places  map[any]place
@@ -54,9 +55,9 @@ type session struct {
 	scratch, peeked graph.Value
 }
 
-func newSession(p *pass) *session {
+func newSession(p *pass, l *link) *session {
 	return &session{
-		pass: p, cells: map[*graph.Value]cell{}, maps: map[*graph.Value]any{}, spans: map[any][]span{}, places: map[any]place{},
+		pass: p, link: l, cells: map[*graph.Value]cell{}, maps: map[*graph.Value]any{}, spans: map[any][]span{}, places: map[any]place{},
 		views: map[any]any{}, fields: map[any][]Field{}, adopted: map[any]bool{}, zones: graph.Zones{},
 	}
 }

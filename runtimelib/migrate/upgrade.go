@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/duffgen/duffgen/runtimelib"
@@ -14,6 +15,29 @@ func init() { runtimelib.SetUpgrader(upgrade) }
 type link struct {
 	*Step
 	from, to *format.Schema
+	// targets are the kinds of leaf that the pointers and slices of to lead to.
+	targets []format.Kind
+}
+
+func (l *link) listTargets() {
+	for _, t := range l.to.Types {
+		if t.Kind != format.Pointer && t.Kind != format.Slice && t.Kind != format.Param {
+			continue
+		}
+		if t.Kind != format.Param {
+			for t = l.to.Types[t.Elem]; t.Kind == format.Array; {
+				t = l.to.Types[t.Elem]
+			}
+		}
+		if !slices.Contains(l.targets, t.Kind) {
+			l.targets = append(l.targets, t.Kind)
+		}
+	}
+}
+
+// mayReferTo reports whether a body can store a reference to a value of a kind.
+func (l *link) mayReferTo(kind format.Kind) bool {
+	return slices.Contains(l.targets, kind) || slices.Contains(l.targets, format.Param)
 }
 
 // A build is every version that the snapshots of one generator can hold.
@@ -94,14 +118,17 @@ func (b *build) add(m runtimelib.Machine) *format.Schema {
 	for i := len(steps) - 1; i >= 0; i-- {
 		from := parse(steps[i].Schema)
 		if byID[from.Version] == nil {
-			byID[from.Version], b.links[from] = from, &link{&steps[i], from, following}
+			byID[from.Version], b.links[from] = from, &link{Step: &steps[i], from: from, to: following}
 			versions = append(versions, from)
 		}
 		following = byID[from.Version]
 	}
 	for _, s := range byID {
-		if l := b.links[s]; l != nil && l.Next != "" {
-			l.to = byID[l.Next]
+		if l := b.links[s]; l != nil {
+			if l.Next != "" {
+				l.to = byID[l.Next]
+			}
+			l.listTargets()
 		}
 	}
 	return current

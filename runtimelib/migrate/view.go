@@ -16,11 +16,13 @@ type View[T any] struct {
 	load, store func(s *session, at place, p *T)
 	// elements gives the view of an array's elements, and otherwise nil.
 	elements func(s *session) innermost
+	isScalar bool
 }
 
 // scalar is the view of a type whose leaf holds only Bits and Raw.
 func scalar[T any](get func(*graph.Value, *T), put func(*graph.Value, *T)) View[T] {
 	return View[T]{
+		isScalar: true,
 		load: func(s *session, at place, p *T) {
 			v := at.run.Peek(at.start, &s.peeked)
 			s.Spend(len(v.Raw), 2) // one copy to load, and one to compare
@@ -73,7 +75,14 @@ func Complex[T ~complex64 | ~complex128]() View[T] {
 
 // String is the view of a string.
 func String[T ~string]() View[T] {
-	return scalar(func(v *graph.Value, p *T) { *p = T(v.Raw) }, func(v *graph.Value, p *T) { v.Raw = []byte(*p) })
+	view := scalar(func(v *graph.Value, p *T) { *p = T(v.Raw) }, func(v *graph.Value, p *T) { v.Raw = []byte(*p) })
+	store := view.store
+	view.store = func(s *session, at place, p *T) {
+		if string(at.leaf().Raw) != string(*p) {
+			store(s, at, p)
+		}
+	}
+	return view
 }
 
 // BigInt is the view of a big.Int.

@@ -36,14 +36,44 @@ func (t *Type) spend(n int, size uintptr) {
 
 // Make returns a zero value with a Count, of a leaf type or a map type.
 func Make(t *Type, count int32) *Value {
-	t.spend(1, valueCost)
-	return &Value{Type: t, Count: count}
+	if t.Table == nil {
+		return &Value{Type: t, Count: count}
+	}
+	u := t.Table.universe
+	u.Spend(1, valueCost)
+	v := &u.values.take(1)[0]
+	v.Type, v.Count = t, count
+	return v
+}
+
+// A slab makes many small things with one allocation.
+type slab[T any] struct {
+	free  []T
+	taken int
+}
+
+func (s *slab[T]) take(n int) []T {
+	const fewest, most = 8, 128
+	if n > len(s.free) {
+		if n > fewest {
+			return make([]T, n)
+		}
+		s.free = slices.Grow([]T(nil), min(fewest+s.taken/2, most))
+		s.free = s.free[:cap(s.free)]
+	}
+	made := s.free[:n:n]
+	s.free, s.taken = s.free[n:], s.taken+n
+	return made
 }
 
 // Reserve makes room for n Parts.
 func (v *Value) Reserve(n int) {
-	if n > len(v.Parts) {
-		v.Type.spend(n-len(v.Parts), partCost)
+	if n <= len(v.Parts) {
+		return
+	}
+	if v.Type.spend(n-len(v.Parts), partCost); v.Parts == nil && v.Type.Table != nil {
+		v.Parts = v.Type.Table.universe.parts.take(n)
+	} else {
 		v.Parts = grown(v.Parts, n)
 	}
 }
@@ -52,7 +82,7 @@ func (v *Value) Reserve(n int) {
 func (t *Table) NewFrame(site int) Frame {
 	n := len(t.Vars(site))
 	t.universe.Spend(1, frameCost+uintptr(n)*partCost)
-	return Frame{site, make([]*Value, n)}
+	return Frame{site, t.universe.parts.take(n)}
 }
 
 // Push is append for a list that may grow long: doubling leaves less garbage.

@@ -1,6 +1,10 @@
 package graph
 
-import "github.com/duffgen/duffgen/runtimelib/migrate/format"
+import (
+	"sync"
+
+	"github.com/duffgen/duffgen/runtimelib/migrate/format"
+)
 
 // Places among the built-in types, which are part of the format.
 const (
@@ -21,7 +25,9 @@ const (
 // zeroTimeSeconds is the Unix time of the zero time.Time.
 const zeroTimeSeconds int64 = -62135596800
 
-func builtinSchema() *format.Schema {
+var builtinSchema = sync.OnceValue(listBuiltins)
+
+func listBuiltins() *format.Schema {
 	s := &format.Schema{}
 	add := func(t ...format.Type) { s.Types = append(s.Types, t...) }
 	field := func(name string, index int) format.Var { return format.Var{Name: name, Type: index} }

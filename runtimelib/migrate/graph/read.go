@@ -270,7 +270,14 @@ func (r *reader) run(v *Value, n int) {
 		}
 		return
 	}
-	for i := 0; i < n && v.Type.settle().size > 0; i++ {
+	if v.Type.settle().size == 0 {
+		return
+	}
+	if v.Count > 1 {
+		require(n <= len(r.data), "it ends inside a run")
+		v.Reserve(n)
+	}
+	for i := range n {
 		r.value(v.Type, v.Leaf(i))
 	}
 }

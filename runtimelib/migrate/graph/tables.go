@@ -21,6 +21,8 @@ type Universe struct {
 	plain   map[*format.Schema]*Table
 	same    map[[2]*Type]bool
 	budget  int64
+	values  slab[Value]
+	parts   slab[*Value]
 }
 
 func newUniverse(library *Library) *Universe {

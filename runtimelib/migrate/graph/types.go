@@ -57,9 +57,13 @@ func (t *Type) FieldIndex(name string) int {
 }
 
 func (t *Type) settle() *Type {
-	if t.settled {
-		return t
+	if !t.settled {
+		t.derive()
 	}
+	return t
+}
+
+func (t *Type) derive() {
 	t.settled, t.leaf, t.leaves = true, t, 1
 	switch t.Kind {
 	case format.Array:
@@ -82,7 +86,6 @@ func (t *Type) settle() *Type {
 	if t.size = min(t.size, math.MaxInt32); t.empty {
 		t.size = 0
 	}
-	return t
 }
 
 // BareName returns the type's name without package names, which differ with
