@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"sync/atomic"
@@ -123,6 +124,14 @@ func (s *session) notef(format string, args ...any) {
 	_, _ = fmt.Fprintf(s.log, "duffgen: "+format+"\n", args...)
 }
 
+func isClosedPipe(err error) bool {
+	const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232) // what Windows gives in place of EPIPE
+	if runtime.GOOS == "windows" {
+		return errors.Is(err, brokenPipe) || errors.Is(err, noData)
+	}
+	return errors.Is(err, syscall.EPIPE)
+}
+
 func (s *session) exitCode(err error) int {
 	_ = s.out.flush() // the items before a failure; err is what matters
 	switch {
@@ -130,7 +139,7 @@ func (s *session) exitCode(err error) int {
 		return 0
 	case errors.Is(err, errInterrupted):
 		return exitInterrupted
-	case errors.As(err, new(usageError)) && errors.Is(err, syscall.EPIPE) && s.statePath == "":
+	case errors.As(err, new(usageError)) && isClosedPipe(err) && s.statePath == "":
 		return 0 // the reader has all that it wants
 	}
 	s.notef("%v", err)
