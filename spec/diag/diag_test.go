@@ -13,7 +13,7 @@ func TestSuggest(t *testing.T) {
 	keys := []string{"name", "doc", "env", "body", "yields", "fields", "maxDepth", "declarations"}
 	for word, want := range map[string]string{
 		"yield": "yields", "yeilds": "yields", "nmae": "name", "docs": "doc", "BODY": "body", "max_depth": "maxDepth",
-		"declaratoin": "declarations", "xields": "yields", "colour": "", "x": "", "": "", "run": "",
+		"declaratoin": "declarations", "xields": "yields", "colour": "", "x": "", "": "", "run": "", "bdoy": "body", "evn": "env",
 	} {
 		if got := diag.Suggest(word, keys); got != want {
 			t.Errorf("Suggest(%q) = %q, want %q", word, got, want)

@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -11,7 +12,6 @@ import (
 // none is close. Case is ignored, and the first of equally close ones wins.
 func Suggest(word string, candidates []string) string {
 	length := utf8.RuneCountInString(word)
-	// Two swapped letters count as two edits.
 	nearest, limit := "", min(length/2, 2+length/10)
 	folded := strings.ToLower(word)
 	for _, candidate := range candidates {
@@ -19,9 +19,16 @@ func Suggest(word string, candidates []string) string {
 		if candidate == word || max(gap, -gap) > limit {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(folded, strings.ToLower(candidate)); distance <= limit {
+		other := strings.ToLower(candidate)
+		distance := levenshtein.ComputeDistance(folded, other)
+		if distance == 2 && slices.Equal(letters(folded), letters(other)) {
+			distance = 1 // swapped letters are one slip
+		}
+		if distance <= limit {
 			nearest, limit = candidate, distance-1
 		}
 	}
 	return nearest
 }
+
+func letters(word string) []rune { return slices.Sorted(slices.Values([]rune(word))) }
