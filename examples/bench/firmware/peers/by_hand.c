@@ -35,3 +35,73 @@ bool hand_manchester_next(hand_manchester *g, uint32_t *out)
     }
     END;
 }
+
+bool hand_fragments_next(hand_fragments *g, uint32_t *out)
+{
+    BEGIN
+    for (g->i = 0;; g->i++) {
+        for (g->v = g->i; g->v >= 128; g->v >>= 7) YIELD(1, (g->v & 127) | 128);
+        YIELD(2, g->v);
+        for (g->v = g->i * g->i; g->v >= 128; g->v >>= 7) YIELD(3, (g->v & 127) | 128);
+        YIELD(4, g->v);
+    }
+    END;
+}
+
+bool hand_recursion_next(hand_recursion *g, uint32_t *out)
+{
+    while (g->low >= g->high) {
+        if (g->depth-- == 0) return false;
+        g->low = g->waiting[g->depth].low;
+        g->high = g->waiting[g->depth].high;
+    }
+    *out = g->low + (g->high - g->low) / 2;
+    g->waiting[g->depth].low = *out + 1;
+    g->waiting[g->depth++].high = g->high;
+    g->high = *out;
+    return true;
+}
+
+bool hand_delegation_next(hand_delegation *g, uint32_t *out)
+{
+    BEGIN
+    for (g->from = 0;; g->from += 3) {
+        for (g->i = 0; g->i < 8; g->i++) YIELD(1, g->from + g->i);
+    }
+    END;
+}
+
+bool hand_pipeline_next(hand_pipeline *g, uint32_t *out)
+{
+    uint32_t v;
+    while (hand_delegation_next(&g->source, &v)) {
+        if ((v & 3) != 0) {
+            *out = v >> 2;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool hand_defers_next(hand_defers *g, uint32_t *out)
+{
+    BEGIN
+    for (;; g->pages++) {
+        for (g->i = 0; g->i < 8; g->i++) YIELD(1, g->pages + g->i);
+    }
+    END;
+}
+
+bool hand_fuelled_next(hand_fuelled *g, uint32_t *out)
+{
+    uint32_t sum = 0, v;
+    for (v = g->i++; v > 0; v /= 10) sum += v % 10;
+    *out = sum;
+    return true;
+}
+
+bool hand_replies_send(hand_replies *g, uint32_t reply, uint32_t *out)
+{
+    *out = g->total += reply;
+    return true;
+}

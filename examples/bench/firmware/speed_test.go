@@ -1,12 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"testing"
 )
 
 // itemsPerRun keeps a run near a millisecond, so that some escape being interrupted.
@@ -20,12 +24,26 @@ type timing struct {
 	hash  uint32
 }
 
+// BenchmarkC reports the least of many short runs, which the timer program makes.
+func BenchmarkC(b *testing.B) {
+	if _, err := exec.LookPath("g++"); err != nil {
+		b.Skip(err)
+	}
+	timings, err := timeMachines(b.Context(), b.TempDir(), 40)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, v := range slices.SortedFunc(maps.Keys(timings), func(x, y variant) int { return cmp.Compare(x.machine+x.kind, y.machine+y.kind) }) {
+		b.Run(v.machine+"/"+v.kind, func(b *testing.B) { b.ReportMetric(timings[v].least, "ns/op") })
+	}
+}
+
 // timeMachines runs every variant on this computer, and checks that they agree.
 func timeMachines(ctx context.Context, scratch string, rounds int) (map[variant]timing, error) {
 	timer := filepath.Join(scratch, "timer")
 	// With everything aligned, where the linker puts a function does not decide its time.
 	compile := exec.CommandContext(ctx, "gcc", "-O2", "-std=c++20", "-falign-functions=64", "-falign-loops=64", "-o", timer,
-		"c/machines.c", "peers/by_hand.c", "peers/coroutines.cpp", "peers/timer.cpp", "-lstdc++")
+		"c/machines.c", "c/features.c", "peers/by_hand.c", "peers/coroutines.cpp", "peers/timer.cpp", "-lstdc++")
 	if out, err := compile.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("building the timer: %w\n%s", err, out)
 	}
