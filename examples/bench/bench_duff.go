@@ -408,6 +408,14 @@ func (g *NestedBody) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *NestedBody) Clone() (*NestedBody, error) {
+	if g.point < nestedBody_failed && runtimelib.FarFromLimit(g) {
+		value := &NestedBody{}
+		value.point = g.point
+		value.n = g.n
+		value.i = g.i
+		value.j = g.j
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -580,7 +588,7 @@ func (g *NestedFunc) Next() (int, error) {
 	endLoop:
 	leaveNestedFunc:
 		// the end
-//line bench_duff.go:584
+//line bench_duff.go:592
 		return 0, g.end(nil)
 	})
 }
@@ -671,7 +679,7 @@ afterNestedFunc2:
 endLoop:
 leaveNestedFunc:
 	// the end
-//line bench_duff.go:675
+//line bench_duff.go:683
 	return filled, g.end(nil)
 }
 
@@ -837,6 +845,14 @@ func (g *NestedFunc) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *NestedFunc) Clone() (*NestedFunc, error) {
+	if g.point < nestedFunc_failed && runtimelib.FarFromLimit(g) {
+		value := &NestedFunc{}
+		value.point = g.point
+		value.n = g.n
+		value.i = g.i
+		value.j = g.j
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -962,7 +978,7 @@ func (g *FibonacciBody) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:966
+//line bench_duff.go:982
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1004,7 +1020,7 @@ afterFibonacciBody1:
 	goto loop
 }
 
-//line bench_duff.go:1008
+//line bench_duff.go:1024
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1044,7 +1060,7 @@ func FibonacciBodySeq() iter.Seq[int] {
 	}
 }
 
-//line bench_duff.go:1048
+//line bench_duff.go:1064
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1172,6 +1188,13 @@ func (g *FibonacciBody) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *FibonacciBody) Clone() (*FibonacciBody, error) {
+	if g.point < fibonacciBody_failed && runtimelib.FarFromLimit(g) {
+		value := &FibonacciBody{}
+		value.point = g.point
+		value.a = g.a
+		value.b = g.b
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1294,7 +1317,7 @@ func (g *FibonacciFunc) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line bench_duff.go:1298
+//line bench_duff.go:1321
 		return 0, g.end(nil)
 	})
 }
@@ -1343,7 +1366,7 @@ afterFibonacciFunc1:
 	goto loop
 endLoop:
 	// the end
-//line bench_duff.go:1347
+//line bench_duff.go:1370
 	return filled, g.end(nil)
 }
 
@@ -1497,6 +1520,13 @@ func (g *FibonacciFunc) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *FibonacciFunc) Clone() (*FibonacciFunc, error) {
+	if g.point < fibonacciFunc_failed && runtimelib.FarFromLimit(g) {
+		value := &FibonacciFunc{}
+		value.point = g.point
+		value.a = g.a
+		value.b = g.b
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1656,7 +1686,7 @@ unwind:
 	goto exit
 leaveDeferred:
 	// the end
-//line bench_duff.go:1660
+//line bench_duff.go:1690
 	return 0, g.end(nil)
 }
 
@@ -1761,7 +1791,7 @@ unwind:
 	goto exit
 leaveDeferred:
 	// the end
-//line bench_duff.go:1765
+//line bench_duff.go:1795
 	return filled, g.end(nil)
 }
 
@@ -1948,6 +1978,14 @@ func (g *Deferred) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Deferred) Clone() (*Deferred, error) {
+	if g.point < deferred_failed && runtimelib.FarFromLimit(g) {
+		value := &Deferred{}
+		value.point = g.point
+		value.armed = g.armed
+		value.a = g.a
+		value.b = g.b
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -2076,7 +2114,7 @@ func (g *Total) run(reply int) (int, error) {
 	})
 }
 
-//line bench_duff.go:2080
+//line bench_duff.go:2118
 
 func (g *Total) waiting() bool {
 	switch g.point {
@@ -2233,6 +2271,13 @@ func (g *Total) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Total) Clone() (*Total, error) {
+	if g.point < total_failed && runtimelib.FarFromLimit(g) {
+		value := &Total{}
+		value.point = g.point
+		value.total = g.total
+		value.asked = g.asked
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -2353,7 +2398,7 @@ func (g *WalkFragment) Next() (int, error) {
 		goto visit
 	afterWalkFragment1:
 		// the end
-//line bench_duff.go:2357
+//line bench_duff.go:2402
 		return 0, g.end(nil)
 	visit:
 //line bench.duff.yaml:57
@@ -2405,7 +2450,7 @@ func (g *WalkFragment) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:2409
+//line bench_duff.go:2454
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2440,7 +2485,7 @@ func (g *WalkFragment) Fill(dst []int) (int, error) {
 	goto visit
 afterWalkFragment1:
 	// the end
-//line bench_duff.go:2444
+//line bench_duff.go:2489
 	return filled, g.end(nil)
 visit:
 //line bench.duff.yaml:57
@@ -2490,7 +2535,7 @@ endIf:
 	goto afterVisit1
 }
 
-//line bench_duff.go:2494
+//line bench_duff.go:2539
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2526,7 +2571,7 @@ func WalkFragmentSeq(root *Node) iter.Seq[int] {
 		goto visit
 	afterWalkFragment1:
 		// the end
-//line bench_duff.go:2530
+//line bench_duff.go:2575
 		return
 	visit:
 //line bench.duff.yaml:57
@@ -2572,7 +2617,7 @@ func WalkFragmentSeq(root *Node) iter.Seq[int] {
 	}
 }
 
-//line bench_duff.go:2576
+//line bench_duff.go:2621
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -2885,7 +2930,7 @@ func (g *WalkFunc) Next() (int, error) {
 //line sources.go:58
 		returned = walk
 		// the end
-//line bench_duff.go:2889
+//line bench_duff.go:2934
 		return 0, g.end(nil)
 	walk:
 //line sources.go:59
@@ -2943,7 +2988,7 @@ func (g *WalkFunc) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:2947
+//line bench_duff.go:2992
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2984,7 +3029,7 @@ afterWalkFunc1:
 //line sources.go:58
 	returned = walk
 	// the end
-//line bench_duff.go:2988
+//line bench_duff.go:3033
 	return filled, g.end(nil)
 walk:
 //line sources.go:59
@@ -3040,7 +3085,7 @@ leaveWalk:
 	goto afterWalk1
 }
 
-//line bench_duff.go:3044
+//line bench_duff.go:3089
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3398,7 +3443,7 @@ func (g *WalkDelegating) Next() (int, error) {
 	afterWalkDelegating3:
 	endIf:
 		// the end
-//line bench_duff.go:3402
+//line bench_duff.go:3447
 		return 0, g.end(nil)
 	walkDelegating:
 //line bench.duff.yaml:72
@@ -3452,7 +3497,7 @@ func (g *WalkDelegating) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:3456
+//line bench_duff.go:3501
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -3509,7 +3554,7 @@ afterWalkDelegating2:
 afterWalkDelegating3:
 endIf:
 	// the end
-//line bench_duff.go:3513
+//line bench_duff.go:3558
 	return filled, g.end(nil)
 walkDelegating:
 //line bench.duff.yaml:72
@@ -3561,7 +3606,7 @@ endIf2:
 	goto afterWalkDelegating12
 }
 
-//line bench_duff.go:3565
+//line bench_duff.go:3610
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3612,7 +3657,7 @@ func WalkDelegatingSeq(n *Node) iter.Seq[int] {
 	afterWalkDelegating3:
 	endIf:
 		// the end
-//line bench_duff.go:3616
+//line bench_duff.go:3661
 		return
 	walkDelegating:
 //line bench.duff.yaml:72
@@ -3660,7 +3705,7 @@ func WalkDelegatingSeq(n *Node) iter.Seq[int] {
 	}
 }
 
-//line bench_duff.go:3664
+//line bench_duff.go:3709
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

@@ -3195,6 +3195,17 @@ func (g *Fibber) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Fibber) Clone() (*Fibber, error) {
+	if g.point < fibber_failed && runtimelib.FarFromLimit(g, runtimelib.StackSize(g.fibStack)) {
+		value := &Fibber{}
+		value.point = g.point
+		value.n = g.n
+		value.result = g.result
+		value.fibCaller = g.fibCaller
+		value.n2 = g.n2
+		value.fib = g.fib
+		value.fibStack = runtimelib.CopyStack(g.fibStack)
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -1567,6 +1567,14 @@ func (g *Frames) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Frames) Clone() (*Frames, error) {
+	if g.point < frames_failed && runtimelib.FarFromLimit(g, runtimelib.StackSize(g.descendStack)) {
+		value := &Frames{}
+		value.point = g.point
+		value.n = g.n
+		value.descendCaller = g.descendCaller
+		value.descendStack = runtimelib.CopyStack(g.descendStack)
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -502,6 +502,17 @@ func (g *Collatz) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Collatz) Clone() (*Collatz, error) {
+	if g.point < collatz_failed && runtimelib.FarFromLimit(g) {
+		value := &Collatz{}
+		value.point = g.point
+		value.limit = g.limit
+		value.result = g.result
+		value.longest = g.longest
+		value.start = g.start
+		value.steps = g.steps
+		value.n = g.n
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -313,6 +313,13 @@ func (g *Fibonacci) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Fibonacci) Clone() (*Fibonacci, error) {
+	if g.point < fibonacci_failed && runtimelib.FarFromLimit(g) {
+		value := &Fibonacci{}
+		value.point = g.point
+		value.a = g.a
+		value.b = g.b
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -438,6 +438,15 @@ func (g *Saga) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Saga) Clone() (*Saga, error) {
+	if g.point < saga_failed && runtimelib.FarFromLimit(g, len(g.order.ID), len(g.order.ShipTo), len(g.asked.Action), len(g.asked.Order), len(g.asked.To), len(g.command.Action), len(g.command.Order), len(g.command.To)) {
+		value := &Saga{}
+		value.point = g.point
+		value.order = g.order
+		value.asked = g.asked
+		value.insistCaller = g.insistCaller
+		value.command = g.command
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -606,7 +615,7 @@ func (*Saga) DuffHistory() []migrate.Step {
 					frame.Run(func() {
 //line saga.duff.yaml:51
 						next.order.ShipTo = old.order.Address
-//line saga_duff.go:610
+//line saga_duff.go:619
 					})
 				}},
 			},
@@ -641,7 +650,7 @@ func (*Saga) DuffHistory() []migrate.Step {
 					frame.Run(func() {
 //line saga.duff.yaml:55
 						next.order.Cents = int64(old.order.Euros) * 100
-//line saga_duff.go:645
+//line saga_duff.go:654
 					})
 				}},
 			},

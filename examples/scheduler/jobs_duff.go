@@ -625,6 +625,17 @@ func (g *FibJob) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *FibJob) Clone() (*FibJob, error) {
+	if g.point < fibJob_failed && runtimelib.FarFromLimit(g, runtimelib.StackSize(g.fibStack)) {
+		value := &FibJob{}
+		value.point = g.point
+		value.n = g.n
+		value.result = g.result
+		value.fibCaller = g.fibCaller
+		value.n2 = g.n2
+		value.fib = g.fib
+		value.fibStack = runtimelib.CopyStack(g.fibStack)
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -864,7 +875,7 @@ func (g *PrimesJob) Next() (struct{}, error) {
 //line jobs.go:21
 		returned2 = count
 		// the end
-//line jobs_duff.go:868
+//line jobs_duff.go:879
 		g.result = returned2
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -911,7 +922,7 @@ func (g *PrimesJob) Next() (struct{}, error) {
 	})
 }
 
-//line jobs_duff.go:915
+//line jobs_duff.go:926
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1005,7 +1016,7 @@ endLoop:
 //line jobs.go:21
 	returned2 = count
 	// the end
-//line jobs_duff.go:1009
+//line jobs_duff.go:1020
 	g.result = returned2
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -1051,7 +1062,7 @@ leaveIsPrime:
 	goto afterPrimesJob2
 }
 
-//line jobs_duff.go:1055
+//line jobs_duff.go:1066
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -1222,6 +1233,18 @@ func (g *PrimesJob) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *PrimesJob) Clone() (*PrimesJob, error) {
+	if g.point < primesJob_failed && runtimelib.FarFromLimit(g) {
+		value := &PrimesJob{}
+		value.point = g.point
+		value.limit = g.limit
+		value.result = g.result
+		value.count = g.count
+		value.n = g.n
+		value.isPrimeCaller = g.isPrimeCaller
+		value.n2 = g.n2
+		value.d = g.d
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1466,7 +1489,7 @@ endRefuel2:
 //line jobs.go:36
 	returned = list[len(list)/2]
 	// the end
-//line jobs_duff.go:1470
+//line jobs_duff.go:1493
 	g.result = returned
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
@@ -1630,7 +1653,7 @@ leaveQuicksort:
 	goto afterQuicksort6
 }
 
-//line jobs_duff.go:1634
+//line jobs_duff.go:1657
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1736,7 +1759,7 @@ endRefuel2:
 //line jobs.go:36
 	returned = list[len(list)/2]
 	// the end
-//line jobs_duff.go:1740
+//line jobs_duff.go:1763
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -1900,7 +1923,7 @@ leaveQuicksort:
 	goto afterQuicksort6
 }
 
-//line jobs_duff.go:1904
+//line jobs_duff.go:1927
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.

@@ -419,6 +419,14 @@ func (g *Fragments) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Fragments) Clone() (*Fragments, error) {
+	if g.point < fragments_failed && runtimelib.FarFromLimit(g) {
+		value := &Fragments{}
+		value.point = g.point
+		value.i = g.i
+		value.varintCaller = g.varintCaller
+		value.v = g.v
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -566,7 +574,7 @@ func (g *Recursion) Next() (uint32, error) {
 		goto bisect
 	afterRecursion1:
 		// the end
-//line features_duff.go:570
+//line features_duff.go:578
 		return 0, g.end(nil)
 	bisect:
 //line features.duff.yaml:31
@@ -617,7 +625,7 @@ func (g *Recursion) Next() (uint32, error) {
 	})
 }
 
-//line features_duff.go:621
+//line features_duff.go:629
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -655,7 +663,7 @@ func (g *Recursion) Fill(dst []uint32) (int, error) {
 	goto bisect
 afterRecursion1:
 	// the end
-//line features_duff.go:659
+//line features_duff.go:667
 	return filled, g.end(nil)
 bisect:
 //line features.duff.yaml:31
@@ -707,7 +715,7 @@ endIf:
 	goto afterBisect2
 }
 
-//line features_duff.go:711
+//line features_duff.go:719
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -745,7 +753,7 @@ func RecursionSeq(n uint32) iter.Seq[uint32] {
 		goto bisect
 	afterRecursion1:
 		// the end
-//line features_duff.go:749
+//line features_duff.go:757
 		return
 	bisect:
 //line features.duff.yaml:31
@@ -791,7 +799,7 @@ func RecursionSeq(n uint32) iter.Seq[uint32] {
 	}
 }
 
-//line features_duff.go:795
+//line features_duff.go:803
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -928,6 +936,18 @@ func (g *Recursion) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Recursion) Clone() (*Recursion, error) {
+	if g.point < recursion_failed && runtimelib.FarFromLimit(g) {
+		value := &Recursion{}
+		value.point = g.point
+		value.n = g.n
+		value.bisectCaller = g.bisectCaller
+		value.low = g.low
+		value.high = g.high
+		value.middle = g.middle
+		value.bisectStack = g.bisectStack
+		value.bisectDepth = g.bisectDepth
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1087,7 +1107,7 @@ func (g *Octet) Next() (uint32, error) {
 		goto loop
 	endLoop:
 		// the end
-//line features_duff.go:1091
+//line features_duff.go:1111
 		return 0, g.end(nil)
 	})
 }
@@ -1136,7 +1156,7 @@ afterOctet1:
 	goto loop
 endLoop:
 	// the end
-//line features_duff.go:1140
+//line features_duff.go:1160
 	return filled, g.end(nil)
 }
 
@@ -1182,7 +1202,7 @@ func OctetSeq(from uint32) iter.Seq[uint32] {
 		goto loop
 	endLoop:
 		// the end
-//line features_duff.go:1186
+//line features_duff.go:1206
 		return
 	}
 }
@@ -1317,6 +1337,13 @@ func (g *Octet) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Octet) Clone() (*Octet, error) {
+	if g.point < octet_failed && runtimelib.FarFromLimit(g) {
+		value := &Octet{}
+		value.point = g.point
+		value.from = g.from
+		value.i = g.i
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1462,7 +1489,7 @@ func (g *Delegation) Next() (uint32, error) {
 	})
 }
 
-//line features_duff.go:1466
+//line features_duff.go:1493
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1530,7 +1557,7 @@ endLoop:
 	goto afterDelegation1
 }
 
-//line features_duff.go:1534
+//line features_duff.go:1561
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1593,7 +1620,7 @@ func DelegationSeq() iter.Seq[uint32] {
 	}
 }
 
-//line features_duff.go:1597
+//line features_duff.go:1624
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1720,6 +1747,15 @@ func (g *Delegation) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Delegation) Clone() (*Delegation, error) {
+	if g.point < delegation_failed && runtimelib.FarFromLimit(g) {
+		value := &Delegation{}
+		value.point = g.point
+		value.i = g.i
+		value.octetCaller = g.octetCaller
+		value.from = g.from
+		value.i2 = g.i2
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1882,7 +1918,7 @@ afterPipeline1:
 unwind:
 leavePipeline:
 	// the end
-//line features_duff.go:1886
+//line features_duff.go:1922
 	return 0, g.end(nil)
 seq:
 	g.source2 = nil
@@ -2005,7 +2041,7 @@ leavePipelineRange1:
 	goto afterAll1
 }
 
-//line features_duff.go:2009
+//line features_duff.go:2045
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2053,7 +2089,7 @@ afterPipeline1:
 unwind:
 leavePipeline:
 	// the end
-//line features_duff.go:2057
+//line features_duff.go:2093
 	return filled, g.end(nil)
 seq:
 	g.source2 = nil
@@ -2175,7 +2211,7 @@ leavePipelineRange1:
 	goto afterAll1
 }
 
-//line features_duff.go:2179
+//line features_duff.go:2215
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2593,7 +2629,7 @@ afterDefers1:
 	goto loop
 unwind:
 	// the end
-//line features_duff.go:2597
+//line features_duff.go:2633
 	return 0, g.end(nil)
 page:
 	g.point = defers_runningPage
@@ -2643,7 +2679,7 @@ leavePage:
 	goto afterDefers1
 }
 
-//line features_duff.go:2647
+//line features_duff.go:2683
 
 // guard gives a panic to the body's defers.
 func (g *Defers) guard() (item uint32, err error) {
@@ -2716,7 +2752,7 @@ afterDefers1:
 	goto loop
 unwind:
 	// the end
-//line features_duff.go:2720
+//line features_duff.go:2756
 	return filled, g.end(nil)
 page:
 	g.point = defers_runningPage
@@ -2768,7 +2804,7 @@ leavePage:
 	goto afterDefers1
 }
 
-//line features_duff.go:2772
+//line features_duff.go:2808
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2901,7 +2937,7 @@ func (g *Defers) pageFunc1() {
 	g.pages++
 }
 
-//line features_duff.go:2905
+//line features_duff.go:2941
 
 // defers_version identifies the code and the types that snapshots of Defers depend on.
 const defers_version = 0x64936d2abf223dcd
@@ -2957,6 +2993,15 @@ func (g *Defers) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Defers) Clone() (*Defers, error) {
+	if g.point < defers_failed && runtimelib.FarFromLimit(g) {
+		value := &Defers{}
+		value.point = g.point
+		value.pages = g.pages
+		value.pageCaller = g.pageCaller
+		value.armed = g.armed
+		value.i = g.i
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -3166,7 +3211,7 @@ func (g *Fuelled) Next() (uint32, error) {
 	})
 }
 
-//line features_duff.go:3170
+//line features_duff.go:3215
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -3269,7 +3314,7 @@ afterFuelled3:
 	goto loop
 }
 
-//line features_duff.go:3273
+//line features_duff.go:3318
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -3440,6 +3485,14 @@ func (g *Fuelled) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Fuelled) Clone() (*Fuelled, error) {
+	if g.point < fuelled_failed && runtimelib.FarFromLimit(g) {
+		value := &Fuelled{}
+		value.point = g.point
+		value.i = g.i
+		value.sum = g.sum
+		value.v = g.v
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -3563,7 +3616,7 @@ func (g *Replies) run(reply uint32) (uint32, error) {
 	})
 }
 
-//line features_duff.go:3567
+//line features_duff.go:3620
 
 func (g *Replies) waiting() bool {
 	switch g.point {
@@ -3720,6 +3773,13 @@ func (g *Replies) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Replies) Clone() (*Replies, error) {
+	if g.point < replies_failed && runtimelib.FarFromLimit(g) {
+		value := &Replies{}
+		value.point = g.point
+		value.total = g.total
+		value.asked = g.asked
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -292,6 +292,13 @@ func (g *Fibonacci) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Fibonacci) Clone() (*Fibonacci, error) {
+	if g.point < fibonacci_failed && runtimelib.FarFromLimit(g) {
+		value := &Fibonacci{}
+		value.point = g.point
+		value.a = g.a
+		value.b = g.b
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -424,7 +431,7 @@ func (g *Products) Next() (uint32, error) {
 		goto loop
 	endLoop:
 		// the end
-//line machines_duff.go:428
+//line machines_duff.go:435
 		return 0, g.end(nil)
 	})
 }
@@ -487,7 +494,7 @@ endLoop2:
 	goto loop
 endLoop:
 	// the end
-//line machines_duff.go:491
+//line machines_duff.go:498
 	return filled, g.end(nil)
 }
 
@@ -545,7 +552,7 @@ func ProductsSeq(n uint32) iter.Seq[uint32] {
 		goto loop
 	endLoop:
 		// the end
-//line machines_duff.go:549
+//line machines_duff.go:556
 		return
 	}
 }
@@ -682,6 +689,14 @@ func (g *Products) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Products) Clone() (*Products, error) {
+	if g.point < products_failed && runtimelib.FarFromLimit(g) {
+		value := &Products{}
+		value.point = g.point
+		value.n = g.n
+		value.i = g.i
+		value.j = g.j
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -840,7 +855,7 @@ func (g *Manchester) Next() (uint32, error) {
 	})
 }
 
-//line machines_duff.go:844
+//line machines_duff.go:859
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -927,7 +942,7 @@ afterManchester4:
 	goto loop
 }
 
-//line machines_duff.go:931
+//line machines_duff.go:946
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -989,7 +1004,7 @@ func ManchesterSeq(word uint32) iter.Seq[uint32] {
 	}
 }
 
-//line machines_duff.go:993
+//line machines_duff.go:1008
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1121,6 +1136,13 @@ func (g *Manchester) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Manchester) Clone() (*Manchester, error) {
+	if g.point < manchester_failed && runtimelib.FarFromLimit(g) {
+		value := &Manchester{}
+		value.point = g.point
+		value.word = g.word
+		value.mask = g.mask
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -379,6 +379,14 @@ func (g *Pi) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Pi) Clone() (*Pi, error) {
+	if g.point < pi_failed && runtimelib.FarFromLimit(g) {
+		value := &Pi{}
+		value.point = g.point
+		value.remainders = g.remainders
+		value.held = g.held
+		value.terms = g.terms
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -552,6 +552,17 @@ func (g *Blink) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Blink) Clone() (*Blink, error) {
+	if g.point < blink_failed && runtimelib.FarFromLimit(g) {
+		value := &Blink{}
+		value.point = g.point
+		value.on = g.on
+		value.off = g.off
+		value.armed = g.armed
+		value.sleepCaller = g.sleepCaller
+		value.ms = g.ms
+		value.start = g.start
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -785,7 +796,7 @@ func (g *Presses) Next() (uint32, error) {
 	})
 }
 
-//line tasks_duff.go:789
+//line tasks_duff.go:800
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -899,7 +910,7 @@ endLoop:
 	goto afterPresses2
 }
 
-//line tasks_duff.go:903
+//line tasks_duff.go:914
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -1063,6 +1074,15 @@ func (g *Presses) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Presses) Clone() (*Presses, error) {
+	if g.point < presses_failed && runtimelib.FarFromLimit(g) {
+		value := &Presses{}
+		value.point = g.point
+		value.pressed = g.pressed
+		value.settleCaller = g.settleCaller
+		value.down = g.down
+		value.steady = g.steady
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1282,7 +1302,7 @@ func (g *CountPrimes) Next() (struct{}, error) {
 //line tasks.duff.yaml:71
 		returned = count
 		// the end
-//line tasks_duff.go:1286
+//line tasks_duff.go:1306
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -1396,7 +1416,7 @@ endCandidates:
 //line tasks.duff.yaml:71
 	returned = count
 	// the end
-//line tasks_duff.go:1400
+//line tasks_duff.go:1420
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -1592,6 +1612,16 @@ func (g *CountPrimes) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *CountPrimes) Clone() (*CountPrimes, error) {
+	if g.point < countPrimes_failed && runtimelib.FarFromLimit(g) {
+		value := &CountPrimes{}
+		value.point = g.point
+		value.limit = g.limit
+		value.result = g.result
+		value.count = g.count
+		value.n = g.n
+		value.d = g.d
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

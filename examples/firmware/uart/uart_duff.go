@@ -480,6 +480,17 @@ func (g *FrameReader) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *FrameReader) Clone() (*FrameReader, error) {
+	if g.point < frameReader_failed && runtimelib.FarFromLimit(g) {
+		value := &FrameReader{}
+		value.point = g.point
+		value.frame = g.frame
+		value.readFrameCaller = g.readFrameCaller
+		value.size = g.size
+		value.crc = g.crc
+		value.limit = g.limit
+		value.i = g.i
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -39,6 +39,8 @@ type Data struct {
 	HeaderSum uint32
 	// Flat is set if no types can alias, and Straight if also no Step needs a Codec.
 	Flat, Straight bool
+	// Copy is set if Clone needs no snapshot.
+	Copy *Copy
 	// Frozen is set if the generator has a DuffHistory method.
 	Frozen bool
 	// Input is the field that holds a lexer's Scanner.
@@ -115,6 +117,7 @@ func Plan(file *gosrc.File, m *layout.Machine, points Points) (*Data, error) {
 	p.Flat = p.isFlat()
 	p.planWalk()
 	p.Straight = p.isStraight()
+	p.Copy = p.planCopy()
 	p.planTable()
 	p.planSentinels()
 	return p.Data, nil

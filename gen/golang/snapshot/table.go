@@ -79,7 +79,7 @@ func (p *planner) describe(index int) Type {
 	switch t.Kind {
 	case schema.Struct:
 		entry.Struct, entry.Func = typeArgs[0], "Struct"
-		if len(t.Fields) < p.schema.GoTypes[index].Underlying().(*types.Struct).NumFields() {
+		if p.isPartial(index) {
 			entry.Func = "Partial"
 		}
 		for _, field := range t.Fields {

@@ -7749,6 +7749,13 @@ func (g *Evens) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Evens) Clone() (*Evens, error) {
+	if g.point < evens_failed && runtimelib.FarFromLimit(g) {
+		value := &Evens{log: g.log, origin: g.origin}
+		value.point = g.point
+		value.armed = g.armed
+		value.i = g.i
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -7880,7 +7887,7 @@ func (g *Apart) Next() (struct{}, error) {
 		goto paid
 	afterApart1:
 		// the end
-//line fuel_duff.go:7884
+//line fuel_duff.go:7891
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
 	paid:
@@ -7920,7 +7927,7 @@ func (g *Apart) Next() (struct{}, error) {
 	})
 }
 
-//line fuel_duff.go:7924
+//line fuel_duff.go:7931
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -7960,7 +7967,7 @@ func (g *Apart) Fill(dst []struct{}) (int, error) {
 	goto paid
 afterApart1:
 	// the end
-//line fuel_duff.go:7964
+//line fuel_duff.go:7971
 	g.fuel = fuel
 	return filled, g.end(nil)
 paid:
@@ -7999,7 +8006,7 @@ endLoop:
 	goto afterApart1
 }
 
-//line fuel_duff.go:8003
+//line fuel_duff.go:8010
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -8115,7 +8122,7 @@ func (g *Apart) free() {
 	}
 }
 
-//line fuel_duff.go:8119
+//line fuel_duff.go:8126
 
 // apart_version identifies the code and the types that snapshots of Apart depend on.
 const apart_version = 0x6091d3945fceda8e
@@ -8171,6 +8178,13 @@ func (g *Apart) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Apart) Clone() (*Apart, error) {
+	if g.point < apart_failed && runtimelib.FarFromLimit(g) {
+		value := &Apart{}
+		value.point = g.point
+		value.paidCaller = g.paidCaller
+		value.index = g.index
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -8369,7 +8383,7 @@ func (g *Gauge) Next() (int, error) {
 		return value4, nil
 	afterGauge6:
 		// the end
-//line fuel_duff.go:8373
+//line fuel_duff.go:8387
 		g.fuel = fuel
 		return 0, g.end(nil)
 	})
@@ -8476,7 +8490,7 @@ afterGauge5:
 	}
 afterGauge6:
 	// the end
-//line fuel_duff.go:8480
+//line fuel_duff.go:8494
 	g.fuel = fuel
 	return filled, g.end(nil)
 }
@@ -8634,6 +8648,11 @@ func (g *Gauge) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Gauge) Clone() (*Gauge, error) {
+	if g.point < gauge_failed && runtimelib.FarFromLimit(g) {
+		value := &Gauge{}
+		value.point = g.point
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -8814,7 +8833,7 @@ func (g *Meter) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line fuel_duff.go:8818
+//line fuel_duff.go:8837
 		g.fuel = fuel
 		return 0, g.end(nil)
 	})
@@ -8926,7 +8945,7 @@ afterMeter3:
 	goto loop
 endLoop:
 	// the end
-//line fuel_duff.go:8930
+//line fuel_duff.go:8949
 	g.fuel = fuel
 	return filled, g.end(nil)
 }
@@ -9106,6 +9125,14 @@ func (g *Meter) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Meter) Clone() (*Meter, error) {
+	if g.point < meter_failed && runtimelib.FarFromLimit(g) {
+		value := &Meter{}
+		value.point = g.point
+		value.n = g.n
+		value.i = g.i
+		value.index = g.index
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -9935,7 +9962,7 @@ endSwitch:
 unwind:
 leaveTank:
 	// the end
-//line fuel_duff.go:9939
+//line fuel_duff.go:9966
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = tank_runningYieldFrom
@@ -10871,7 +10898,7 @@ leaveTankRange1:
 	goto afterAllErr22
 }
 
-//line fuel_duff.go:10875
+//line fuel_duff.go:10902
 
 // guard gives a panic to the body's defers.
 func (g *Tank) guard() (item int, err error) {
@@ -11452,7 +11479,7 @@ endSwitch:
 unwind:
 leaveTank:
 	// the end
-//line fuel_duff.go:11456
+//line fuel_duff.go:11483
 	return filled, g.end(nil)
 yieldFrom:
 	g.point = tank_runningYieldFrom
@@ -12398,7 +12425,7 @@ leaveTankRange1:
 	goto afterAllErr22
 }
 
-//line fuel_duff.go:12402
+//line fuel_duff.go:12429
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -12646,7 +12673,7 @@ func (closure *tank_tankRange2) call(v int, unnamed error) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line fuel_duff.go:12650
+//line fuel_duff.go:12677
 
 func (closure *tank_tankRange2) value() func(int, error) bool { return closure.call }
 
@@ -12660,7 +12687,7 @@ func (closure *tank_tankRange3) call(v int, unnamed error) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line fuel_duff.go:12664
+//line fuel_duff.go:12691
 
 func (closure *tank_tankRange3) value() func(int, error) bool { return closure.call }
 
@@ -13294,7 +13321,7 @@ endRefuel2:
 //line fuel.go:89
 	returned = g.sum
 	// the end
-//line fuel_duff.go:13298
+//line fuel_duff.go:13325
 	g.result = returned
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
@@ -13406,7 +13433,7 @@ endIf:
 	goto afterBarren5
 }
 
-//line fuel_duff.go:13410
+//line fuel_duff.go:13437
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -13502,7 +13529,7 @@ endRefuel2:
 //line fuel.go:89
 	returned = g.sum
 	// the end
-//line fuel_duff.go:13506
+//line fuel_duff.go:13533
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -13614,7 +13641,7 @@ endIf:
 	goto afterBarren5
 }
 
-//line fuel_duff.go:13618
+//line fuel_duff.go:13645
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -13801,6 +13828,18 @@ func (g *Harvest) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Harvest) Clone() (*Harvest, error) {
+	if g.point < harvest_failed && runtimelib.FarFromLimit(g, runtimelib.StackSize(g.barrenStack)) {
+		value := &Harvest{}
+		value.point = g.point
+		value.depth = g.depth
+		value.result = g.result
+		value.sum = g.sum
+		value.exit = g.exit
+		value.barrenCaller = g.barrenCaller
+		value.depth2 = g.depth2
+		value.barrenStack = runtimelib.CopyStack(g.barrenStack)
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -13849,6 +13849,15 @@ func (g *Fragile) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Fragile) Clone() (*Fragile, error) {
+	if g.point < fragile_failed && runtimelib.FarFromLimit(g) {
+		value := &Fragile{log: g.log, hook: g.hook, origin: g.origin}
+		value.point = g.point
+		value.armed = g.armed
+		value.armed2 = g.armed2
+		value.armed3 = g.armed3
+		value.asked = g.asked
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -294,6 +294,14 @@ func (g *Plain) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Plain) Clone() (*Plain, error) {
+	if g.point < plain_failed && runtimelib.FarFromLimit(g, len(g.result), len(g.asked), len(g.reply)) {
+		value := &Plain{hook: g.hook, origin: g.origin}
+		value.point = g.point
+		value.result = g.result
+		value.asked = g.asked
+		value.reply = g.reply
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -514,7 +522,7 @@ unwind:
 	goto exit
 leaveDeferring:
 	// the end
-//line lifecycle_duff.go:518
+//line lifecycle_duff.go:526
 	g.result = returned
 	return "", g.end(returned2)
 }
@@ -716,6 +724,16 @@ func (g *Deferring) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Deferring) Clone() (*Deferring, error) {
+	if g.point < deferring_failed && runtimelib.FarFromLimit(g, len(g.result), len(g.result2), len(g.asked), len(g.reply)) {
+		value := &Deferring{log: g.log, hook: g.hook, origin: g.origin}
+		value.point = g.point
+		value.result = g.result
+		value.result2 = g.result2
+		value.armed = g.armed
+		value.asked = g.asked
+		value.reply = g.reply
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -869,7 +887,7 @@ func (g *Index) Next() (int, error) {
 		}
 	afterIndex2:
 		// the end
-//line lifecycle_duff.go:873
+//line lifecycle_duff.go:891
 		return 0, g.end(nil)
 	})
 }
@@ -917,7 +935,7 @@ afterIndex1:
 	}
 afterIndex2:
 	// the end
-//line lifecycle_duff.go:921
+//line lifecycle_duff.go:939
 	return filled, g.end(nil)
 }
 
@@ -957,7 +975,7 @@ func IndexSeq(list []int, i int) iter.Seq[int] {
 			return
 		}
 		// the end
-//line lifecycle_duff.go:961
+//line lifecycle_duff.go:979
 		return
 	}
 }
@@ -1248,7 +1266,7 @@ unwind:
 	goto exit
 leaveIndexBehindDefers:
 	// the end
-//line lifecycle_duff.go:1252
+//line lifecycle_duff.go:1270
 	return 0, g.end(nil)
 pick:
 	g.point = indexBehindDefers_runningPick
@@ -1298,7 +1316,7 @@ leavePick:
 	goto afterIndexBehindDefers1
 }
 
-//line lifecycle_duff.go:1302
+//line lifecycle_duff.go:1320
 
 // guard gives a panic to the body's defers.
 func (g *IndexBehindDefers) guard() (item int, err error) {
@@ -1393,7 +1411,7 @@ unwind:
 	goto exit
 leaveIndexBehindDefers:
 	// the end
-//line lifecycle_duff.go:1397
+//line lifecycle_duff.go:1415
 	return filled, g.end(nil)
 pick:
 	g.point = indexBehindDefers_runningPick
@@ -1444,7 +1462,7 @@ leavePick:
 	goto afterIndexBehindDefers1
 }
 
-//line lifecycle_duff.go:1448
+//line lifecycle_duff.go:1466
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1579,7 +1597,7 @@ func (g *IndexBehindDefers) pickFunc1() {
 	g.log.Add("inner")
 }
 
-//line lifecycle_duff.go:1583
+//line lifecycle_duff.go:1601
 
 // indexBehindDefers_version identifies the code and the types that snapshots of IndexBehindDefers depend on.
 const indexBehindDefers_version = 0x8453e03a5517d863
@@ -1905,7 +1923,7 @@ unwind:
 	goto exit
 leaveIndexInDelegate:
 	// the end
-//line lifecycle_duff.go:1909
+//line lifecycle_duff.go:1927
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = indexInDelegate_runningYieldFrom
@@ -2212,7 +2230,7 @@ unwind:
 	goto exit
 leaveIndexInDelegate:
 	// the end
-//line lifecycle_duff.go:2216
+//line lifecycle_duff.go:2234
 	return filled, g.end(nil)
 yieldFrom:
 	g.point = indexInDelegate_runningYieldFrom
@@ -2918,7 +2936,7 @@ unwind:
 	goto exit
 leaveCallFar:
 	// the end
-//line lifecycle_duff.go:2922
+//line lifecycle_duff.go:2940
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = callFar_runningYieldFrom
@@ -3235,7 +3253,7 @@ unwind:
 	goto exit
 leaveCallFar:
 	// the end
-//line lifecycle_duff.go:3239
+//line lifecycle_duff.go:3257
 	return filled, g.end(nil)
 yieldFrom:
 	g.point = callFar_runningYieldFrom
@@ -3537,7 +3555,7 @@ func (g *CallFar) callFarFunc1() {
 	}
 }
 
-//line lifecycle_duff.go:3541
+//line lifecycle_duff.go:3559
 
 func (g *CallFar) yieldFromFunc1() {
 	g.delegate.Release()
@@ -3877,7 +3895,7 @@ unwind:
 	goto exit
 leaveYieldInDefer:
 	// the end
-//line lifecycle_duff.go:3881
+//line lifecycle_duff.go:3899
 	return 0, g.end(nil)
 yieldInDeferFunc1:
 	g.point = yieldInDefer_runningYieldInDeferFunc1
@@ -3897,7 +3915,7 @@ leaveYieldInDeferFunc1:
 	goto afterYieldInDefer2
 }
 
-//line lifecycle_duff.go:3901
+//line lifecycle_duff.go:3919
 
 // guard gives a panic to the body's defers.
 func (g *YieldInDefer) guard() (item int, err error) {
@@ -4012,7 +4030,7 @@ unwind:
 	goto exit
 leaveYieldInDefer:
 	// the end
-//line lifecycle_duff.go:4016
+//line lifecycle_duff.go:4034
 	return filled, g.end(nil)
 yieldInDeferFunc1:
 	g.point = yieldInDefer_runningYieldInDeferFunc1
@@ -4034,7 +4052,7 @@ leaveYieldInDeferFunc1:
 	goto afterYieldInDefer2
 }
 
-//line lifecycle_duff.go:4038
+//line lifecycle_duff.go:4056
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -4374,7 +4392,7 @@ func NewCheckout() *Checkout {
 	return g
 }
 
-//line lifecycle_duff.go:4378
+//line lifecycle_duff.go:4396
 
 // Next runs to the next yield. At the end, and ever after, it reports
 // ErrStopIteration, or else the generator's failure.
@@ -4425,7 +4443,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 		return "done", nil
 	afterDone:
 		// the end
-//line lifecycle_duff.go:4429
+//line lifecycle_duff.go:4447
 		return "", g.end(nil)
 	retry:
 //line lifecycle.duff.yaml:105
@@ -4461,7 +4479,7 @@ func (g *Checkout) run(reply bool) (string, error) {
 	})
 }
 
-//line lifecycle_duff.go:4465
+//line lifecycle_duff.go:4483
 
 func (g *Checkout) waiting() bool {
 	switch g.point {
@@ -4625,6 +4643,16 @@ func (g *Checkout) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Checkout) Clone() (*Checkout, error) {
+	if g.point < checkout_failed && runtimelib.FarFromLimit(g, len(g.Region), len(g.step), len(g.asked)) {
+		value := &Checkout{}
+		value.point = g.point
+		value.Attempts = g.Attempts
+		value.Region = g.Region
+		value.retryCaller = g.retryCaller
+		value.step = g.step
+		value.asked = g.asked
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -4746,7 +4774,7 @@ func (g *Strand) Next() (int, error) {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:4750
+//line lifecycle_duff.go:4778
 			return 0, g.end(nil)
 		}
 	})
@@ -4773,7 +4801,7 @@ func (g *Strand) Fill(dst []int) (int, error) {
 //line lifecycle.duff.yaml:117
 		pool.Get()
 		// the end
-//line lifecycle_duff.go:4777
+//line lifecycle_duff.go:4805
 		return filled, g.end(nil)
 	}
 }
@@ -4805,7 +4833,7 @@ func StrandSeq() iter.Seq[int] {
 //line lifecycle.duff.yaml:117
 			pool.Get()
 			// the end
-//line lifecycle_duff.go:4809
+//line lifecycle_duff.go:4837
 			return
 		}
 	}
@@ -4880,7 +4908,7 @@ func (closure *strand_strandFunc1) call() any {
 	panic(runtimelib.Stranded)
 }
 
-//line lifecycle_duff.go:4884
+//line lifecycle_duff.go:4912
 
 func (closure *strand_strandFunc1) value() func() any { return closure.call }
 
@@ -4943,6 +4971,11 @@ func (g *Strand) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Strand) Clone() (*Strand, error) {
+	if g.point < strand_failed && runtimelib.FarFromLimit(g) {
+		value := &Strand{}
+		value.point = g.point
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

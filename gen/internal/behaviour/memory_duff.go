@@ -1651,6 +1651,17 @@ func (g *Runaway) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Runaway) Clone() (*Runaway, error) {
+	if g.point < runaway_failed && runtimelib.FarFromLimit(g) {
+		value := &Runaway{}
+		value.point = g.point
+		value.Entered = g.Entered
+		value.Left = g.Left
+		value.diveCaller = g.diveCaller
+		value.armed = g.armed
+		value.diveStack = g.diveStack
+		value.diveDepth = g.diveDepth
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1831,7 +1842,7 @@ func (g *RunawayDelegate) Next() (int, error) {
 		return -n, nil
 	afterRunawayDelegate3:
 		// the end
-//line memory_duff.go:1835
+//line memory_duff.go:1846
 		return 0, g.end(nil)
 	runawayDelegate:
 //line memory.duff.yaml:62
@@ -1873,7 +1884,7 @@ func (g *RunawayDelegate) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:1877
+//line memory_duff.go:1888
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1930,7 +1941,7 @@ afterRunawayDelegate2:
 	}
 afterRunawayDelegate3:
 	// the end
-//line memory_duff.go:1934
+//line memory_duff.go:1945
 	return filled, g.end(nil)
 runawayDelegate:
 //line memory.duff.yaml:62
@@ -1975,7 +1986,7 @@ afterRunawayDelegate32:
 	goto afterRunawayDelegate22
 }
 
-//line memory_duff.go:1979
+//line memory_duff.go:1990
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2031,7 +2042,7 @@ func RunawayDelegateSeq(n int) iter.Seq[int] {
 	}
 }
 
-//line memory_duff.go:2035
+//line memory_duff.go:2046
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -2167,6 +2178,16 @@ func (g *RunawayDelegate) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *RunawayDelegate) Clone() (*RunawayDelegate, error) {
+	if g.point < runawayDelegate_failed && runtimelib.FarFromLimit(g) {
+		value := &RunawayDelegate{}
+		value.point = g.point
+		value.n = g.n
+		value.runawayDelegateCaller = g.runawayDelegateCaller
+		value.n2 = g.n2
+		value.runawayDelegateStack = g.runawayDelegateStack
+		value.runawayDelegateDepth = g.runawayDelegateDepth
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -2319,7 +2340,7 @@ func (g *RunawaySilently) Next() (int, error) {
 		goto dive
 	afterRunawaySilently1:
 		// the end
-//line memory_duff.go:2323
+//line memory_duff.go:2344
 		return 0, g.end(nil)
 	dive:
 //line memory.duff.yaml:73
@@ -2353,7 +2374,7 @@ func (g *RunawaySilently) Next() (int, error) {
 	})
 }
 
-//line memory_duff.go:2357
+//line memory_duff.go:2378
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2383,7 +2404,7 @@ func (g *RunawaySilently) Fill(dst []int) (int, error) {
 	goto dive
 afterRunawaySilently1:
 	// the end
-//line memory_duff.go:2387
+//line memory_duff.go:2408
 	return filled, g.end(nil)
 dive:
 //line memory.duff.yaml:73
@@ -2418,7 +2439,7 @@ afterDive2:
 	goto afterDive1
 }
 
-//line memory_duff.go:2422
+//line memory_duff.go:2443
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2463,7 +2484,7 @@ func RunawaySilentlySeq() iter.Seq[int] {
 	}
 }
 
-//line memory_duff.go:2467
+//line memory_duff.go:2488
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -2596,6 +2617,14 @@ func (g *RunawaySilently) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *RunawaySilently) Clone() (*RunawaySilently, error) {
+	if g.point < runawaySilently_failed && runtimelib.FarFromLimit(g) {
+		value := &RunawaySilently{}
+		value.point = g.point
+		value.diveCaller = g.diveCaller
+		value.diveStack = g.diveStack
+		value.diveDepth = g.diveDepth
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -2798,7 +2827,7 @@ afterRunawayHeld2:
 unwind:
 leaveRunawayHeld:
 	// the end
-//line memory_duff.go:2802
+//line memory_duff.go:2831
 	return 0, g.end(nil)
 yieldFrom:
 	g.result = nil
@@ -3033,7 +3062,7 @@ afterRunawayHeld2:
 unwind:
 leaveRunawayHeld:
 	// the end
-//line memory_duff.go:3037
+//line memory_duff.go:3066
 	return filled, g.end(nil)
 yieldFrom:
 	g.result = nil
@@ -3659,7 +3688,7 @@ afterRunawayRanged2:
 unwind:
 leaveRunawayRanged:
 	// the end
-//line memory_duff.go:3663
+//line memory_duff.go:3692
 	return 0, g.end(nil)
 seq:
 	g.point = runawayRanged_runningSeq
@@ -3782,7 +3811,7 @@ leaveRunawayRangedRange1:
 	goto afterAll1
 }
 
-//line memory_duff.go:3786
+//line memory_duff.go:3815
 
 // guard gives a panic to the body's defers.
 func (g *RunawayRanged) guard() (item int, err error) {
@@ -3895,7 +3924,7 @@ afterRunawayRanged2:
 unwind:
 leaveRunawayRanged:
 	// the end
-//line memory_duff.go:3899
+//line memory_duff.go:3928
 	return filled, g.end(nil)
 seq:
 	g.point = runawayRanged_runningSeq
@@ -4020,7 +4049,7 @@ leaveRunawayRangedRange1:
 	goto afterAll1
 }
 
-//line memory_duff.go:4024
+//line memory_duff.go:4053
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -4828,7 +4857,7 @@ afterHold11:
 unwind:
 leaveHold:
 	// the end
-//line memory_duff.go:4832
+//line memory_duff.go:4861
 	return 0, g.end(nil)
 use:
 	g.point = hold_runningUse
@@ -5102,7 +5131,7 @@ leaveClose:
 	goto afterYieldFrom5
 }
 
-//line memory_duff.go:5106
+//line memory_duff.go:5135
 
 // guard gives a panic to the body's defers.
 func (g *Hold) guard() (item int, err error) {
@@ -5506,7 +5535,7 @@ afterHold11:
 unwind:
 leaveHold:
 	// the end
-//line memory_duff.go:5510
+//line memory_duff.go:5539
 	return filled, g.end(nil)
 use:
 	g.point = hold_runningUse
@@ -5788,7 +5817,7 @@ leaveClose:
 	goto afterYieldFrom5
 }
 
-//line memory_duff.go:5792
+//line memory_duff.go:5821
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -5956,14 +5985,14 @@ func (g *Hold) deferringFunc1() {
 	g.b4[0]++
 }
 
-//line memory_duff.go:5960
+//line memory_duff.go:5989
 
 func (g *Hold) touch() {
 //line memory.duff.yaml:147
 	g.b[0]++
 }
 
-//line memory_duff.go:5967
+//line memory_duff.go:5996
 
 func (g *Hold) yieldFromFunc1() {
 	g.delegate.Release()
@@ -6310,7 +6339,7 @@ func (g *Keep) Next() (int, error) {
 //line memory.duff.yaml:168
 		b[0]++
 		// the end
-//line memory_duff.go:6314
+//line memory_duff.go:6343
 		return 0, g.end(nil)
 	})
 }
@@ -6347,7 +6376,7 @@ afterKeep1:
 //line memory.duff.yaml:168
 	b[0]++
 	// the end
-//line memory_duff.go:6351
+//line memory_duff.go:6380
 	return filled, g.end(nil)
 }
 
@@ -6383,7 +6412,7 @@ func KeepSeq(b *Blob) iter.Seq[int] {
 //line memory.duff.yaml:168
 		b[0]++
 		// the end
-//line memory_duff.go:6387
+//line memory_duff.go:6416
 		return
 	}
 }
@@ -6658,7 +6687,7 @@ func (g *Offer) run(reply *Blob) (*Blob, error) {
 		}
 	afterOffer3:
 		// the end
-//line memory_duff.go:6662
+//line memory_duff.go:6691
 		return nil, g.end(nil)
 	})
 }
@@ -7023,7 +7052,7 @@ func (g *Relay) Next() (int64, error) {
 	goto relay0
 afterRelay1:
 	// the end
-//line memory_duff.go:7027
+//line memory_duff.go:7056
 	return 0, g.end(nil)
 relay0:
 //line memory.duff.yaml:188
@@ -7235,7 +7264,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:7239
+//line memory_duff.go:7268
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -7304,7 +7333,7 @@ func (g *Relay) Fill(dst []int64) (int, error) {
 	goto relay0
 afterRelay1:
 	// the end
-//line memory_duff.go:7308
+//line memory_duff.go:7337
 	return filled, g.end(nil)
 relay0:
 //line memory.duff.yaml:188
@@ -7509,7 +7538,7 @@ afterRelay92:
 	goto afterRelay81
 }
 
-//line memory_duff.go:7513
+//line memory_duff.go:7542
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -7563,7 +7592,7 @@ func RelaySeq() iter.Seq[int64] {
 			goto relay0
 		afterRelay1:
 			// the end
-//line memory_duff.go:7567
+//line memory_duff.go:7596
 			return
 		relay0:
 //line memory.duff.yaml:188
@@ -7717,7 +7746,7 @@ func RelaySeq() iter.Seq[int64] {
 	}
 }
 
-//line memory_duff.go:7721
+//line memory_duff.go:7750
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -7862,6 +7891,31 @@ func (g *Relay) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Relay) Clone() (*Relay, error) {
+	if g.point < relay_failed && runtimelib.FarFromLimit(g) {
+		value := &Relay{}
+		value.point = g.point
+		value.relay0Caller = g.relay0Caller
+		value.a = g.a
+		value.relay1Caller = g.relay1Caller
+		value.a2 = g.a2
+		value.relay2Caller = g.relay2Caller
+		value.a3 = g.a3
+		value.relay3Caller = g.relay3Caller
+		value.a4 = g.a4
+		value.relay4Caller = g.relay4Caller
+		value.a5 = g.a5
+		value.relay5Caller = g.relay5Caller
+		value.a6 = g.a6
+		value.relay6Caller = g.relay6Caller
+		value.a7 = g.a7
+		value.relay7Caller = g.relay7Caller
+		value.a8 = g.a8
+		value.relay8Caller = g.relay8Caller
+		value.a9 = g.a9
+		value.relay9Caller = g.relay9Caller
+		value.a10 = g.a10
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -487,6 +487,19 @@ func (g *Hanoi) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Hanoi) Clone() (*Hanoi, error) {
+	if g.point < hanoi_failed && runtimelib.FarFromLimit(g) {
+		value := &Hanoi{}
+		value.point = g.point
+		value.discs = g.discs
+		value.moveCaller = g.moveCaller
+		value.discs2 = g.discs2
+		value.from = g.from
+		value.to = g.to
+		value.via = g.via
+		value.moveStack = g.moveStack
+		value.moveDepth = g.moveDepth
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -654,7 +667,7 @@ func (g *Roomy) Next() (Move, error) {
 		goto move
 	afterRoomy1:
 		// the end
-//line flat_duff.go:658
+//line flat_duff.go:671
 		return Move{}, g.end(nil)
 	move:
 //line flat.duff.yaml:17
@@ -710,7 +723,7 @@ func (g *Roomy) Next() (Move, error) {
 	})
 }
 
-//line flat_duff.go:714
+//line flat_duff.go:727
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -750,7 +763,7 @@ func (g *Roomy) Fill(dst []Move) (int, error) {
 	goto move
 afterRoomy1:
 	// the end
-//line flat_duff.go:754
+//line flat_duff.go:767
 	return filled, g.end(nil)
 move:
 //line flat.duff.yaml:17
@@ -804,7 +817,7 @@ leaveMove:
 	goto afterMove1
 }
 
-//line flat_duff.go:808
+//line flat_duff.go:821
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -843,7 +856,7 @@ func RoomySeq(discs uint8) iter.Seq[Move] {
 		goto move
 	afterRoomy1:
 		// the end
-//line flat_duff.go:847
+//line flat_duff.go:860
 		return
 	move:
 //line flat.duff.yaml:17
@@ -890,7 +903,7 @@ func RoomySeq(discs uint8) iter.Seq[Move] {
 	}
 }
 
-//line flat_duff.go:894
+//line flat_duff.go:907
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1036,6 +1049,18 @@ func (g *Roomy) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Roomy) Clone() (*Roomy, error) {
+	if g.point < roomy_failed && runtimelib.FarFromLimit(g, runtimelib.StackSize(g.moveStack)) {
+		value := &Roomy{}
+		value.point = g.point
+		value.discs = g.discs
+		value.moveCaller = g.moveCaller
+		value.discs2 = g.discs2
+		value.from = g.from
+		value.to = g.to
+		value.via = g.via
+		value.moveStack = runtimelib.CopyStack(g.moveStack)
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1303,7 +1328,7 @@ endRefuel2:
 unwind:
 leaveZigzag:
 	// the end
-//line flat_duff.go:1307
+//line flat_duff.go:1332
 	return 0, g.end(nil)
 zig:
 	g.point = zigzag_runningZig
@@ -1481,7 +1506,7 @@ leaveZag:
 	goto afterZig3
 }
 
-//line flat_duff.go:1485
+//line flat_duff.go:1510
 
 // guard gives a panic to the body's defers.
 func (g *Zigzag) guard() (item int, err error) {
@@ -1615,7 +1640,7 @@ endRefuel2:
 unwind:
 leaveZigzag:
 	// the end
-//line flat_duff.go:1619
+//line flat_duff.go:1644
 	return filled, g.end(nil)
 zig:
 	g.point = zigzag_runningZig
@@ -1798,7 +1823,7 @@ leaveZag:
 	goto afterZig3
 }
 
-//line flat_duff.go:1802
+//line flat_duff.go:1827
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -1965,7 +1990,7 @@ func (g *Zigzag) zigFunc1() {
 	g.Left++
 }
 
-//line flat_duff.go:1969
+//line flat_duff.go:1994
 
 // zigzag_version identifies the code and the types that snapshots of Zigzag depend on.
 const zigzag_version = 0x7129fe27495ed8db
@@ -2021,6 +2046,22 @@ func (g *Zigzag) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Zigzag) Clone() (*Zigzag, error) {
+	if g.point < zigzag_failed && runtimelib.FarFromLimit(g) {
+		value := &Zigzag{}
+		value.point = g.point
+		value.Left = g.Left
+		value.levels = g.levels
+		value.zigCaller = g.zigCaller
+		value.n = g.n
+		value.armed = g.armed
+		value.zagCaller = g.zagCaller
+		value.n2 = g.n2
+		value.zigStack = g.zigStack
+		value.zigDepth = g.zigDepth
+		value.zagStack = g.zagStack
+		value.zagDepth = g.zagDepth
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -2306,7 +2347,7 @@ unwind:
 	goto exit
 leaveMeter:
 	// the end
-//line flat_duff.go:2310
+//line flat_duff.go:2351
 	return 0, g.end(returned)
 }
 
@@ -2465,7 +2506,7 @@ func (g *Meter) meterFunc1() {
 	g.Off = true
 }
 
-//line flat_duff.go:2469
+//line flat_duff.go:2510
 
 // meter_version identifies the code and the types that snapshots of Meter depend on.
 const meter_version = 0xe9bc0ec41533a751
@@ -2521,6 +2562,18 @@ func (g *Meter) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Meter) Clone() (*Meter, error) {
+	if g.point < meter_failed && runtimelib.FarFromLimit(g) {
+		value := &Meter{}
+		value.point = g.point
+		value.Faults = g.Faults
+		value.Off = g.Off
+		value.recent = g.recent
+		value.limit = g.limit
+		value.armed = g.armed
+		value.total = g.total
+		value.asked = g.asked
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

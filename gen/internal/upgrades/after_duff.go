@@ -867,6 +867,12 @@ func (g *Child) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Child) Clone() (*Child, error) {
+	if g.point < child_failed && runtimelib.FarFromLimit(g) {
+		value := &Child{out: g.out, origin: g.origin}
+		value.point = g.point
+		value.n = g.n
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1022,7 +1028,7 @@ func (g *Parent) Next() (string, error) {
 		goto loop
 	endLoop:
 		// the end
-//line after_duff.go:1026
+//line after_duff.go:1032
 		return "", g.end(nil)
 	})
 }
@@ -1083,7 +1089,7 @@ afterEach:
 	goto loop
 endLoop:
 	// the end
-//line after_duff.go:1087
+//line after_duff.go:1093
 	return filled, g.end(nil)
 }
 
@@ -1140,7 +1146,7 @@ func ParentSeq(out *strings.Builder) iter.Seq[string] {
 		}
 	endLoop:
 		// the end
-//line after_duff.go:1144
+//line after_duff.go:1150
 		return
 	}
 }
@@ -1430,7 +1436,7 @@ func (g *Twice[T]) Next() (T, error) {
 		}
 	afterSecond:
 		// the end
-//line after_duff.go:1434
+//line after_duff.go:1440
 		return *new(T), g.end(nil)
 	})
 }
@@ -1476,7 +1482,7 @@ afterFirst:
 	}
 afterSecond:
 	// the end
-//line after_duff.go:1480
+//line after_duff.go:1486
 	return filled, g.end(nil)
 }
 
@@ -1516,7 +1522,7 @@ func TwiceSeq[T any](v T) iter.Seq[T] {
 			return
 		}
 		// the end
-//line after_duff.go:1520
+//line after_duff.go:1526
 		return
 	}
 }
@@ -1793,7 +1799,7 @@ func (g *Dig) Next() (int64, error) {
 		return total, nil
 	afterDone:
 		// the end
-//line after_duff.go:1797
+//line after_duff.go:1803
 		return 0, g.end(nil)
 	down:
 //line after.duff.yaml:84
@@ -1843,7 +1849,7 @@ func (g *Dig) Next() (int64, error) {
 	})
 }
 
-//line after_duff.go:1847
+//line after_duff.go:1853
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1894,7 +1900,7 @@ afterStart:
 	}
 afterDone:
 	// the end
-//line after_duff.go:1898
+//line after_duff.go:1904
 	return filled, g.end(nil)
 down:
 //line after.duff.yaml:84
@@ -1945,7 +1951,7 @@ leaveDown:
 	goto afterDeeper
 }
 
-//line after_duff.go:1949
+//line after_duff.go:1955
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1994,7 +2000,7 @@ func DigSeq(depth int) iter.Seq[int64] {
 			return
 		}
 		// the end
-//line after_duff.go:1998
+//line after_duff.go:2004
 		return
 	down:
 //line after.duff.yaml:84
@@ -2042,7 +2048,7 @@ func DigSeq(depth int) iter.Seq[int64] {
 	}
 }
 
-//line after_duff.go:2046
+//line after_duff.go:2052
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

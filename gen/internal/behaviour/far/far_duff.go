@@ -1839,6 +1839,16 @@ func (g *Count) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Count) Clone() (*Count, error) {
+	if g.point < count_failed && runtimelib.FarFromLimit(g, len(g.name), len(g.value)) {
+		value := &Count{log: g.log, origin: g.origin}
+		value.point = g.point
+		value.name = g.name
+		value.n = g.n
+		value.value = g.value
+		value.armed = g.armed
+		value.i = g.i
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1969,7 +1979,7 @@ func (g *Fail) Next() (int, error) {
 //line far.duff.yaml:52
 		returned = err
 		// the end
-//line far_duff.go:1973
+//line far_duff.go:1983
 		return 0, g.end(returned)
 	})
 }
@@ -2007,7 +2017,7 @@ afterFail1:
 //line far.duff.yaml:52
 	returned = err
 	// the end
-//line far_duff.go:2011
+//line far_duff.go:2021
 	return filled, g.end(returned)
 }
 
@@ -2043,7 +2053,7 @@ func FailSeq(err error) iter.Seq2[int, error] {
 //line far.duff.yaml:52
 		returned = err
 		// the end
-//line far_duff.go:2047
+//line far_duff.go:2057
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
@@ -2356,7 +2366,7 @@ unwind:
 	goto exit
 leaveCall:
 	// the end
-//line far_duff.go:2360
+//line far_duff.go:2370
 	return 0, g.end(nil)
 }
 
@@ -2462,7 +2472,7 @@ unwind:
 	goto exit
 leaveCall:
 	// the end
-//line far_duff.go:2466
+//line far_duff.go:2476
 	return filled, g.end(nil)
 }
 
@@ -2645,6 +2655,12 @@ func (g *Call) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Call) Clone() (*Call, error) {
+	if g.point < call_failed && runtimelib.FarFromLimit(g) {
+		value := &Call{log: g.log, hook: g.hook, origin: g.origin}
+		value.point = g.point
+		value.armed = g.armed
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -1151,6 +1151,14 @@ func (g *Meter) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Meter) Clone() (*Meter, error) {
+	if g.point < meter_failed && runtimelib.FarFromLimit(g) {
+		value := &Meter{}
+		value.point = g.point
+		value.n = g.n
+		value.i = g.i
+		value.index = g.index
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -873,6 +873,12 @@ func (g *Child) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Child) Clone() (*Child, error) {
+	if g.point < child_failed && runtimelib.FarFromLimit(g) {
+		value := &Child{out: g.out, origin: g.origin}
+		value.point = g.point
+		value.n = g.n
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1028,7 +1034,7 @@ func (g *Parent) Next() (string, error) {
 		goto loop
 	endLoop:
 		// the end
-//line before_duff.go:1032
+//line before_duff.go:1038
 		return "", g.end(nil)
 	})
 }
@@ -1089,7 +1095,7 @@ afterEach:
 	goto loop
 endLoop:
 	// the end
-//line before_duff.go:1093
+//line before_duff.go:1099
 	return filled, g.end(nil)
 }
 
@@ -1146,7 +1152,7 @@ func ParentSeq(out *strings.Builder) iter.Seq[string] {
 		}
 	endLoop:
 		// the end
-//line before_duff.go:1150
+//line before_duff.go:1156
 		return
 	}
 }
@@ -1436,7 +1442,7 @@ func (g *Twice[T]) Next() (T, error) {
 		}
 	afterSecond:
 		// the end
-//line before_duff.go:1440
+//line before_duff.go:1446
 		return *new(T), g.end(nil)
 	})
 }
@@ -1482,7 +1488,7 @@ afterFirst:
 	}
 afterSecond:
 	// the end
-//line before_duff.go:1486
+//line before_duff.go:1492
 	return filled, g.end(nil)
 }
 
@@ -1522,7 +1528,7 @@ func TwiceSeq[T any](v T) iter.Seq[T] {
 			return
 		}
 		// the end
-//line before_duff.go:1526
+//line before_duff.go:1532
 		return
 	}
 }
@@ -1799,7 +1805,7 @@ func (g *Dig) Next() (int64, error) {
 		return total, nil
 	afterDone:
 		// the end
-//line before_duff.go:1803
+//line before_duff.go:1809
 		return 0, g.end(nil)
 	down:
 //line before.duff.yaml:89
@@ -1849,7 +1855,7 @@ func (g *Dig) Next() (int64, error) {
 	})
 }
 
-//line before_duff.go:1853
+//line before_duff.go:1859
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1900,7 +1906,7 @@ afterStart:
 	}
 afterDone:
 	// the end
-//line before_duff.go:1904
+//line before_duff.go:1910
 	return filled, g.end(nil)
 down:
 //line before.duff.yaml:89
@@ -1951,7 +1957,7 @@ leaveDown:
 	goto afterDeeper
 }
 
-//line before_duff.go:1955
+//line before_duff.go:1961
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2000,7 +2006,7 @@ func DigSeq(depth int) iter.Seq[int64] {
 			return
 		}
 		// the end
-//line before_duff.go:2004
+//line before_duff.go:2010
 		return
 	down:
 //line before.duff.yaml:89
@@ -2048,7 +2054,7 @@ func DigSeq(depth int) iter.Seq[int64] {
 	}
 }
 
-//line before_duff.go:2052
+//line before_duff.go:2058
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

@@ -361,6 +361,15 @@ func (g *Squares) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Squares) Clone() (*Squares, error) {
+	if g.point < squares_failed && runtimelib.FarFromLimit(g) {
+		value := &Squares{}
+		value.point = g.point
+		value.n = g.n
+		value.result = g.result
+		value.sum = g.sum
+		value.i = g.i
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -499,7 +508,7 @@ func (g *Chain) Next() (uint64, error) {
 //line jobs.duff.yaml:25
 		returned = len(padding)
 		// the end
-//line jobs_duff.go:503
+//line jobs_duff.go:512
 		g.result = returned
 		return 0, g.end(nil)
 	})
@@ -560,7 +569,7 @@ endLoop:
 //line jobs.duff.yaml:25
 	returned = len(padding)
 	// the end
-//line jobs_duff.go:564
+//line jobs_duff.go:573
 	g.result = returned
 	return filled, g.end(nil)
 }
@@ -616,7 +625,7 @@ func ChainSeq(n int, x uint64, padding []byte) iter.Seq[uint64] {
 //line jobs.duff.yaml:25
 		returned = len(padding)
 		// the end
-//line jobs_duff.go:620
+//line jobs_duff.go:629
 		return
 	}
 }
@@ -944,7 +953,7 @@ unwind:
 	goto exit
 leaveGuarded:
 	// the end
-//line jobs_duff.go:948
+//line jobs_duff.go:957
 	return 0, g.end(returned)
 }
 
@@ -1070,7 +1079,7 @@ unwind:
 	goto exit
 leaveGuarded:
 	// the end
-//line jobs_duff.go:1074
+//line jobs_duff.go:1083
 	return filled, g.end(returned)
 }
 
@@ -1210,21 +1219,21 @@ func (g *Guarded) guardedFunc1() error {
 	return nil
 }
 
-//line jobs_duff.go:1214
+//line jobs_duff.go:1223
 
 func (g *Guarded) guardedFunc2() {
 //line jobs.duff.yaml:36
 	g.probe.Open--
 }
 
-//line jobs_duff.go:1221
+//line jobs_duff.go:1230
 
 func (g *Guarded) guardedFunc3() {
 //line jobs.duff.yaml:37
 	g.probe.Deferred++
 }
 
-//line jobs_duff.go:1228
+//line jobs_duff.go:1237
 
 func (g *Guarded) onRestore() error {
 	if g.armed {
@@ -1237,7 +1246,7 @@ func (g *Guarded) onRestore() error {
 	return nil
 }
 
-//line jobs_duff.go:1241
+//line jobs_duff.go:1250
 
 func (g *Guarded) onRelease() {
 	if g.armed2 {
@@ -1246,7 +1255,7 @@ func (g *Guarded) onRelease() {
 	}
 }
 
-//line jobs_duff.go:1250
+//line jobs_duff.go:1259
 
 // guarded_version identifies the code and the types that snapshots of Guarded depend on.
 const guarded_version = 0x1d27fe7549d34e14
@@ -1487,7 +1496,7 @@ func (g *Flaky) Next() (int, error) {
 //line jobs.duff.yaml:64
 		returned = nil
 		// the end
-//line jobs_duff.go:1491
+//line jobs_duff.go:1500
 		return 0, g.end(returned)
 	})
 }
@@ -1570,7 +1579,7 @@ endLoop:
 //line jobs.duff.yaml:64
 	returned = nil
 	// the end
-//line jobs_duff.go:1574
+//line jobs_duff.go:1583
 	return filled, g.end(returned)
 }
 
@@ -1729,6 +1738,13 @@ func (g *Flaky) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Flaky) Clone() (*Flaky, error) {
+	if g.point < flaky_failed && runtimelib.FarFromLimit(g) {
+		value := &Flaky{probe: g.probe, origin: g.origin}
+		value.point = g.point
+		value.n = g.n
+		value.i = g.i
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1859,7 +1875,7 @@ func (g *Holder) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:1863
+//line jobs_duff.go:1879
 		return 0, g.end(nil)
 	})
 }
@@ -1906,7 +1922,7 @@ afterHolder1:
 	goto loop
 endLoop:
 	// the end
-//line jobs_duff.go:1910
+//line jobs_duff.go:1926
 	return filled, g.end(nil)
 }
 
@@ -1950,7 +1966,7 @@ func HolderSeq(n int) iter.Seq[int] {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:1954
+//line jobs_duff.go:1970
 		return
 	}
 }
@@ -2227,7 +2243,7 @@ func (g *Spin) Next() (struct{}, error) {
 //line jobs.duff.yaml:86
 		returned = g.Count
 		// the end
-//line jobs_duff.go:2231
+//line jobs_duff.go:2247
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -2288,7 +2304,7 @@ endLoop:
 //line jobs.duff.yaml:86
 	returned = g.Count
 	// the end
-//line jobs_duff.go:2292
+//line jobs_duff.go:2308
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -2468,6 +2484,14 @@ func (g *Spin) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Spin) Clone() (*Spin, error) {
+	if g.point < spin_failed && runtimelib.FarFromLimit(g) {
+		value := &Spin{}
+		value.point = g.point
+		value.Count = g.Count
+		value.n = g.n
+		value.result = g.result
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -2587,7 +2611,7 @@ func (g *Ask) run(reply int) (string, error) {
 //line jobs.duff.yaml:94
 		returned = value
 		// the end
-//line jobs_duff.go:2591
+//line jobs_duff.go:2615
 		g.result = returned
 		return "", g.end(nil)
 	})
@@ -2752,6 +2776,13 @@ func (g *Ask) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Ask) Clone() (*Ask, error) {
+	if g.point < ask_failed && runtimelib.FarFromLimit(g, len(g.asked)) {
+		value := &Ask{}
+		value.point = g.point
+		value.result = g.result
+		value.asked = g.asked
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -2878,7 +2909,7 @@ func (g *Invoice) Next() (int64, error) {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:2882
+//line jobs_duff.go:2913
 		return 0, g.end(nil)
 	})
 }
@@ -2933,7 +2964,7 @@ afterTotal:
 	goto loop
 endLoop:
 	// the end
-//line jobs_duff.go:2937
+//line jobs_duff.go:2968
 	return filled, g.end(nil)
 }
 
@@ -2983,7 +3014,7 @@ func InvoiceSeq(price int) iter.Seq[int64] {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:2987
+//line jobs_duff.go:3018
 		return
 	}
 }
@@ -3123,6 +3154,14 @@ func (g *Invoice) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Invoice) Clone() (*Invoice, error) {
+	if g.point < invoice_failed && runtimelib.FarFromLimit(g) {
+		value := &Invoice{}
+		value.point = g.point
+		value.price = g.price
+		value.cents = g.cents
+		value.index = g.index
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -3193,7 +3232,7 @@ func (*Invoice) DuffHistory() []migrate.Step {
 					frame.Run(func() {
 //line jobs.duff.yaml:109
 						next.cents = old.euros * 100
-//line jobs_duff.go:3197
+//line jobs_duff.go:3236
 					})
 				}},
 			},

@@ -927,6 +927,12 @@ func (g *Countdown) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Countdown) Clone() (*Countdown, error) {
+	if g.point < countdown_failed && runtimelib.FarFromLimit(g) {
+		value := &Countdown{}
+		value.point = g.point
+		value.n = g.n
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1076,7 +1082,7 @@ func (g *Crunch) Next() (struct{}, error) {
 //line jobs.duff.yaml:43
 		returned = x
 		// the end
-//line jobs_duff.go:1080
+//line jobs_duff.go:1086
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -1153,7 +1159,7 @@ endLoop:
 //line jobs.duff.yaml:43
 	returned = x
 	// the end
-//line jobs_duff.go:1157
+//line jobs_duff.go:1163
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -1341,6 +1347,15 @@ func (g *Crunch) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Crunch) Clone() (*Crunch, error) {
+	if g.point < crunch_failed && runtimelib.FarFromLimit(g) {
+		value := &Crunch{}
+		value.point = g.point
+		value.x = g.x
+		value.n = g.n
+		value.result = g.result
+		value.index = g.index
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
@@ -1569,7 +1584,7 @@ unwind:
 	goto exit
 leaveEcho:
 	// the end
-//line jobs_duff.go:1573
+//line jobs_duff.go:1588
 	g.result = returned
 	return "", g.end(returned2)
 }
@@ -1722,7 +1737,7 @@ func (g *Echo) echoFunc1() {
 	_ = g.hook("defer", len(g.replies))
 }
 
-//line jobs_duff.go:1726
+//line jobs_duff.go:1741
 
 // echo_version identifies the code and the types that snapshots of Echo depend on.
 const echo_version = 0x67b2fe5bf756286d
@@ -1958,7 +1973,7 @@ func (g *Reuse) Next() ([]byte, error) {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:1962
+//line jobs_duff.go:1977
 		return nil, g.end(nil)
 	})
 }
@@ -2017,7 +2032,7 @@ afterReuse1:
 	goto loop
 endLoop:
 	// the end
-//line jobs_duff.go:2021
+//line jobs_duff.go:2036
 	return filled, g.end(nil)
 }
 
@@ -2071,7 +2086,7 @@ func ReuseSeq(size int, n int) iter.Seq[[]byte] {
 		goto loop
 	endLoop:
 		// the end
-//line jobs_duff.go:2075
+//line jobs_duff.go:2090
 		return
 	}
 }

@@ -298,6 +298,12 @@ func (g *Countdown) UnmarshalBinary(data []byte) error {
 
 // Clone returns a deep copy that shares only env, as saving and restoring would.
 func (g *Countdown) Clone() (*Countdown, error) {
+	if g.point < countdown_failed && runtimelib.FarFromLimit(g) {
+		value := &Countdown{}
+		value.point = g.point
+		value.n = g.n
+		return value, nil
+	}
 	data, err := g.MarshalBinary()
 	if err != nil {
 		return nil, err
