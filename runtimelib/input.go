@@ -34,8 +34,9 @@ type source struct {
 	// unless keeps is set.
 	outermost, keeps bool
 
-	reader io.Reader
-	buffer []byte
+	reader   io.Reader
+	buffer   []byte
+	lastRead int
 	// readErr came with the last bytes that were read, and waits its turn.
 	readErr error
 	// batching keeps the buffer, which tokens may refer to, from being read into.
@@ -75,12 +76,9 @@ func (s *Scanner) SetOutermost(outermost bool) { s.outermost = outermost }
 
 // Refill reads more input, or says why it cannot.
 func (s *Scanner) Refill() error {
-	const bufferSize, patience = 64 << 10, 100
+	const patience = 100
 	if s.reader == nil || s.batching {
 		return ErrNeedInput
-	}
-	if s.buffer == nil {
-		s.buffer = make([]byte, bufferSize)
 	}
 	for range patience {
 		if err := s.readErr; err != nil {
@@ -91,12 +89,22 @@ func (s *Scanner) Refill() error {
 			return Failure(err)
 		}
 		var n int
-		if n, s.readErr = s.reader.Read(s.buffer); n > 0 {
+		if n, s.readErr = s.reader.Read(s.readRoom()); n > 0 {
+			s.lastRead = n
 			s.Feed(s.buffer[:n])
 			return nil
 		}
 	}
 	return io.ErrNoProgress
+}
+
+// readRoom returns the buffer, which starts small and grows while reads fill it.
+func (s *Scanner) readRoom() []byte {
+	const first, growth, most = 512, 16, 64 << 10
+	if size := len(s.buffer); s.lastRead == size && size < most {
+		s.buffer = make([]byte, min(max(first, growth*size), most))
+	}
+	return s.buffer
 }
 
 // FillFrom is a lexer's Fill, given that of its machine. It reads only while it

@@ -6,13 +6,15 @@ import (
 	"unicode/utf8"
 )
 
-// A Scanner is a lexer's input, and finds the tokens that generated code leaves
-// to it: those that cross chunks or need backtracking. It is for generated code.
+// A Scanner is a lexer's input. It joins up the tokens that cross chunks, and finds
+// those that generated code leaves to it, as for backtracking. It is for generated code.
 type Scanner struct {
 	// Window is what generated code may scan, from Pos. Base is its offset.
 	Window []byte
 	Pos    int
 	Base   int64
+	// Resume is the state in which to go on after ScanAgain, or 0 to start the token.
+	Resume int
 
 	// data is the buffer that Window is a prefix of: a chunk or, if own, a copy.
 	data []byte
@@ -20,16 +22,23 @@ type Scanner struct {
 	// spare is room for copies. They are never overwritten, so the text of every
 	// token of a batch stays valid.
 	spare []byte
+	// spared is the least room that was last asked for.
+	spared int
 	// growing is set while data ends where spare begins.
 	growing bool
 	source
 	scan
+	// paused is how far generated code had come when the input ran out, if it can go on.
+	paused pause
 	// doomed are states that are known to accept nothing more from Pos on. They
 	// step along with each scan, which gives up on meeting one, so that
 	// backtracking never covers the same ground twice in the same state.
 	doomed, doomedAtEnd []int
 	tooLong             int
 }
+
+// A pause is a state of generated code, and how many bytes led to it.
+type pause struct{ state, at int }
 
 // scan is a token in progress. Its positions count from Pos.
 type scan struct {
@@ -46,6 +55,12 @@ const (
 	ScanStarved             // there is none
 	ScanEnded               // and there will be none
 	ScanFailed              // see Failure
+)
+
+// Why generated code calls Scan, unless Window ended in a state that it can resume.
+const (
+	StoppedStuck = -iota // it cannot decide the token
+	StoppedShort         // Window ended
 )
 
 // A SyntaxError is input that no rule of a lexer matches.
@@ -85,32 +100,39 @@ func (s *Scanner) Failure() error {
 // constant in the lexer would put every Status into its version id.
 func (*Scanner) LostMode() error { return ErrVersion }
 
-// Scan finds the token at start in Window, from the state entry. cut says that
-// the caller gave up only because Window ended. It returns the rule, and where
-// the token is in what is now Window.
-func (s *Scanner) Scan(a *Automaton, entry, start int, cut bool) (rule, from, to int) {
+// Scan finds the token at start in Window, from the state entry. stopped is why
+// the caller gave up, or the state in which it can resume. Scan returns the rule,
+// and where the token, or as much of it as has been read, is in what is now Window.
+func (s *Scanner) Scan(a *Automaton, entry, start, stopped int) (rule, from, to int) {
 	if !s.scanning {
-		unseen, open := start == len(s.Window), cut && len(s.Window) == len(s.data)
+		seen, cut := len(s.Window)-start, stopped != StoppedStuck
+		if seen > 0 && stopped > 0 {
+			s.paused = pause{stopped, seen}
+		}
 		s.Pos = start
-		unseen = s.rejoin() || unseen
+		fresh := s.rejoin() || seen == 0
 		partial, waiting := len(s.data)-s.Pos, len(s.chunk)-s.taken
+		// read counts the bytes that the caller has been through, now or before it waited.
+		read := max(seen, s.paused.at)
 		switch {
 		case partial == 0 && s.ended:
 			return ScanEnded, 0, 0
 		case partial == 0:
 			return s.starve()
-		case len(s.doomed) > 0 || partial > a.MaxToken && !unseen:
-		case open && !unseen && waiting == 0 && !s.ended:
+		case len(s.doomed) > 0 || !cut && !fresh:
+		case cut && read == partial && waiting == 0 && !s.ended:
 			return s.starve()
-		case (open || unseen) && waiting >= partial:
-			// The caller is much the faster, and starts again only as the token doubles.
+		case read >= a.MaxToken:
+		case seen > 0 && seen < partial:
+			return s.handBack(a)
+		case waiting >= partial || waiting > 0 && s.paused.state > 0:
+			// The caller is much the faster. If it cannot resume, it starts again only as the token doubles.
 			s.borrow(partial)
-			fallthrough
-		case unseen && !s.own:
-			s.show(a, s.Pos)
-			return ScanAgain, s.Pos, s.Pos
+			return s.handBack(a)
+		case fresh && !s.own:
+			return s.handBack(a)
 		}
-		s.scan = scan{scanning: true, state: entry}
+		s.scan, s.paused = scan{scanning: true, state: entry}, pause{}
 	}
 	for !s.advance(a) {
 		if s.taken == len(s.chunk) {
@@ -124,11 +146,22 @@ func (s *Scanner) Scan(a *Automaton, entry, start int, cut bool) (rule, from, to
 	return s.finish(a)
 }
 
+// handBack lets generated code go on with more of the input.
+func (s *Scanner) handBack(a *Automaton) (rule, from, to int) {
+	s.show(a, s.Pos)
+	s.Resume, to = s.paused.state, s.Pos+s.paused.at
+	s.paused = pause{}
+	return ScanAgain, s.Pos, to
+}
+
 // rejoin goes back to the chunk once all that is left of data is in it too.
 func (s *Scanner) rejoin() bool {
 	left := len(s.data) - s.Pos
 	if left > s.borrowed {
 		return false
+	}
+	if s.growing {
+		s.spare = s.data[s.Pos:s.Pos] // no token has had these copies
 	}
 	s.Base += int64(s.Pos)
 	s.data, s.Pos, s.own, s.growing = s.chunk[s.taken-left:], 0, false, false
@@ -208,13 +241,14 @@ func (s *Scanner) stepDoomed(a *Automaton, class int) bool {
 
 // keep makes data a copy that can grow by extra bytes.
 func (s *Scanner) keep(extra int) {
-	const least = 4 << 10
+	const first, growth, usual = 64, 8, 4 << 10
 	if s.growing && cap(s.data)-len(s.data) >= extra {
 		return
 	}
 	partial := s.data[s.Pos:]
 	if need := len(partial) + extra; cap(s.spare) < need {
-		s.spare = make([]byte, 0, max(2*need, least))
+		s.spared = min(max(first, growth*s.spared), usual)
+		s.spare = make([]byte, 0, max(2*need, s.spared))
 	}
 	s.Base += int64(s.Pos)
 	s.data, s.Pos, s.own, s.growing = append(s.spare, partial...), 0, true, true

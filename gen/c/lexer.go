@@ -98,6 +98,8 @@ func (l *Lexer) findParts(body []*ir.Stmt) {
 	for _, s := range body[token+1 : tabled] {
 		l.skipped[s] = true
 	}
+	again := body[label("again")]
+	ir.Walk(body[scanned:], func(s *ir.Stmt) { l.skipped[s] = s.Kind == ir.Goto && s.Target == again })
 	ir.WalkExprs(body[tabled:scanned], func(e *ir.Expr) { l.scans[e] = e.Op == ir.OpCall && e.Args[0].Op != ir.OpMethod })
 	ir.Walk(body[scanned:], func(s *ir.Stmt) {
 		if s.Kind == ir.Suspend && l.starve == nil {
@@ -148,6 +150,8 @@ func (p *printer) inputCall(e *ir.Expr) []string {
 		rule, from, to := p.temp("found", ir.IntType), p.temp("from", ir.IntType), p.temp("to", ir.IntType)
 		p.emit(rule, " = ", p.Name, "_scan(g, ", p.expr(e.Args[1]), ", &", from, ", &", to, ");")
 		return []string{rule, from, to}
+	case fun.Obj != nil && fun.Obj == p.spec.Runtime.Scope().Lookup("Text"):
+		return []string{p.expr(&ir.Expr{Op: ir.OpSlice, Type: e.Type, Args: append(slices.Clone(e.Args[1:]), e.Args[3])})}
 	case fun.Op != ir.OpMethod || !fun.Args[0].Any(func(part *ir.Expr) bool { return part.Var == p.plan.Program.Input }):
 	case fun.Obj.Name() == "Refill":
 		return []string{"(duff_error)DUFF_NEED_INPUT"}

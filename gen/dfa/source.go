@@ -8,22 +8,25 @@ import (
 )
 
 // The source has two paths. The states, as labels and gotos, find a token that
-// lies within the input at hand and needs no backtracking. Anything else goes
-// to runtimelib.Scanner, which starts the token again from tables:
+// needs no backtracking. Anything else goes to runtimelib.Scanner, which starts the
+// token again from tables. So does a token that reaches the end of the input at
+// hand, but the Scanner hands that back once it has joined more input to it:
 //
 //	token:
 //		start = pos
 //	state1:
-//		if pos >= len(in) { goto slow }
+//		if pos >= len(in) { stopped = 1; goto tabled }
 //		switch in[pos] { case '"': pos++; goto state2 ... }
-//	slow:
-//		rule, start, pos = input.Scan(tables, mode, start)
-//		switch rule { case 0: goto rule0 ... }
+//	again:
+//		switch input.Resume { case 1: goto state1 ... }
+//	tabled:
+//		rule, start, pos = input.Scan(tables, mode, start, stopped)
+//		switch rule { case ScanAgain: goto again; case 0: goto rule0 ... }
 //		input: wait for more
 //	rule0:
 //		BODY
 //
-// So no state of the automaton is ever saved: only the token's bytes are.
+// No state of the automaton is ever saved: only the token's bytes are.
 
 // Names that start with duffgen_ are the compiler's own, and lose the prefix in
 // the output. $ stands for it below.
@@ -60,6 +63,14 @@ type writer struct {
 	// wanted holds the labels that something jumps to.
 	wanted map[string]bool
 	queue  []int
+	// inRepeat has the states that the test of a counted repeat passes.
+	inRepeat map[int]bool
+	deep     []bool
+	// resumable are the deep states that have been written.
+	resumable []int
+	// coded is next for ASCII, but leads past the tries of keywords.
+	coded    [][]int
+	keywords map[int]keywords
 }
 
 func (w *writer) line(format string, args ...any) {
@@ -79,14 +90,15 @@ func modeID(mode *Mode) uint32 {
 // Source returns the lexer as Go. mentions reports whether the body of a rule
 // uses a name.
 func (a *Automaton) Source(mentions func(rule int, name string) bool) Source {
-	w := &writer{Automaton: a, wanted: map[string]bool{}}
+	w := &writer{Automaton: a, wanted: map[string]bool{}, inRepeat: map[int]bool{}, deep: a.deepStates()}
+	w.coded, w.keywords = a.foldKeywords()
 	var source Source
 	w.line("$input runtimelib.Scanner\n$mode uint32")
 	source.State = w.take()
 	w.prologue()
 	source.Prologue = w.take()
 
-	w.line("var $in []byte\nvar $start, $pos, $rule int\nvar $cut bool\nvar $c byte\n_ = $c")
+	w.line("var $in []byte\nvar $start, $pos, $stopped, $rule int\nvar $c byte\n_ = $c")
 	w.line("$token:\n$start = $pos")
 	w.byMode(func(mode *Mode) string { return w.enter(mode.entry) })
 	for i := 0; i < len(w.queue); i++ {
@@ -107,7 +119,7 @@ func (w *writer) prologue() {
 	}
 	w.line("begin := func(to $Mode) { $mode = uint32(to) }\n_ = begin")
 	w.line("$tables := func() runtimelib.Automaton {\nreturn runtimelib.Automaton{%s}\n}", w.tables())
-	w.line("$scan := func(entry, start int, cut bool) (rule, from, to int) {\ntables := $tables()\nreturn $input.Scan(&tables, entry, start, cut)\n}")
+	w.line("$scan := func(entry, start, stopped int) (rule, from, to int) {\ntables := $tables()\nreturn $input.Scan(&tables, entry, start, stopped)\n}")
 	w.line("$wide := func(state int, rest []byte) (next, size int) {\ntables := $tables()\nreturn tables.Step(state, rest)\n}\n_ = $wide")
 }
 
@@ -154,15 +166,23 @@ func (w *writer) toRule(rule int) string {
 }
 
 func (w *writer) slowPath() {
-	if w.wanted["short"] {
-		w.line("$short:\n$cut = true\ngoto $tabled")
+	w.line("$again:")
+	if len(w.resumable) > 0 {
+		w.line("switch $input.Resume {")
+		for _, state := range w.resumable {
+			w.line("case %d:\ngoto $state%[1]d", state)
+		}
+		w.line("}")
 	}
-	w.line("$slow:\n$cut = false\n$tabled:")
+	if w.line("goto $token"); w.wanted["short"] {
+		w.line("$short:\n$stopped = runtimelib.StoppedShort\ngoto $tabled")
+	}
+	w.line("$slow:\n$stopped = runtimelib.StoppedStuck\n$tabled:")
 	// The first token after a restore always comes this way.
 	w.switchMode(func(mode *Mode) string {
-		return strings.ReplaceAll(fmt.Sprintf("$rule, $start, $pos = $scan(%d, $start, $cut)\ngoto $scanned", mode.entry), "$", prefix)
+		return strings.ReplaceAll(fmt.Sprintf("$rule, $start, $pos = $scan(%d, $start, $stopped)\ngoto $scanned", mode.entry), "$", prefix)
 	})
-	w.line("$scanned:\n$in = $input.Window\nswitch $rule {\ncase runtimelib.ScanAgain:\ngoto $token")
+	w.line("$scanned:\n$in = $input.Window\nswitch $rule {\ncase runtimelib.ScanAgain:\ngoto $again")
 	for i, rule := range w.lexer.Rules {
 		if !rule.End {
 			w.line("case %d:\n%s", i, w.toRule(i))
@@ -178,13 +198,22 @@ func (w *writer) slowPath() {
 	w.line("}\n$waiting:\nif err := $input.Refill(); err != nil {\n$starve(err)\n}\n$in, $pos = $input.Window, $input.Pos\ngoto $token")
 }
 
+// text returns the token of a rule. At the end of the input there is no byte to point to.
+func (w *writer) text(rule int) string {
+	text := "runtimelib.Text($in, $start, $pos)"
+	if w.lexer.Rules[rule].End {
+		text = "$in[$start:$pos:$pos]"
+	}
+	return strings.ReplaceAll(text, "$", prefix)
+}
+
 func (w *writer) rule(i int, mentions func(rule int, name string) bool) {
 	if !w.wanted[fmt.Sprint("rule", i+1)] {
 		return
 	}
 	w.line("$rule%d:\n$input.Pos = $pos\n{", i+1)
 	if mentions(i, "text") {
-		w.line("text := $in[$start:$pos:$pos]\n_ = text")
+		w.line("text := %s\n_ = text", w.text(i))
 	}
 	if mentions(i, "offset") {
 		w.line("offset := $input.Base + int64($start)\n_ = offset")

@@ -3,8 +3,6 @@ package dfa
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -21,7 +19,7 @@ type row [256]int
 
 func (w *writer) row(state int) (r row) {
 	for c := range rune(utf8.RuneSelf) {
-		r[c] = w.next[state][w.alphabet.classOf(c)]
+		r[c] = w.coded[state][w.alphabet.classOf(c)]
 	}
 	wide := w.wideTargets(state)
 	if len(wide) > 1 || wide[0] != state && wide[0] != dead {
@@ -62,44 +60,82 @@ func (w *writer) leave(state int) string {
 	if w.accepts[state] == noRule {
 		return w.jump("slow")
 	}
+	if len(w.keywords[state]) > 0 {
+		return w.jump(fmt.Sprint("name", state))
+	}
 	return w.toRule(w.accepts[state])
 }
 
 func (w *writer) state(state int) {
-	r := w.row(state)
 	w.line("$state%d:", state)
 	if text, end := w.spelling(state); len(text) > 1 {
-		w.line("if len($in)-$pos < %d || string($in[$pos:$pos+%[1]d]) != %q {\n%s\n}", len(text), text, w.jump("slow"))
+		w.line("if $pos+%d > len($in) || string(runtimelib.Text($in, $pos, $pos+%[1]d)) != %q {\n%s\n}", len(text), text, w.jump("slow"))
 		w.line("$pos += %d\n%s", len(text), w.enter(end))
 		return
 	}
-	// Skipped text is too often one space, and quoted text one escape after
-	// another, to wait for a word before looking at the next byte.
-	byteFirst := w.accepts[state] != noRule && !w.lexer.Rules[w.accepts[state]].Body.IsSet() || r[' '] == state && r['a'] == state
-	stops, tested := wordTest(r, state), fmt.Sprint("test", state)
-	if stops != "" && !byteFirst {
-		w.skipWords(stops, w.jump(tested))
+	w.skipRepeat(state)
+	actions := w.skipRun(state, w.actions(state))
+	w.line("if uint($pos) >= uint(len($in)) {\n%s\n}", w.cutShort(state))
+	w.branch("$in[$pos]", actions)
+	if words := w.keywords[state]; len(words) > 0 {
+		w.line("$name%d:", state)
+		w.lookUp(words)
+		w.line("%s", w.toRule(w.accepts[state]))
 	}
-	w.line("if uint($pos) >= uint(len($in)) {\n%s\n}", w.jump("short"))
-	if w.line("$c = $in[$pos]"); stops != "" {
-		w.line("$%s:", tested)
-	}
+}
 
+// cutShort returns the jump for the end of the input at hand. Only a deep state is
+// worth coming back to, rather than starting the token again.
+func (w *writer) cutShort(state int) string {
+	if !w.deep[state] {
+		return w.jump("short")
+	}
+	w.resumable = append(w.resumable, state)
+	return fmt.Sprintf("%sstopped = %d\n%s", prefix, state, w.jump("tabled"))
+}
+
+// deepStates marks those on or after a cycle, which a token may take any length to reach.
+func (a *Automaton) deepStates() []bool {
+	deep, ways := make([]bool, len(a.next)), make([]int, len(a.next))
+	for state, row := range a.next {
+		deep[state] = true
+		for _, to := range row {
+			ways[to]++
+		}
+	}
+	var peel func(state int)
+	peel = func(state int) {
+		if ways[state] > 0 || !deep[state] {
+			return
+		}
+		deep[state] = false
+		for _, to := range a.next[state] {
+			ways[to]--
+			peel(to)
+		}
+	}
+	for _, mode := range a.Modes {
+		peel(mode.entry)
+	}
+	return deep
+}
+
+// actions returns the code for each byte that can follow in state.
+func (w *writer) actions(state int) (actions choice) {
+	r := w.row(state)
 	base, hasBase := w.resembled(state, r)
-	var actions [256]string
 	known := map[int]string{}
 	for c, to := range r {
-		if known[to] == "" && (!hasBase || base.row[c] != to) {
-			known[to] = w.action(state, to)
-			if to == state && stops != "" && byteFirst {
-				known[to] = w.capture(func() { w.line("$pos++"); w.skipWords(stops, w.jump(tested)); w.line("%s", w.enter(state)) })
-			}
-		}
-		if actions[c] = known[to]; hasBase && base.row[c] == to {
+		if hasBase && base.row[c] == to {
 			actions[c] = w.enter(base.state)
+			continue
 		}
+		if known[to] == "" {
+			known[to] = w.action(state, to)
+		}
+		actions[c] = known[to]
 	}
-	w.branch(actions)
+	return actions
 }
 
 func (w *writer) capture(write func()) string {
@@ -115,14 +151,14 @@ func (w *writer) action(state, to int) string {
 	case to == dead:
 		return w.leave(state)
 	case to != mixed:
-		return prefix + "pos++\n" + w.enter(to)
+		return takeByte + w.enter(to)
 	}
 	targets := w.wideTargets(state)
 	if !slices.Contains(targets, state) && !slices.ContainsFunc(w.Modes, func(m *Mode) bool { return m.entry == state }) {
 		return w.jump("slow")
 	}
 	return w.capture(func() {
-		w.line("switch $next, $size := $wide(%d, $in[$pos:]); $next {", state)
+		w.line(takeRune+"$size := $wide(%d, runtimelib.Text($in, $pos, len($in))); $next {", state)
 		for _, to := range targets {
 			if to == dead {
 				w.line("case %d:\n%s", to, w.leave(state))
@@ -169,90 +205,16 @@ func (w *writer) resembled(state int, r row) (base, bool) {
 				differences++
 			}
 		}
-		alike := !slices.ContainsFunc(w.alphabet.classes[w.alphabet.interval(utf8.RuneSelf):], func(class int) bool {
-			return w.next[state][class] != w.next[other][class]
-		})
-		if alike && differences <= fewBytes && slices.Contains(theirs[:], other) && !slices.Contains(r[:], state) {
+		if w.sameOnWide(state, other) && differences <= fewBytes && slices.Contains(theirs[:], other) && !slices.Contains(r[:], state) {
 			return base{other, theirs}, true
 		}
 	}
 	return base{}, false
 }
 
-// branch writes the choice among actions by the next byte.
-func (w *writer) branch(actions [256]string) {
-	const fewTests = 5
-	var distinct []string
-	var table []byte
-	counts := map[string]int{}
-	for _, action := range actions {
-		if counts[action]++; counts[action] == 1 {
-			distinct = append(distinct, action)
-		}
-		table = append(table, byte(slices.Index(distinct, action)))
-	}
-	usual := slices.MaxFunc(distinct, func(a, b string) int { return counts[a] - counts[b] })
-	tests, total := map[string][]string{}, 0
-	for _, action := range distinct {
-		for _, span := range spans(len(actions), func(c int) bool { return actions[c] == action && action != usual }) {
-			tests[action], total = append(tests[action], span.test()), total+1
-		}
-	}
-	// Several tests for one action would be branches to mispredict.
-	byTable := total > fewTests || total > len(tests)
-	slow := w.jump("slow")
-	order := slices.Clone(distinct)
-	if at := slices.Index(order, slow); at >= 0 {
-		order = append(slices.Delete(order, at, at+1), slow)
-	}
-	if byTable {
-		w.line("switch %+q[$c] {", table)
-	} else if total > 0 {
-		w.line("switch {")
-	}
-	for _, action := range order {
-		if action != usual && byTable {
-			w.line("case %d:\n%s", slices.Index(distinct, action), action)
-		} else if action != usual {
-			w.line("case %s:\n%s", strings.Join(tests[action], " || "), action)
-		}
-	}
-	if total > 0 {
-		w.line("}")
-	}
-	w.line("%s", usual)
-}
-
-// A span is the bytes from low to high.
-type span struct{ low, high int }
-
-func spans(limit int, has func(c int) bool) (list []span) {
-	for c := range limit {
-		if has(c) && c > 0 && has(c-1) {
-			list[len(list)-1].high = c
-		} else if has(c) {
-			list = append(list, span{c, c})
-		}
-	}
-	return list
-}
-
-func character(c int) string {
-	if c >= utf8.RuneSelf {
-		return fmt.Sprintf("%#x", c)
-	}
-	return strconv.QuoteRuneToASCII(rune(c))
-}
-
-func (s span) test() string {
-	c := prefix + "c"
-	switch {
-	case s.low == s.high:
-		return c + " == " + character(s.low)
-	case s.low == 0:
-		return c + " <= " + character(s.high)
-	case s.high == 0xff:
-		return c + " >= " + character(s.low)
-	}
-	return c + " >= " + character(s.low) + " && " + c + " <= " + character(s.high)
+// sameOnWide reports whether each rune past ASCII leads from both states to the same.
+func (a *Automaton) sameOnWide(state, other int) bool {
+	return !slices.ContainsFunc(a.alphabet.classes[a.alphabet.interval(utf8.RuneSelf):], func(class int) bool {
+		return a.next[state][class] != a.next[other][class]
+	})
 }

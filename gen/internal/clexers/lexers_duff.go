@@ -78,8 +78,8 @@ func (g *Words) Next() (Token, error) {
 		in       []byte
 		pos      int
 		start    int
+		stopped  int
 		rule     int
-		cut      bool
 		c        byte
 		returned error
 	)
@@ -114,8 +114,8 @@ func (g *Words) Next() (Token, error) {
 		return Token{}, g.status()
 	}
 	start = 0
+	stopped = 0
 	rule = 0
-	cut = false
 	c = 0
 token:
 	start = pos
@@ -132,32 +132,27 @@ state1:
 		goto short
 	}
 	c = in[pos]
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x00\x00\x00\x00\x00\x00\x00\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00\x00\x06\x06\x06\x06\x06\x06\x06\x06\a\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b"[c] {
-	case 1:
-		pos++
-		goto rule6
-	case 2:
-		pos++
-		goto state4
-	case 3:
-		pos++
-		goto rule7
-	case 4:
-		pos++
-		goto state6
-	case 5:
-		pos++
-		goto state7
-	case 6:
-		pos++
+	pos++
+	switch class := "\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x02\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x01\x01\x01\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+	case class == 1:
 		goto state8
-	case 7:
-		pos++
+	case c == ' ':
+		goto state4
+	case c >= '0' && c <= '9':
+		goto state7
+	case c == '\n':
+		goto rule6
+	case c == '"':
+		goto rule7
+	case c == '.':
+		goto state6
+	case c == 'i':
 		goto state9
-	case 0:
+	case class == 2:
 		goto slow
 	}
-	switch next, size := g.wide(1, in[pos:]); next {
+	pos--
+	switch next, size := g.wide(1, runtimelib.Text(in, pos, len(in))); next {
 	case 0:
 		goto slow
 	case 8:
@@ -170,15 +165,15 @@ state2:
 		goto short
 	}
 	c = in[pos]
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02"[c] {
-	case 0:
-		pos++
-		goto state10
-	case 1:
-		pos++
+	pos++
+	switch class2 := "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+	case c == '"':
 		goto rule10
+	case class2 == 1:
+		goto state10
 	}
-	switch next2, size2 := g.wide(2, in[pos:]); next2 {
+	pos--
+	switch next2, size2 := g.wide(2, runtimelib.Text(in, pos, len(in))); next2 {
 	case 10:
 		pos += size2
 		goto state10
@@ -189,10 +184,10 @@ state2:
 	goto slow
 state4:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 4
+		goto tabled
 	}
 	c = in[pos]
-test4:
 	switch {
 	case c == ' ':
 		pos++
@@ -200,8 +195,7 @@ test4:
 			word := runtimelib.Word(in, pos)
 			if stops := word ^ 0x2020202020202020; stops != 0 {
 				pos += runtimelib.FirstByte(stops)
-				c = byte(word >> (8 * runtimelib.FirstByte(stops) & 63))
-				goto test4
+				goto state4
 			}
 			pos += 8
 		}
@@ -224,23 +218,28 @@ state7:
 		word2 := runtimelib.Word(in, pos)
 		if stops2 := (word2 - 0x3030303030303030 | (word2 + 0x4646464646464646) | word2) & 0x8080808080808080; stops2 != 0 {
 			pos += runtimelib.FirstByte(stops2)
-			c = byte(word2 >> (8 * runtimelib.FirstByte(stops2) & 63))
-			goto test7
+			c = runtimelib.Byte(in, pos)
+			switch {
+			case c == '.':
+				pos++
+				goto state14
+			}
+			goto rule3
 		}
 		pos += 8
 	}
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 7
+		goto tabled
 	}
 	c = in[pos]
-test7:
 	switch {
-	case c == '.':
-		pos++
-		goto state14
 	case c >= '0' && c <= '9':
 		pos++
 		goto state7
+	case c == '.':
+		pos++
+		goto state14
 	}
 	goto rule3
 state8:
@@ -248,28 +247,39 @@ state8:
 		word3 := runtimelib.Word(in, pos)
 		if stops3 := (^((word3 | 0x2020202020202020 + 0x1f1f1f1f1f1f1f1f) &^ (word3 | 0x2020202020202020 + 0x0505050505050505)) | word3) & 0x8080808080808080; stops3 != 0 {
 			pos += runtimelib.FirstByte(stops3)
-			c = byte(word3 >> (8 * runtimelib.FirstByte(stops3) & 63))
-			goto test8
+			c = runtimelib.Byte(in, pos)
+			switch class3 := "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+			case class3 == 1:
+				goto rule2
+			}
+			switch next3, size3 := g.wide(8, runtimelib.Text(in, pos, len(in))); next3 {
+			case 0:
+				goto rule2
+			case 8:
+				pos += size3
+				goto state8
+			}
+			goto slow
 		}
 		pos += 8
 	}
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 8
+		goto tabled
 	}
 	c = in[pos]
-test8:
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02"[c] {
-	case 0:
+	switch class4 := "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+	case class4 == 1:
 		goto rule2
-	case 1:
+	case class4 == 2:
 		pos++
 		goto state8
 	}
-	switch next3, size3 := g.wide(8, in[pos:]); next3 {
+	switch next4, size4 := g.wide(8, runtimelib.Text(in, pos, len(in))); next4 {
 	case 0:
 		goto rule2
 	case 8:
-		pos += size3
+		pos += size4
 		goto state8
 	}
 	goto slow
@@ -286,29 +296,40 @@ state9:
 	goto state8
 state10:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 10
+		goto tabled
 	}
 	c = in[pos]
-test10:
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02"[c] {
-	case 0:
+	switch class5 := "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+	case c == '"':
+		goto rule8
+	case class5 == 1:
 		pos++
 		for pos+8 <= len(in) {
 			word4 := runtimelib.Word(in, pos)
 			if stops4 := (word4 ^ 0x2222222222222222 - 0x0101010101010101 | word4) & 0x8080808080808080; stops4 != 0 {
 				pos += runtimelib.FirstByte(stops4)
-				c = byte(word4 >> (8 * runtimelib.FirstByte(stops4) & 63))
-				goto test10
+				c = runtimelib.Byte(in, pos)
+				switch {
+				case c == '"':
+					goto rule8
+				}
+				switch next5, size5 := g.wide(10, runtimelib.Text(in, pos, len(in))); next5 {
+				case 10:
+					pos += size5
+					goto state10
+				case 0:
+					goto rule8
+				}
+				goto slow
 			}
 			pos += 8
 		}
 		goto state10
-	case 1:
-		goto rule8
 	}
-	switch next4, size4 := g.wide(10, in[pos:]); next4 {
+	switch next6, size6 := g.wide(10, runtimelib.Text(in, pos, len(in))); next6 {
 	case 10:
-		pos += size4
+		pos += size6
 		goto state10
 	case 0:
 		goto rule8
@@ -319,20 +340,21 @@ state13:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == '.':
-		pos++
 		goto rule4
 	}
 	goto slow
 state14:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 14
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c >= '0' && c <= '9':
-		pos++
 		goto state17
 	}
 	goto slow
@@ -341,10 +363,10 @@ state15:
 		goto short
 	}
 	c = in[pos]
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02"[c] {
-	case 0:
+	switch class6 := "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+	case class6 == 1:
 		goto rule1
-	case 1:
+	case class6 == 2:
 		pos++
 		goto state8
 	}
@@ -354,16 +376,21 @@ state17:
 		word5 := runtimelib.Word(in, pos)
 		if stops5 := (word5 - 0x3030303030303030 | (word5 + 0x4646464646464646) | word5) & 0x8080808080808080; stops5 != 0 {
 			pos += runtimelib.FirstByte(stops5)
-			c = byte(word5 >> (8 * runtimelib.FirstByte(stops5) & 63))
-			goto test17
+			c = runtimelib.Byte(in, pos)
+			switch {
+			case c == 'e':
+				pos++
+				goto state18
+			}
+			goto rule3
 		}
 		pos += 8
 	}
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 17
+		goto tabled
 	}
 	c = in[pos]
-test17:
 	switch {
 	case c >= '0' && c <= '9':
 		pos++
@@ -375,12 +402,13 @@ test17:
 	goto rule3
 state18:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 18
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c >= '0' && c <= '9':
-		pos++
 		goto state19
 	}
 	goto slow
@@ -389,34 +417,53 @@ state19:
 		word6 := runtimelib.Word(in, pos)
 		if stops6 := (word6 - 0x3030303030303030 | (word6 + 0x4646464646464646) | word6) & 0x8080808080808080; stops6 != 0 {
 			pos += runtimelib.FirstByte(stops6)
-			c = byte(word6 >> (8 * runtimelib.FirstByte(stops6) & 63))
-			goto test19
+			goto rule3
 		}
 		pos += 8
 	}
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 19
+		goto tabled
 	}
 	c = in[pos]
-test19:
 	switch {
 	case c >= '0' && c <= '9':
 		pos++
 		goto state19
 	}
 	goto rule3
+again:
+	switch g.input.Resume {
+	case 4:
+		goto state4
+	case 7:
+		goto state7
+	case 8:
+		goto state8
+	case 10:
+		goto state10
+	case 14:
+		goto state14
+	case 17:
+		goto state17
+	case 18:
+		goto state18
+	case 19:
+		goto state19
+	}
+	goto token
 short:
-	cut = true
+	stopped = runtimelib.StoppedShort
 	goto tabled
 slow:
-	cut = false
+	stopped = runtimelib.StoppedStuck
 tabled:
 	switch g.mode {
 	case 0x0:
-		rule, start, pos = g.scan(1, start, cut)
+		rule, start, pos = g.scan(1, start, stopped)
 		goto scanned
 	case 0x9c4110ad:
-		rule, start, pos = g.scan(2, start, cut)
+		rule, start, pos = g.scan(2, start, stopped)
 		goto scanned
 	}
 	returned = g.input.LostMode()
@@ -425,7 +472,7 @@ scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
-		goto token
+		goto again
 	case 0:
 		goto rule1
 	case 1:
@@ -478,7 +525,7 @@ endIf:
 rule1:
 	g.input.Pos = pos
 	{
-		text := in[start:pos:pos]
+		text := runtimelib.Text(in, start, pos)
 		offset := g.input.Base + int64(start)
 //line lexers.duff.yaml:10
 		{
@@ -493,7 +540,7 @@ afterWords1:
 rule2:
 	g.input.Pos = pos
 	{
-		text2 := in[start:pos:pos]
+		text2 := runtimelib.Text(in, start, pos)
 		offset2 := g.input.Base + int64(start)
 //line lexers.duff.yaml:12
 		{
@@ -508,7 +555,7 @@ afterWords2:
 rule3:
 	g.input.Pos = pos
 	{
-		text3 := in[start:pos:pos]
+		text3 := runtimelib.Text(in, start, pos)
 		offset3 := g.input.Base + int64(start)
 //line lexers.duff.yaml:14
 		{
@@ -523,7 +570,7 @@ afterWords3:
 rule4:
 	g.input.Pos = pos
 	{
-		text4 := in[start:pos:pos]
+		text4 := runtimelib.Text(in, start, pos)
 		offset4 := g.input.Base + int64(start)
 //line lexers.duff.yaml:16
 		{
@@ -538,7 +585,7 @@ afterWords4:
 rule6:
 	g.input.Pos = pos
 	{
-		text5 := in[start:pos:pos]
+		text5 := runtimelib.Text(in, start, pos)
 		offset5 := g.input.Base + int64(start)
 //line lexers.duff.yaml:20
 		g.line++
@@ -572,7 +619,7 @@ rule7:
 rule8:
 	g.input.Pos = pos
 	{
-		text6 := in[start:pos:pos]
+		text6 := runtimelib.Text(in, start, pos)
 		offset6 := g.input.Base + int64(start)
 //line lexers.duff.yaml:27
 		{
@@ -587,7 +634,7 @@ afterWords7:
 rule9:
 	g.input.Pos = pos
 	{
-		text7 := in[start:pos:pos]
+		text7 := runtimelib.Text(in, start, pos)
 		offset7 := g.input.Base + int64(start)
 //line lexers.duff.yaml:30
 		{
@@ -625,7 +672,7 @@ afterWords9:
 	returned = nil
 leaveWords:
 	// the end
-//line lexers_duff.go:629
+//line lexers_duff.go:676
 	return Token{}, g.end(returned)
 }
 
@@ -640,8 +687,8 @@ func (g *Words) fill(dst []Token) (int, error) {
 		in       []byte
 		pos      int
 		start    int
+		stopped  int
 		rule     int
-		cut      bool
 		c        byte
 		returned error
 	)
@@ -676,8 +723,8 @@ func (g *Words) fill(dst []Token) (int, error) {
 		return filled, g.status()
 	}
 	start = 0
+	stopped = 0
 	rule = 0
-	cut = false
 	c = 0
 token:
 	start = pos
@@ -694,32 +741,27 @@ state1:
 		goto short
 	}
 	c = in[pos]
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x00\x00\x00\x00\x00\x00\x00\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00\x00\x06\x06\x06\x06\x06\x06\x06\x06\a\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b"[c] {
-	case 1:
-		pos++
-		goto rule6
-	case 2:
-		pos++
-		goto state4
-	case 3:
-		pos++
-		goto rule7
-	case 4:
-		pos++
-		goto state6
-	case 5:
-		pos++
-		goto state7
-	case 6:
-		pos++
+	pos++
+	switch class := "\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x02\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x01\x01\x01\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+	case class == 1:
 		goto state8
-	case 7:
-		pos++
+	case c == ' ':
+		goto state4
+	case c >= '0' && c <= '9':
+		goto state7
+	case c == '\n':
+		goto rule6
+	case c == '"':
+		goto rule7
+	case c == '.':
+		goto state6
+	case c == 'i':
 		goto state9
-	case 0:
+	case class == 2:
 		goto slow
 	}
-	switch next, size := g.wide(1, in[pos:]); next {
+	pos--
+	switch next, size := g.wide(1, runtimelib.Text(in, pos, len(in))); next {
 	case 0:
 		goto slow
 	case 8:
@@ -732,15 +774,15 @@ state2:
 		goto short
 	}
 	c = in[pos]
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02"[c] {
-	case 0:
-		pos++
-		goto state10
-	case 1:
-		pos++
+	pos++
+	switch class2 := "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+	case c == '"':
 		goto rule10
+	case class2 == 1:
+		goto state10
 	}
-	switch next2, size2 := g.wide(2, in[pos:]); next2 {
+	pos--
+	switch next2, size2 := g.wide(2, runtimelib.Text(in, pos, len(in))); next2 {
 	case 10:
 		pos += size2
 		goto state10
@@ -751,10 +793,10 @@ state2:
 	goto slow
 state4:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 4
+		goto tabled
 	}
 	c = in[pos]
-test4:
 	switch {
 	case c == ' ':
 		pos++
@@ -762,8 +804,7 @@ test4:
 			word := runtimelib.Word(in, pos)
 			if stops := word ^ 0x2020202020202020; stops != 0 {
 				pos += runtimelib.FirstByte(stops)
-				c = byte(word >> (8 * runtimelib.FirstByte(stops) & 63))
-				goto test4
+				goto state4
 			}
 			pos += 8
 		}
@@ -786,23 +827,28 @@ state7:
 		word2 := runtimelib.Word(in, pos)
 		if stops2 := (word2 - 0x3030303030303030 | (word2 + 0x4646464646464646) | word2) & 0x8080808080808080; stops2 != 0 {
 			pos += runtimelib.FirstByte(stops2)
-			c = byte(word2 >> (8 * runtimelib.FirstByte(stops2) & 63))
-			goto test7
+			c = runtimelib.Byte(in, pos)
+			switch {
+			case c == '.':
+				pos++
+				goto state14
+			}
+			goto rule3
 		}
 		pos += 8
 	}
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 7
+		goto tabled
 	}
 	c = in[pos]
-test7:
 	switch {
-	case c == '.':
-		pos++
-		goto state14
 	case c >= '0' && c <= '9':
 		pos++
 		goto state7
+	case c == '.':
+		pos++
+		goto state14
 	}
 	goto rule3
 state8:
@@ -810,28 +856,39 @@ state8:
 		word3 := runtimelib.Word(in, pos)
 		if stops3 := (^((word3 | 0x2020202020202020 + 0x1f1f1f1f1f1f1f1f) &^ (word3 | 0x2020202020202020 + 0x0505050505050505)) | word3) & 0x8080808080808080; stops3 != 0 {
 			pos += runtimelib.FirstByte(stops3)
-			c = byte(word3 >> (8 * runtimelib.FirstByte(stops3) & 63))
-			goto test8
+			c = runtimelib.Byte(in, pos)
+			switch class3 := "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+			case class3 == 1:
+				goto rule2
+			}
+			switch next3, size3 := g.wide(8, runtimelib.Text(in, pos, len(in))); next3 {
+			case 0:
+				goto rule2
+			case 8:
+				pos += size3
+				goto state8
+			}
+			goto slow
 		}
 		pos += 8
 	}
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 8
+		goto tabled
 	}
 	c = in[pos]
-test8:
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02"[c] {
-	case 0:
+	switch class4 := "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+	case class4 == 1:
 		goto rule2
-	case 1:
+	case class4 == 2:
 		pos++
 		goto state8
 	}
-	switch next3, size3 := g.wide(8, in[pos:]); next3 {
+	switch next4, size4 := g.wide(8, runtimelib.Text(in, pos, len(in))); next4 {
 	case 0:
 		goto rule2
 	case 8:
-		pos += size3
+		pos += size4
 		goto state8
 	}
 	goto slow
@@ -848,29 +905,40 @@ state9:
 	goto state8
 state10:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 10
+		goto tabled
 	}
 	c = in[pos]
-test10:
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02"[c] {
-	case 0:
+	switch class5 := "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+	case c == '"':
+		goto rule8
+	case class5 == 1:
 		pos++
 		for pos+8 <= len(in) {
 			word4 := runtimelib.Word(in, pos)
 			if stops4 := (word4 ^ 0x2222222222222222 - 0x0101010101010101 | word4) & 0x8080808080808080; stops4 != 0 {
 				pos += runtimelib.FirstByte(stops4)
-				c = byte(word4 >> (8 * runtimelib.FirstByte(stops4) & 63))
-				goto test10
+				c = runtimelib.Byte(in, pos)
+				switch {
+				case c == '"':
+					goto rule8
+				}
+				switch next5, size5 := g.wide(10, runtimelib.Text(in, pos, len(in))); next5 {
+				case 10:
+					pos += size5
+					goto state10
+				case 0:
+					goto rule8
+				}
+				goto slow
 			}
 			pos += 8
 		}
 		goto state10
-	case 1:
-		goto rule8
 	}
-	switch next4, size4 := g.wide(10, in[pos:]); next4 {
+	switch next6, size6 := g.wide(10, runtimelib.Text(in, pos, len(in))); next6 {
 	case 10:
-		pos += size4
+		pos += size6
 		goto state10
 	case 0:
 		goto rule8
@@ -881,20 +949,21 @@ state13:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == '.':
-		pos++
 		goto rule4
 	}
 	goto slow
 state14:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 14
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c >= '0' && c <= '9':
-		pos++
 		goto state17
 	}
 	goto slow
@@ -903,10 +972,10 @@ state15:
 		goto short
 	}
 	c = in[pos]
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02"[c] {
-	case 0:
+	switch class6 := "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+	case class6 == 1:
 		goto rule1
-	case 1:
+	case class6 == 2:
 		pos++
 		goto state8
 	}
@@ -916,16 +985,21 @@ state17:
 		word5 := runtimelib.Word(in, pos)
 		if stops5 := (word5 - 0x3030303030303030 | (word5 + 0x4646464646464646) | word5) & 0x8080808080808080; stops5 != 0 {
 			pos += runtimelib.FirstByte(stops5)
-			c = byte(word5 >> (8 * runtimelib.FirstByte(stops5) & 63))
-			goto test17
+			c = runtimelib.Byte(in, pos)
+			switch {
+			case c == 'e':
+				pos++
+				goto state18
+			}
+			goto rule3
 		}
 		pos += 8
 	}
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 17
+		goto tabled
 	}
 	c = in[pos]
-test17:
 	switch {
 	case c >= '0' && c <= '9':
 		pos++
@@ -937,12 +1011,13 @@ test17:
 	goto rule3
 state18:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 18
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c >= '0' && c <= '9':
-		pos++
 		goto state19
 	}
 	goto slow
@@ -951,34 +1026,53 @@ state19:
 		word6 := runtimelib.Word(in, pos)
 		if stops6 := (word6 - 0x3030303030303030 | (word6 + 0x4646464646464646) | word6) & 0x8080808080808080; stops6 != 0 {
 			pos += runtimelib.FirstByte(stops6)
-			c = byte(word6 >> (8 * runtimelib.FirstByte(stops6) & 63))
-			goto test19
+			goto rule3
 		}
 		pos += 8
 	}
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 19
+		goto tabled
 	}
 	c = in[pos]
-test19:
 	switch {
 	case c >= '0' && c <= '9':
 		pos++
 		goto state19
 	}
 	goto rule3
+again:
+	switch g.input.Resume {
+	case 4:
+		goto state4
+	case 7:
+		goto state7
+	case 8:
+		goto state8
+	case 10:
+		goto state10
+	case 14:
+		goto state14
+	case 17:
+		goto state17
+	case 18:
+		goto state18
+	case 19:
+		goto state19
+	}
+	goto token
 short:
-	cut = true
+	stopped = runtimelib.StoppedShort
 	goto tabled
 slow:
-	cut = false
+	stopped = runtimelib.StoppedStuck
 tabled:
 	switch g.mode {
 	case 0x0:
-		rule, start, pos = g.scan(1, start, cut)
+		rule, start, pos = g.scan(1, start, stopped)
 		goto scanned
 	case 0x9c4110ad:
-		rule, start, pos = g.scan(2, start, cut)
+		rule, start, pos = g.scan(2, start, stopped)
 		goto scanned
 	}
 	returned = g.input.LostMode()
@@ -987,7 +1081,7 @@ scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
-		goto token
+		goto again
 	case 0:
 		goto rule1
 	case 1:
@@ -1040,7 +1134,7 @@ endIf:
 rule1:
 	g.input.Pos = pos
 	{
-		text := in[start:pos:pos]
+		text := runtimelib.Text(in, start, pos)
 		offset := g.input.Base + int64(start)
 //line lexers.duff.yaml:10
 		dst[filled] = Token{1, text, offset}
@@ -1054,7 +1148,7 @@ afterWords1:
 rule2:
 	g.input.Pos = pos
 	{
-		text2 := in[start:pos:pos]
+		text2 := runtimelib.Text(in, start, pos)
 		offset2 := g.input.Base + int64(start)
 //line lexers.duff.yaml:12
 		dst[filled] = Token{2, text2, offset2}
@@ -1068,7 +1162,7 @@ afterWords2:
 rule3:
 	g.input.Pos = pos
 	{
-		text3 := in[start:pos:pos]
+		text3 := runtimelib.Text(in, start, pos)
 		offset3 := g.input.Base + int64(start)
 //line lexers.duff.yaml:14
 		dst[filled] = Token{3, text3, offset3}
@@ -1082,7 +1176,7 @@ afterWords3:
 rule4:
 	g.input.Pos = pos
 	{
-		text4 := in[start:pos:pos]
+		text4 := runtimelib.Text(in, start, pos)
 		offset4 := g.input.Base + int64(start)
 //line lexers.duff.yaml:16
 		dst[filled] = Token{4, text4, offset4}
@@ -1096,7 +1190,7 @@ afterWords4:
 rule6:
 	g.input.Pos = pos
 	{
-		text5 := in[start:pos:pos]
+		text5 := runtimelib.Text(in, start, pos)
 		offset5 := g.input.Base + int64(start)
 //line lexers.duff.yaml:20
 		g.line++
@@ -1128,7 +1222,7 @@ rule7:
 rule8:
 	g.input.Pos = pos
 	{
-		text6 := in[start:pos:pos]
+		text6 := runtimelib.Text(in, start, pos)
 		offset6 := g.input.Base + int64(start)
 //line lexers.duff.yaml:27
 		dst[filled] = Token{5, text6, offset6}
@@ -1142,7 +1236,7 @@ afterWords7:
 rule9:
 	g.input.Pos = pos
 	{
-		text7 := in[start:pos:pos]
+		text7 := runtimelib.Text(in, start, pos)
 		offset7 := g.input.Base + int64(start)
 //line lexers.duff.yaml:30
 		dst[filled] = Token{6, text7, offset7}
@@ -1178,7 +1272,7 @@ afterWords9:
 	returned = nil
 leaveWords:
 	// the end
-//line lexers_duff.go:1182
+//line lexers_duff.go:1276
 	return filled, g.end(returned)
 }
 
@@ -1297,9 +1391,9 @@ func (g *Words) tables() runtimelib.Automaton {
 	return runtimelib.Automaton{Classes: 11, MaxToken: 12, ASCII: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x00\x00\x00\x00\x00\x00\x00\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00\x00\x06\x06\x06\x06\a\b\x06\x06\t\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00", Wide: "\x80\x00\x00\x00\x00\x00\xaa\x00\x00\x00\x06\x00\xab\x00\x00\x00\x00\x00\xba\x00\x00\x00\x06\x00\xbb\x00\x00\x00\x00\x00\xc0\x00\x00\x00\x06\x00\xd7\x00\x00\x00\x00\x00\xd8\x00\x00\x00\x06\x00\xf7\x00\x00\x00\x00\x00\xf8\x00\x00\x00\x06\x00\xb9\x02\x00\x00\x00\x00\xe0\x02\x00\x00\x06\x00\xe5\x02\x00\x00\x00\x00\x00\x1d\x00\x00\x06\x00&\x1d\x00\x00\x00\x00,\x1d\x00\x00\x06\x00]\x1d\x00\x00\x00\x00b\x1d\x00\x00\x06\x00f\x1d\x00\x00\x00\x00k\x1d\x00\x00\x06\x00x\x1d\x00\x00\x00\x00y\x1d\x00\x00\x06\x00\xbf\x1d\x00\x00\x00\x00\x00\x1e\x00\x00\x06\x00\x00\x1f\x00\x00\x00\x00q \x00\x00\x06\x00r \x00\x00\x00\x00\x7f \x00\x00\x06\x00\x80 \x00\x00\x00\x00\x90 \x00\x00\x06\x00\x9d \x00\x00\x00\x00*!\x00\x00\x06\x00,!\x00\x00\x00\x002!\x00\x00\x06\x003!\x00\x00\x00\x00N!\x00\x00\x06\x00O!\x00\x00\x00\x00`!\x00\x00\x06\x00\x89!\x00\x00\x00\x00`,\x00\x00\x06\x00\x80,\x00\x00\x00\x00\x80.\x00\x00\x06\x00\x9a.\x00\x00\x00\x00\x9b.\x00\x00\x06\x00\xf4.\x00\x00\x00\x00\x00/\x00\x00\x06\x00\xd6/\x00\x00\x00\x00\x050\x00\x00\x06\x00\x060\x00\x00\x00\x00\a0\x00\x00\x06\x00\b0\x00\x00\x00\x00!0\x00\x00\x06\x00*0\x00\x00\x00\x0080\x00\x00\x06\x00<0\x00\x00\x00\x00\x004\x00\x00\x06\x00\xc0M\x00\x00\x00\x00\x00N\x00\x00\x06\x00\x00\xa0\x00\x00\x00\x00\"\xa7\x00\x00\x06\x00\x88\xa7\x00\x00\x00\x00\x8b\xa7\x00\x00\x06\x00˧\x00\x00\x00\x00Ч\x00\x00\x06\x00ҧ\x00\x00\x00\x00ӧ\x00\x00\x06\x00ԧ\x00\x00\x00\x00է\x00\x00\x06\x00ڧ\x00\x00\x00\x00\xf2\xa7\x00\x00\x06\x00\x00\xa8\x00\x00\x00\x000\xab\x00\x00\x06\x00[\xab\x00\x00\x00\x00\\\xab\x00\x00\x06\x00e\xab\x00\x00\x00\x00f\xab\x00\x00\x06\x00j\xab\x00\x00\x00\x00\x00\xf9\x00\x00\x06\x00n\xfa\x00\x00\x00\x00p\xfa\x00\x00\x06\x00\xda\xfa\x00\x00\x00\x00\x00\xfb\x00\x00\x06\x00\a\xfb\x00\x00\x00\x00!\xff\x00\x00\x06\x00;\xff\x00\x00\x00\x00A\xff\x00\x00\x06\x00[\xff\x00\x00\x00\x00\xfd\xff\x00\x00\n\x00\xfe\xff\x00\x00\x00\x00\x80\a\x01\x00\x06\x00\x86\a\x01\x00\x00\x00\x87\a\x01\x00\x06\x00\xb1\a\x01\x00\x00\x00\xb2\a\x01\x00\x06\x00\xbb\a\x01\x00\x00\x00\xe2o\x01\x00\x06\x00\xe4o\x01\x00\x00\x00\xf0o\x01\x00\x06\x00\xf2o\x01\x00\x00\x00\x9c\xd4\x01\x00\x06\x00\x9d\xd4\x01\x00\x00\x00\x00\xdf\x01\x00\x06\x00\x1f\xdf\x01\x00\x00\x00%\xdf\x01\x00\x06\x00+\xdf\x01\x00\x00\x00\x00\x00\x02\x00\x06\x00\xe0\xa6\x02\x00\x00\x00\x00\xa7\x02\x00\x06\x00:\xb7\x02\x00\x00\x00@\xb7\x02\x00\x06\x00\x1e\xb8\x02\x00\x00\x00 \xb8\x02\x00\x06\x00\xa2\xce\x02\x00\x00\x00\xb0\xce\x02\x00\x06\x00\xe1\xeb\x02\x00\x00\x00\x00\xf8\x02\x00\x06\x00\x1e\xfa\x02\x00\x00\x00\x00\x00\x03\x00\x06\x00K\x13\x03\x00\x00\x00P\x13\x03\x00\x06\x00\xb0#\x03\x00\x00\x00", Next: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x04\x00\x05\x00\x06\x00\a\x00\b\x00\b\x00\b\x00\t\x00\x00\x00\n\x00\n\x00\n\x00\v\x00\n\x00\n\x00\n\x00\n\x00\n\x00\n\x00\f\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\r\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0e\x00\a\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\b\x00\b\x00\b\x00\b\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\b\x00\b\x00\x0f\x00\b\x00\x00\x00\n\x00\n\x00\n\x00\x00\x00\n\x00\n\x00\n\x00\n\x00\n\x00\n\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x11\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\b\x00\b\x00\b\x00\b\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x11\x00\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x13\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x13\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", Outcomes: "\x01\x00\x00\x00\x00\x00\r\x00\n\x00\x0f\x00\b\x00\x06\x00\x04\x00\x04\x00\x10\x00\x15\x00\x13\x00\x00\x00\x00\x00\x02\x00\t\x00\x06\x00\x00\x00\x06\x00"}
 }
 
-func (g *Words) scan(entry int, start int, cut bool) (rule int, from int, to int) {
+func (g *Words) scan(entry int, start int, stopped int) (rule int, from int, to int) {
 	tables := g.tables()
-	return g.input.Scan(&tables, entry, start, cut)
+	return g.input.Scan(&tables, entry, start, stopped)
 }
 
 func (g *Words) wide(state int, rest []byte) (next int, size int) {
@@ -1456,8 +1550,8 @@ func (g *Backs) Next() (Token, error) {
 		in       []byte
 		pos      int
 		start    int
+		stopped  int
 		rule     int
-		cut      bool
 		c        byte
 		returned error
 	)
@@ -1480,8 +1574,8 @@ func (g *Backs) Next() (Token, error) {
 		return Token{}, g.status()
 	}
 	start = 0
+	stopped = 0
 	rule = 0
-	cut = false
 	c = 0
 token:
 	start = pos
@@ -1489,15 +1583,13 @@ token:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state2
 	case c == 'b':
-		pos++
 		goto state3
 	case c == 'c':
-		pos++
 		goto rule2
 	}
 	goto slow
@@ -1531,105 +1623,125 @@ state3:
 	goto rule1
 state5:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 5
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state8
 	case c == 'c':
-		pos++
 		goto rule2
 	}
 	goto slow
 state6:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 6
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state9
 	case c == 'd':
-		pos++
 		goto rule3
 	}
 	goto slow
 state7:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 7
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'b':
-		pos++
 		goto state11
 	case c == 'e':
-		pos++
 		goto rule3
 	}
 	goto slow
 state8:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 8
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state12
 	case c == 'c':
-		pos++
 		goto rule2
 	}
 	goto slow
 state9:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 9
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'b':
-		pos++
 		goto state6
 	}
 	goto slow
 state11:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 11
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state7
 	}
 	goto slow
 state12:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 12
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state5
 	case c == 'c':
-		pos++
 		goto rule2
 	}
 	goto slow
+again:
+	switch g.input.Resume {
+	case 5:
+		goto state5
+	case 6:
+		goto state6
+	case 7:
+		goto state7
+	case 8:
+		goto state8
+	case 9:
+		goto state9
+	case 11:
+		goto state11
+	case 12:
+		goto state12
+	}
+	goto token
 short:
-	cut = true
+	stopped = runtimelib.StoppedShort
 	goto tabled
 slow:
-	cut = false
+	stopped = runtimelib.StoppedStuck
 tabled:
 	switch g.mode {
 	case 0x0:
-		rule, start, pos = g.scan(1, start, cut)
+		rule, start, pos = g.scan(1, start, stopped)
 		goto scanned
 	}
 	returned = g.input.LostMode()
@@ -1638,7 +1750,7 @@ scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
-		goto token
+		goto again
 	case 0:
 		goto rule1
 	case 1:
@@ -1670,7 +1782,7 @@ endIf:
 rule1:
 	g.input.Pos = pos
 	{
-		text := in[start:pos:pos]
+		text := runtimelib.Text(in, start, pos)
 		offset := g.input.Base + int64(start)
 //line lexers.duff.yaml:43
 		{
@@ -1685,7 +1797,7 @@ afterBacks1:
 rule2:
 	g.input.Pos = pos
 	{
-		text2 := in[start:pos:pos]
+		text2 := runtimelib.Text(in, start, pos)
 		offset2 := g.input.Base + int64(start)
 //line lexers.duff.yaml:45
 		{
@@ -1700,7 +1812,7 @@ afterBacks2:
 rule3:
 	g.input.Pos = pos
 	{
-		text3 := in[start:pos:pos]
+		text3 := runtimelib.Text(in, start, pos)
 		offset3 := g.input.Base + int64(start)
 //line lexers.duff.yaml:47
 		{
@@ -1714,7 +1826,7 @@ afterBacks3:
 	goto token
 leaveBacks:
 	// the end
-//line lexers_duff.go:1718
+//line lexers_duff.go:1830
 	return Token{}, g.end(returned)
 }
 
@@ -1729,8 +1841,8 @@ func (g *Backs) fill(dst []Token) (int, error) {
 		in       []byte
 		pos      int
 		start    int
+		stopped  int
 		rule     int
-		cut      bool
 		c        byte
 		returned error
 	)
@@ -1753,8 +1865,8 @@ func (g *Backs) fill(dst []Token) (int, error) {
 		return filled, g.status()
 	}
 	start = 0
+	stopped = 0
 	rule = 0
-	cut = false
 	c = 0
 token:
 	start = pos
@@ -1762,15 +1874,13 @@ token:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state2
 	case c == 'b':
-		pos++
 		goto state3
 	case c == 'c':
-		pos++
 		goto rule2
 	}
 	goto slow
@@ -1804,105 +1914,125 @@ state3:
 	goto rule1
 state5:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 5
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state8
 	case c == 'c':
-		pos++
 		goto rule2
 	}
 	goto slow
 state6:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 6
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state9
 	case c == 'd':
-		pos++
 		goto rule3
 	}
 	goto slow
 state7:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 7
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'b':
-		pos++
 		goto state11
 	case c == 'e':
-		pos++
 		goto rule3
 	}
 	goto slow
 state8:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 8
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state12
 	case c == 'c':
-		pos++
 		goto rule2
 	}
 	goto slow
 state9:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 9
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'b':
-		pos++
 		goto state6
 	}
 	goto slow
 state11:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 11
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state7
 	}
 	goto slow
 state12:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 12
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state5
 	case c == 'c':
-		pos++
 		goto rule2
 	}
 	goto slow
+again:
+	switch g.input.Resume {
+	case 5:
+		goto state5
+	case 6:
+		goto state6
+	case 7:
+		goto state7
+	case 8:
+		goto state8
+	case 9:
+		goto state9
+	case 11:
+		goto state11
+	case 12:
+		goto state12
+	}
+	goto token
 short:
-	cut = true
+	stopped = runtimelib.StoppedShort
 	goto tabled
 slow:
-	cut = false
+	stopped = runtimelib.StoppedStuck
 tabled:
 	switch g.mode {
 	case 0x0:
-		rule, start, pos = g.scan(1, start, cut)
+		rule, start, pos = g.scan(1, start, stopped)
 		goto scanned
 	}
 	returned = g.input.LostMode()
@@ -1911,7 +2041,7 @@ scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
-		goto token
+		goto again
 	case 0:
 		goto rule1
 	case 1:
@@ -1943,7 +2073,7 @@ endIf:
 rule1:
 	g.input.Pos = pos
 	{
-		text := in[start:pos:pos]
+		text := runtimelib.Text(in, start, pos)
 		offset := g.input.Base + int64(start)
 //line lexers.duff.yaml:43
 		dst[filled] = Token{1, text, offset}
@@ -1957,7 +2087,7 @@ afterBacks1:
 rule2:
 	g.input.Pos = pos
 	{
-		text2 := in[start:pos:pos]
+		text2 := runtimelib.Text(in, start, pos)
 		offset2 := g.input.Base + int64(start)
 //line lexers.duff.yaml:45
 		dst[filled] = Token{2, text2, offset2}
@@ -1971,7 +2101,7 @@ afterBacks2:
 rule3:
 	g.input.Pos = pos
 	{
-		text3 := in[start:pos:pos]
+		text3 := runtimelib.Text(in, start, pos)
 		offset3 := g.input.Base + int64(start)
 //line lexers.duff.yaml:47
 		dst[filled] = Token{3, text3, offset3}
@@ -1984,7 +2114,7 @@ afterBacks3:
 	goto token
 leaveBacks:
 	// the end
-//line lexers_duff.go:1988
+//line lexers_duff.go:2118
 	return filled, g.end(returned)
 }
 
@@ -2099,9 +2229,9 @@ func (g *Backs) tables() runtimelib.Automaton {
 	return runtimelib.Automaton{Classes: 7, MaxToken: 24, ASCII: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x03\x04\x05\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00", Wide: "\x80\x00\x00\x00\x00\x00\xe9\x00\x00\x00\x06\x00\xea\x00\x00\x00\x00\x00", Next: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x03\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x05\x00\x06\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\a\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\b\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\t\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x00\x00\x00\x00\v\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\f\x00\x00\x00\x04\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\x06\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\a\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00", Outcomes: "\x01\x00\x00\x00\x02\x00\x02\x00\x05\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\a\x00\x00\x00\x00\x00"}
 }
 
-func (g *Backs) scan(entry int, start int, cut bool) (rule int, from int, to int) {
+func (g *Backs) scan(entry int, start int, stopped int) (rule int, from int, to int) {
 	tables := g.tables()
-	return g.input.Scan(&tables, entry, start, cut)
+	return g.input.Scan(&tables, entry, start, stopped)
 }
 
 // backs_version identifies the code and the types that snapshots of Backs depend on.
@@ -2248,8 +2378,8 @@ func (g *Large) Next() (Token, error) {
 		in       []byte
 		pos      int
 		start    int
+		stopped  int
 		rule     int
-		cut      bool
 		c        byte
 		returned error
 	)
@@ -2270,8 +2400,8 @@ func (g *Large) Next() (Token, error) {
 		return Token{}, g.status()
 	}
 	start = 0
+	stopped = 0
 	rule = 0
-	cut = false
 	c = 0
 token:
 	start = pos
@@ -2279,21 +2409,19 @@ token:
 		goto short
 	}
 	c = in[pos]
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04"[c] {
-	case 0:
-		pos++
+	pos++
+	switch class := "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+	case class == 1:
 		goto rule2
-	case 1:
-		pos++
+	case c == 'a':
 		goto state3
-	case 2:
-		pos++
+	case c == 'b':
 		goto state4
-	case 3:
-		pos++
+	case c == 'x':
 		goto state5
 	}
-	switch next, size := g.wide(1, in[pos:]); next {
+	pos--
+	switch next, size := g.wide(1, runtimelib.Text(in, pos, len(in))); next {
 	case 2:
 		pos += size
 		goto rule2
@@ -2343,7 +2471,8 @@ state5:
 	goto rule2
 state6:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 6
+		goto tabled
 	}
 	c = in[pos]
 	switch {
@@ -2356,29 +2485,27 @@ state7:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state14
 	case c == 'b':
-		pos++
 		goto state15
 	case c == 'c':
-		pos++
 		goto state16
 	}
 	goto slow
 state8:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 8
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state6
 	case c == 'b':
-		pos++
 		goto state17
 	}
 	goto slow
@@ -2387,27 +2514,31 @@ state9:
 		word := runtimelib.Word(in, pos)
 		if stops := word ^ 0x6262626262626262; stops != 0 {
 			pos += runtimelib.FirstByte(stops)
-			c = byte(word >> (8 * runtimelib.FirstByte(stops) & 63))
-			goto test9
+			c = runtimelib.Byte(in, pos)
+			pos++
+			switch {
+			case c == 'a':
+				goto state8
+			}
+			goto slow
 		}
 		pos += 8
 	}
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 9
+		goto tabled
 	}
 	c = in[pos]
-test9:
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state8
 	case c == 'b':
-		pos++
 		goto state9
 	}
 	goto slow
 state10:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2416,12 +2547,11 @@ state11:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state19
 	case c == 'x':
-		pos++
 		goto state20
 	}
 	goto slow
@@ -2430,48 +2560,53 @@ state12:
 		word2 := runtimelib.Word(in, pos)
 		if stops2 := word2 ^ 0x6161616161616161; stops2 != 0 {
 			pos += runtimelib.FirstByte(stops2)
-			c = byte(word2 >> (8 * runtimelib.FirstByte(stops2) & 63))
-			goto test12
+			c = runtimelib.Byte(in, pos)
+			pos++
+			switch {
+			case c == 'b':
+				goto state13
+			case c == 'c':
+				goto rule1
+			}
+			goto slow
 		}
 		pos += 8
 	}
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 12
+		goto tabled
 	}
 	c = in[pos]
-test12:
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state12
 	case c == 'b':
-		pos++
 		goto state13
 	case c == 'c':
-		pos++
 		goto rule1
 	}
 	goto slow
 state14:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 14
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state6
 	case c == 'b':
-		pos++
 		goto state17
 	case c == 'c':
-		pos++
 		goto rule1
 	}
 	goto slow
 state15:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 15
+		goto tabled
 	}
 	c = in[pos]
 	switch {
@@ -2485,31 +2620,30 @@ state16:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state10
 	case c == 'x':
-		pos++
 		goto state11
 	}
 	goto slow
 state17:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 17
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state14
 	case c == 'b':
-		pos++
 		goto state15
 	}
 	goto slow
 state19:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2518,34 +2652,32 @@ state20:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state23
 	case c == 'x':
-		pos++
 		goto state24
 	}
 	goto slow
 state13:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 13
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state14
 	case c == 'b':
-		pos++
 		goto state15
 	case c == 'c':
-		pos++
 		goto rule1
 	}
 	goto slow
 state23:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2554,17 +2686,16 @@ state24:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state26
 	case c == 'x':
-		pos++
 		goto state27
 	}
 	goto slow
 state26:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2573,17 +2704,16 @@ state27:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state29
 	case c == 'x':
-		pos++
 		goto state30
 	}
 	goto slow
 state29:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2592,17 +2722,16 @@ state30:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state32
 	case c == 'x':
-		pos++
 		goto state33
 	}
 	goto slow
 state32:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2611,17 +2740,16 @@ state33:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state35
 	case c == 'x':
-		pos++
 		goto state36
 	}
 	goto slow
 state35:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2630,17 +2758,16 @@ state36:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state38
 	case c == 'x':
-		pos++
 		goto state39
 	}
 	goto slow
 state38:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2649,17 +2776,16 @@ state39:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state41
 	case c == 'x':
-		pos++
 		goto state42
 	}
 	goto slow
 state41:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2668,17 +2794,16 @@ state42:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state44
 	case c == 'x':
-		pos++
 		goto state45
 	}
 	goto slow
 state44:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2687,17 +2812,16 @@ state45:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state47
 	case c == 'x':
-		pos++
 		goto state48
 	}
 	goto slow
 state47:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2706,17 +2830,16 @@ state48:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state50
 	case c == 'x':
-		pos++
 		goto state51
 	}
 	goto slow
 state50:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2725,17 +2848,16 @@ state51:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state53
 	case c == 'x':
-		pos++
 		goto state54
 	}
 	goto slow
 state53:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2744,17 +2866,16 @@ state54:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state56
 	case c == 'x':
-		pos++
 		goto state57
 	}
 	goto slow
 state56:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2763,17 +2884,16 @@ state57:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state59
 	case c == 'x':
-		pos++
 		goto state60
 	}
 	goto slow
 state59:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2782,17 +2902,16 @@ state60:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state62
 	case c == 'x':
-		pos++
 		goto state63
 	}
 	goto slow
 state62:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2801,17 +2920,16 @@ state63:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state65
 	case c == 'x':
-		pos++
 		goto state66
 	}
 	goto slow
 state65:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2820,17 +2938,16 @@ state66:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state68
 	case c == 'x':
-		pos++
 		goto state69
 	}
 	goto slow
 state68:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2839,17 +2956,16 @@ state69:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state71
 	case c == 'x':
-		pos++
 		goto state72
 	}
 	goto slow
 state71:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2858,17 +2974,16 @@ state72:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state74
 	case c == 'x':
-		pos++
 		goto state75
 	}
 	goto slow
 state74:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2877,17 +2992,16 @@ state75:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state77
 	case c == 'x':
-		pos++
 		goto state78
 	}
 	goto slow
 state77:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2896,17 +3010,16 @@ state78:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state80
 	case c == 'x':
-		pos++
 		goto state81
 	}
 	goto slow
 state80:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2915,17 +3028,16 @@ state81:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state83
 	case c == 'x':
-		pos++
 		goto state84
 	}
 	goto slow
 state83:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2934,17 +3046,16 @@ state84:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state86
 	case c == 'x':
-		pos++
 		goto state87
 	}
 	goto slow
 state86:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2953,17 +3064,16 @@ state87:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state89
 	case c == 'x':
-		pos++
 		goto state90
 	}
 	goto slow
 state89:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2972,17 +3082,16 @@ state90:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state92
 	case c == 'x':
-		pos++
 		goto state93
 	}
 	goto slow
 state92:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -2991,17 +3100,16 @@ state93:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state95
 	case c == 'x':
-		pos++
 		goto state96
 	}
 	goto slow
 state95:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3010,17 +3118,16 @@ state96:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state98
 	case c == 'x':
-		pos++
 		goto state99
 	}
 	goto slow
 state98:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3029,17 +3136,16 @@ state99:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state101
 	case c == 'x':
-		pos++
 		goto state102
 	}
 	goto slow
 state101:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3048,17 +3154,16 @@ state102:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state104
 	case c == 'x':
-		pos++
 		goto state105
 	}
 	goto slow
 state104:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3067,17 +3172,16 @@ state105:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state107
 	case c == 'x':
-		pos++
 		goto state108
 	}
 	goto slow
 state107:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3086,17 +3190,16 @@ state108:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state110
 	case c == 'x':
-		pos++
 		goto state111
 	}
 	goto slow
 state110:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3105,17 +3208,16 @@ state111:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state113
 	case c == 'x':
-		pos++
 		goto state114
 	}
 	goto slow
 state113:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3124,17 +3226,16 @@ state114:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state116
 	case c == 'x':
-		pos++
 		goto state117
 	}
 	goto slow
 state116:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3143,17 +3244,16 @@ state117:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state119
 	case c == 'x':
-		pos++
 		goto state120
 	}
 	goto slow
 state119:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3162,17 +3262,16 @@ state120:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state122
 	case c == 'x':
-		pos++
 		goto state123
 	}
 	goto slow
 state122:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3181,17 +3280,16 @@ state123:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state125
 	case c == 'x':
-		pos++
 		goto state126
 	}
 	goto slow
 state125:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3200,17 +3298,16 @@ state126:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state128
 	case c == 'x':
-		pos++
 		goto state129
 	}
 	goto slow
 state128:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3219,17 +3316,16 @@ state129:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state131
 	case c == 'x':
-		pos++
 		goto state132
 	}
 	goto slow
 state131:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3238,17 +3334,16 @@ state132:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state134
 	case c == 'x':
-		pos++
 		goto state135
 	}
 	goto slow
 state134:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3257,17 +3352,16 @@ state135:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state137
 	case c == 'x':
-		pos++
 		goto state138
 	}
 	goto slow
 state137:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3276,17 +3370,16 @@ state138:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state140
 	case c == 'x':
-		pos++
 		goto state141
 	}
 	goto slow
 state140:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3295,17 +3388,16 @@ state141:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state143
 	case c == 'x':
-		pos++
 		goto state144
 	}
 	goto slow
 state143:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3314,17 +3406,16 @@ state144:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state146
 	case c == 'x':
-		pos++
 		goto state147
 	}
 	goto slow
 state146:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3333,17 +3424,16 @@ state147:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state149
 	case c == 'x':
-		pos++
 		goto state150
 	}
 	goto slow
 state149:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3352,17 +3442,16 @@ state150:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state152
 	case c == 'x':
-		pos++
 		goto state153
 	}
 	goto slow
 state152:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3371,17 +3460,16 @@ state153:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state155
 	case c == 'x':
-		pos++
 		goto state156
 	}
 	goto slow
 state155:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3390,17 +3478,16 @@ state156:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state158
 	case c == 'x':
-		pos++
 		goto state159
 	}
 	goto slow
 state158:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3409,17 +3496,16 @@ state159:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state161
 	case c == 'x':
-		pos++
 		goto state162
 	}
 	goto slow
 state161:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3428,17 +3514,16 @@ state162:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state164
 	case c == 'x':
-		pos++
 		goto state165
 	}
 	goto slow
 state164:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3447,17 +3532,16 @@ state165:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state167
 	case c == 'x':
-		pos++
 		goto state168
 	}
 	goto slow
 state167:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3466,17 +3550,16 @@ state168:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state170
 	case c == 'x':
-		pos++
 		goto state171
 	}
 	goto slow
 state170:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3485,17 +3568,16 @@ state171:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state173
 	case c == 'x':
-		pos++
 		goto state174
 	}
 	goto slow
 state173:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3504,17 +3586,16 @@ state174:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state176
 	case c == 'x':
-		pos++
 		goto state177
 	}
 	goto slow
 state176:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3523,17 +3604,16 @@ state177:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state179
 	case c == 'x':
-		pos++
 		goto state180
 	}
 	goto slow
 state179:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3542,17 +3622,16 @@ state180:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state182
 	case c == 'x':
-		pos++
 		goto state183
 	}
 	goto slow
 state182:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3561,17 +3640,16 @@ state183:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state185
 	case c == 'x':
-		pos++
 		goto state186
 	}
 	goto slow
 state185:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3580,17 +3658,16 @@ state186:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state188
 	case c == 'x':
-		pos++
 		goto state189
 	}
 	goto slow
 state188:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3599,17 +3676,16 @@ state189:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state191
 	case c == 'x':
-		pos++
 		goto state192
 	}
 	goto slow
 state191:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3618,17 +3694,16 @@ state192:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state194
 	case c == 'x':
-		pos++
 		goto state195
 	}
 	goto slow
 state194:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3637,17 +3712,16 @@ state195:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state197
 	case c == 'x':
-		pos++
 		goto state198
 	}
 	goto slow
 state197:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3656,17 +3730,16 @@ state198:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state200
 	case c == 'x':
-		pos++
 		goto state201
 	}
 	goto slow
 state200:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3675,17 +3748,16 @@ state201:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state203
 	case c == 'x':
-		pos++
 		goto state204
 	}
 	goto slow
 state203:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3694,17 +3766,16 @@ state204:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state206
 	case c == 'x':
-		pos++
 		goto state207
 	}
 	goto slow
 state206:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3713,17 +3784,16 @@ state207:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state209
 	case c == 'x':
-		pos++
 		goto state210
 	}
 	goto slow
 state209:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3732,17 +3802,16 @@ state210:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state212
 	case c == 'x':
-		pos++
 		goto state213
 	}
 	goto slow
 state212:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3751,17 +3820,16 @@ state213:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state215
 	case c == 'x':
-		pos++
 		goto state216
 	}
 	goto slow
 state215:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3770,17 +3838,16 @@ state216:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state218
 	case c == 'x':
-		pos++
 		goto state219
 	}
 	goto slow
 state218:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3789,17 +3856,16 @@ state219:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state221
 	case c == 'x':
-		pos++
 		goto state222
 	}
 	goto slow
 state221:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3808,17 +3874,16 @@ state222:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state224
 	case c == 'x':
-		pos++
 		goto state225
 	}
 	goto slow
 state224:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3827,17 +3892,16 @@ state225:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state227
 	case c == 'x':
-		pos++
 		goto state228
 	}
 	goto slow
 state227:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3846,17 +3910,16 @@ state228:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state230
 	case c == 'x':
-		pos++
 		goto state231
 	}
 	goto slow
 state230:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3865,17 +3928,16 @@ state231:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state233
 	case c == 'x':
-		pos++
 		goto state234
 	}
 	goto slow
 state233:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3884,17 +3946,16 @@ state234:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state236
 	case c == 'x':
-		pos++
 		goto state237
 	}
 	goto slow
 state236:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3903,17 +3964,16 @@ state237:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state239
 	case c == 'x':
-		pos++
 		goto state240
 	}
 	goto slow
 state239:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3922,17 +3982,16 @@ state240:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state242
 	case c == 'x':
-		pos++
 		goto state243
 	}
 	goto slow
 state242:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3941,17 +4000,16 @@ state243:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state245
 	case c == 'x':
-		pos++
 		goto state246
 	}
 	goto slow
 state245:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3960,17 +4018,16 @@ state246:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state248
 	case c == 'x':
-		pos++
 		goto state249
 	}
 	goto slow
 state248:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3979,17 +4036,16 @@ state249:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state251
 	case c == 'x':
-		pos++
 		goto state252
 	}
 	goto slow
 state251:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -3998,17 +4054,16 @@ state252:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state254
 	case c == 'x':
-		pos++
 		goto state255
 	}
 	goto slow
 state254:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4017,17 +4072,16 @@ state255:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state257
 	case c == 'x':
-		pos++
 		goto state258
 	}
 	goto slow
 state257:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4036,17 +4090,16 @@ state258:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state260
 	case c == 'x':
-		pos++
 		goto state261
 	}
 	goto slow
 state260:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4055,17 +4108,16 @@ state261:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state263
 	case c == 'x':
-		pos++
 		goto state264
 	}
 	goto slow
 state263:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4074,17 +4126,16 @@ state264:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state266
 	case c == 'x':
-		pos++
 		goto state267
 	}
 	goto slow
 state266:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4093,17 +4144,16 @@ state267:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state269
 	case c == 'x':
-		pos++
 		goto state270
 	}
 	goto slow
 state269:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4112,17 +4162,16 @@ state270:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state272
 	case c == 'x':
-		pos++
 		goto state273
 	}
 	goto slow
 state272:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4131,17 +4180,16 @@ state273:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state275
 	case c == 'x':
-		pos++
 		goto state276
 	}
 	goto slow
 state275:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4150,17 +4198,16 @@ state276:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state278
 	case c == 'x':
-		pos++
 		goto state279
 	}
 	goto slow
 state278:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4169,30 +4216,49 @@ state279:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state281
 	case c == 'x':
-		pos++
 		goto rule1
 	}
 	goto slow
 state281:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
 	goto rule1
+again:
+	switch g.input.Resume {
+	case 6:
+		goto state6
+	case 8:
+		goto state8
+	case 9:
+		goto state9
+	case 12:
+		goto state12
+	case 14:
+		goto state14
+	case 15:
+		goto state15
+	case 17:
+		goto state17
+	case 13:
+		goto state13
+	}
+	goto token
 short:
-	cut = true
+	stopped = runtimelib.StoppedShort
 	goto tabled
 slow:
-	cut = false
+	stopped = runtimelib.StoppedStuck
 tabled:
 	switch g.mode {
 	case 0x0:
-		rule, start, pos = g.scan(1, start, cut)
+		rule, start, pos = g.scan(1, start, stopped)
 		goto scanned
 	}
 	returned = g.input.LostMode()
@@ -4201,7 +4267,7 @@ scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
-		goto token
+		goto again
 	case 0:
 		goto rule1
 	case 1:
@@ -4231,7 +4297,7 @@ endIf:
 rule1:
 	g.input.Pos = pos
 	{
-		text := in[start:pos:pos]
+		text := runtimelib.Text(in, start, pos)
 		offset := g.input.Base + int64(start)
 //line lexers.duff.yaml:55
 		{
@@ -4246,7 +4312,7 @@ afterLarge1:
 rule2:
 	g.input.Pos = pos
 	{
-		text2 := in[start:pos:pos]
+		text2 := runtimelib.Text(in, start, pos)
 		offset2 := g.input.Base + int64(start)
 //line lexers.duff.yaml:57
 		{
@@ -4260,7 +4326,7 @@ afterLarge2:
 	goto token
 leaveLarge:
 	// the end
-//line lexers_duff.go:4264
+//line lexers_duff.go:4330
 	return Token{}, g.end(returned)
 }
 
@@ -4275,8 +4341,8 @@ func (g *Large) fill(dst []Token) (int, error) {
 		in       []byte
 		pos      int
 		start    int
+		stopped  int
 		rule     int
-		cut      bool
 		c        byte
 		returned error
 	)
@@ -4297,8 +4363,8 @@ func (g *Large) fill(dst []Token) (int, error) {
 		return filled, g.status()
 	}
 	start = 0
+	stopped = 0
 	rule = 0
-	cut = false
 	c = 0
 token:
 	start = pos
@@ -4306,21 +4372,19 @@ token:
 		goto short
 	}
 	c = in[pos]
-	switch "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04"[c] {
-	case 0:
-		pos++
+	pos++
+	switch class := "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"[c]; {
+	case class == 1:
 		goto rule2
-	case 1:
-		pos++
+	case c == 'a':
 		goto state3
-	case 2:
-		pos++
+	case c == 'b':
 		goto state4
-	case 3:
-		pos++
+	case c == 'x':
 		goto state5
 	}
-	switch next, size := g.wide(1, in[pos:]); next {
+	pos--
+	switch next, size := g.wide(1, runtimelib.Text(in, pos, len(in))); next {
 	case 2:
 		pos += size
 		goto rule2
@@ -4370,7 +4434,8 @@ state5:
 	goto rule2
 state6:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 6
+		goto tabled
 	}
 	c = in[pos]
 	switch {
@@ -4383,29 +4448,27 @@ state7:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state14
 	case c == 'b':
-		pos++
 		goto state15
 	case c == 'c':
-		pos++
 		goto state16
 	}
 	goto slow
 state8:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 8
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state6
 	case c == 'b':
-		pos++
 		goto state17
 	}
 	goto slow
@@ -4414,27 +4477,31 @@ state9:
 		word := runtimelib.Word(in, pos)
 		if stops := word ^ 0x6262626262626262; stops != 0 {
 			pos += runtimelib.FirstByte(stops)
-			c = byte(word >> (8 * runtimelib.FirstByte(stops) & 63))
-			goto test9
+			c = runtimelib.Byte(in, pos)
+			pos++
+			switch {
+			case c == 'a':
+				goto state8
+			}
+			goto slow
 		}
 		pos += 8
 	}
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 9
+		goto tabled
 	}
 	c = in[pos]
-test9:
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state8
 	case c == 'b':
-		pos++
 		goto state9
 	}
 	goto slow
 state10:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4443,12 +4510,11 @@ state11:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state19
 	case c == 'x':
-		pos++
 		goto state20
 	}
 	goto slow
@@ -4457,48 +4523,53 @@ state12:
 		word2 := runtimelib.Word(in, pos)
 		if stops2 := word2 ^ 0x6161616161616161; stops2 != 0 {
 			pos += runtimelib.FirstByte(stops2)
-			c = byte(word2 >> (8 * runtimelib.FirstByte(stops2) & 63))
-			goto test12
+			c = runtimelib.Byte(in, pos)
+			pos++
+			switch {
+			case c == 'b':
+				goto state13
+			case c == 'c':
+				goto rule1
+			}
+			goto slow
 		}
 		pos += 8
 	}
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 12
+		goto tabled
 	}
 	c = in[pos]
-test12:
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state12
 	case c == 'b':
-		pos++
 		goto state13
 	case c == 'c':
-		pos++
 		goto rule1
 	}
 	goto slow
 state14:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 14
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state6
 	case c == 'b':
-		pos++
 		goto state17
 	case c == 'c':
-		pos++
 		goto rule1
 	}
 	goto slow
 state15:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 15
+		goto tabled
 	}
 	c = in[pos]
 	switch {
@@ -4512,31 +4583,30 @@ state16:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state10
 	case c == 'x':
-		pos++
 		goto state11
 	}
 	goto slow
 state17:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 17
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state14
 	case c == 'b':
-		pos++
 		goto state15
 	}
 	goto slow
 state19:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4545,34 +4615,32 @@ state20:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state23
 	case c == 'x':
-		pos++
 		goto state24
 	}
 	goto slow
 state13:
 	if uint(pos) >= uint(len(in)) {
-		goto short
+		stopped = 13
+		goto tabled
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state14
 	case c == 'b':
-		pos++
 		goto state15
 	case c == 'c':
-		pos++
 		goto rule1
 	}
 	goto slow
 state23:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4581,17 +4649,16 @@ state24:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state26
 	case c == 'x':
-		pos++
 		goto state27
 	}
 	goto slow
 state26:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4600,17 +4667,16 @@ state27:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state29
 	case c == 'x':
-		pos++
 		goto state30
 	}
 	goto slow
 state29:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4619,17 +4685,16 @@ state30:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state32
 	case c == 'x':
-		pos++
 		goto state33
 	}
 	goto slow
 state32:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4638,17 +4703,16 @@ state33:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state35
 	case c == 'x':
-		pos++
 		goto state36
 	}
 	goto slow
 state35:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4657,17 +4721,16 @@ state36:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state38
 	case c == 'x':
-		pos++
 		goto state39
 	}
 	goto slow
 state38:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4676,17 +4739,16 @@ state39:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state41
 	case c == 'x':
-		pos++
 		goto state42
 	}
 	goto slow
 state41:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4695,17 +4757,16 @@ state42:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state44
 	case c == 'x':
-		pos++
 		goto state45
 	}
 	goto slow
 state44:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4714,17 +4775,16 @@ state45:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state47
 	case c == 'x':
-		pos++
 		goto state48
 	}
 	goto slow
 state47:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4733,17 +4793,16 @@ state48:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state50
 	case c == 'x':
-		pos++
 		goto state51
 	}
 	goto slow
 state50:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4752,17 +4811,16 @@ state51:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state53
 	case c == 'x':
-		pos++
 		goto state54
 	}
 	goto slow
 state53:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4771,17 +4829,16 @@ state54:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state56
 	case c == 'x':
-		pos++
 		goto state57
 	}
 	goto slow
 state56:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4790,17 +4847,16 @@ state57:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state59
 	case c == 'x':
-		pos++
 		goto state60
 	}
 	goto slow
 state59:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4809,17 +4865,16 @@ state60:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state62
 	case c == 'x':
-		pos++
 		goto state63
 	}
 	goto slow
 state62:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4828,17 +4883,16 @@ state63:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state65
 	case c == 'x':
-		pos++
 		goto state66
 	}
 	goto slow
 state65:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4847,17 +4901,16 @@ state66:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state68
 	case c == 'x':
-		pos++
 		goto state69
 	}
 	goto slow
 state68:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4866,17 +4919,16 @@ state69:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state71
 	case c == 'x':
-		pos++
 		goto state72
 	}
 	goto slow
 state71:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4885,17 +4937,16 @@ state72:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state74
 	case c == 'x':
-		pos++
 		goto state75
 	}
 	goto slow
 state74:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4904,17 +4955,16 @@ state75:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state77
 	case c == 'x':
-		pos++
 		goto state78
 	}
 	goto slow
 state77:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4923,17 +4973,16 @@ state78:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state80
 	case c == 'x':
-		pos++
 		goto state81
 	}
 	goto slow
 state80:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4942,17 +4991,16 @@ state81:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state83
 	case c == 'x':
-		pos++
 		goto state84
 	}
 	goto slow
 state83:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4961,17 +5009,16 @@ state84:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state86
 	case c == 'x':
-		pos++
 		goto state87
 	}
 	goto slow
 state86:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4980,17 +5027,16 @@ state87:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state89
 	case c == 'x':
-		pos++
 		goto state90
 	}
 	goto slow
 state89:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -4999,17 +5045,16 @@ state90:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state92
 	case c == 'x':
-		pos++
 		goto state93
 	}
 	goto slow
 state92:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5018,17 +5063,16 @@ state93:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state95
 	case c == 'x':
-		pos++
 		goto state96
 	}
 	goto slow
 state95:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5037,17 +5081,16 @@ state96:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state98
 	case c == 'x':
-		pos++
 		goto state99
 	}
 	goto slow
 state98:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5056,17 +5099,16 @@ state99:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state101
 	case c == 'x':
-		pos++
 		goto state102
 	}
 	goto slow
 state101:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5075,17 +5117,16 @@ state102:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state104
 	case c == 'x':
-		pos++
 		goto state105
 	}
 	goto slow
 state104:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5094,17 +5135,16 @@ state105:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state107
 	case c == 'x':
-		pos++
 		goto state108
 	}
 	goto slow
 state107:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5113,17 +5153,16 @@ state108:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state110
 	case c == 'x':
-		pos++
 		goto state111
 	}
 	goto slow
 state110:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5132,17 +5171,16 @@ state111:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state113
 	case c == 'x':
-		pos++
 		goto state114
 	}
 	goto slow
 state113:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5151,17 +5189,16 @@ state114:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state116
 	case c == 'x':
-		pos++
 		goto state117
 	}
 	goto slow
 state116:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5170,17 +5207,16 @@ state117:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state119
 	case c == 'x':
-		pos++
 		goto state120
 	}
 	goto slow
 state119:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5189,17 +5225,16 @@ state120:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state122
 	case c == 'x':
-		pos++
 		goto state123
 	}
 	goto slow
 state122:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5208,17 +5243,16 @@ state123:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state125
 	case c == 'x':
-		pos++
 		goto state126
 	}
 	goto slow
 state125:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5227,17 +5261,16 @@ state126:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state128
 	case c == 'x':
-		pos++
 		goto state129
 	}
 	goto slow
 state128:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5246,17 +5279,16 @@ state129:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state131
 	case c == 'x':
-		pos++
 		goto state132
 	}
 	goto slow
 state131:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5265,17 +5297,16 @@ state132:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state134
 	case c == 'x':
-		pos++
 		goto state135
 	}
 	goto slow
 state134:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5284,17 +5315,16 @@ state135:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state137
 	case c == 'x':
-		pos++
 		goto state138
 	}
 	goto slow
 state137:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5303,17 +5333,16 @@ state138:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state140
 	case c == 'x':
-		pos++
 		goto state141
 	}
 	goto slow
 state140:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5322,17 +5351,16 @@ state141:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state143
 	case c == 'x':
-		pos++
 		goto state144
 	}
 	goto slow
 state143:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5341,17 +5369,16 @@ state144:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state146
 	case c == 'x':
-		pos++
 		goto state147
 	}
 	goto slow
 state146:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5360,17 +5387,16 @@ state147:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state149
 	case c == 'x':
-		pos++
 		goto state150
 	}
 	goto slow
 state149:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5379,17 +5405,16 @@ state150:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state152
 	case c == 'x':
-		pos++
 		goto state153
 	}
 	goto slow
 state152:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5398,17 +5423,16 @@ state153:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state155
 	case c == 'x':
-		pos++
 		goto state156
 	}
 	goto slow
 state155:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5417,17 +5441,16 @@ state156:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state158
 	case c == 'x':
-		pos++
 		goto state159
 	}
 	goto slow
 state158:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5436,17 +5459,16 @@ state159:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state161
 	case c == 'x':
-		pos++
 		goto state162
 	}
 	goto slow
 state161:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5455,17 +5477,16 @@ state162:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state164
 	case c == 'x':
-		pos++
 		goto state165
 	}
 	goto slow
 state164:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5474,17 +5495,16 @@ state165:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state167
 	case c == 'x':
-		pos++
 		goto state168
 	}
 	goto slow
 state167:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5493,17 +5513,16 @@ state168:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state170
 	case c == 'x':
-		pos++
 		goto state171
 	}
 	goto slow
 state170:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5512,17 +5531,16 @@ state171:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state173
 	case c == 'x':
-		pos++
 		goto state174
 	}
 	goto slow
 state173:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5531,17 +5549,16 @@ state174:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state176
 	case c == 'x':
-		pos++
 		goto state177
 	}
 	goto slow
 state176:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5550,17 +5567,16 @@ state177:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state179
 	case c == 'x':
-		pos++
 		goto state180
 	}
 	goto slow
 state179:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5569,17 +5585,16 @@ state180:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state182
 	case c == 'x':
-		pos++
 		goto state183
 	}
 	goto slow
 state182:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5588,17 +5603,16 @@ state183:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state185
 	case c == 'x':
-		pos++
 		goto state186
 	}
 	goto slow
 state185:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5607,17 +5621,16 @@ state186:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state188
 	case c == 'x':
-		pos++
 		goto state189
 	}
 	goto slow
 state188:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5626,17 +5639,16 @@ state189:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state191
 	case c == 'x':
-		pos++
 		goto state192
 	}
 	goto slow
 state191:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5645,17 +5657,16 @@ state192:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state194
 	case c == 'x':
-		pos++
 		goto state195
 	}
 	goto slow
 state194:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5664,17 +5675,16 @@ state195:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state197
 	case c == 'x':
-		pos++
 		goto state198
 	}
 	goto slow
 state197:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5683,17 +5693,16 @@ state198:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state200
 	case c == 'x':
-		pos++
 		goto state201
 	}
 	goto slow
 state200:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5702,17 +5711,16 @@ state201:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state203
 	case c == 'x':
-		pos++
 		goto state204
 	}
 	goto slow
 state203:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5721,17 +5729,16 @@ state204:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state206
 	case c == 'x':
-		pos++
 		goto state207
 	}
 	goto slow
 state206:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5740,17 +5747,16 @@ state207:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state209
 	case c == 'x':
-		pos++
 		goto state210
 	}
 	goto slow
 state209:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5759,17 +5765,16 @@ state210:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state212
 	case c == 'x':
-		pos++
 		goto state213
 	}
 	goto slow
 state212:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5778,17 +5783,16 @@ state213:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state215
 	case c == 'x':
-		pos++
 		goto state216
 	}
 	goto slow
 state215:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5797,17 +5801,16 @@ state216:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state218
 	case c == 'x':
-		pos++
 		goto state219
 	}
 	goto slow
 state218:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5816,17 +5819,16 @@ state219:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state221
 	case c == 'x':
-		pos++
 		goto state222
 	}
 	goto slow
 state221:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5835,17 +5837,16 @@ state222:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state224
 	case c == 'x':
-		pos++
 		goto state225
 	}
 	goto slow
 state224:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5854,17 +5855,16 @@ state225:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state227
 	case c == 'x':
-		pos++
 		goto state228
 	}
 	goto slow
 state227:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5873,17 +5873,16 @@ state228:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state230
 	case c == 'x':
-		pos++
 		goto state231
 	}
 	goto slow
 state230:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5892,17 +5891,16 @@ state231:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state233
 	case c == 'x':
-		pos++
 		goto state234
 	}
 	goto slow
 state233:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5911,17 +5909,16 @@ state234:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state236
 	case c == 'x':
-		pos++
 		goto state237
 	}
 	goto slow
 state236:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5930,17 +5927,16 @@ state237:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state239
 	case c == 'x':
-		pos++
 		goto state240
 	}
 	goto slow
 state239:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5949,17 +5945,16 @@ state240:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state242
 	case c == 'x':
-		pos++
 		goto state243
 	}
 	goto slow
 state242:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5968,17 +5963,16 @@ state243:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state245
 	case c == 'x':
-		pos++
 		goto state246
 	}
 	goto slow
 state245:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -5987,17 +5981,16 @@ state246:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state248
 	case c == 'x':
-		pos++
 		goto state249
 	}
 	goto slow
 state248:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -6006,17 +5999,16 @@ state249:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state251
 	case c == 'x':
-		pos++
 		goto state252
 	}
 	goto slow
 state251:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -6025,17 +6017,16 @@ state252:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state254
 	case c == 'x':
-		pos++
 		goto state255
 	}
 	goto slow
 state254:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -6044,17 +6035,16 @@ state255:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state257
 	case c == 'x':
-		pos++
 		goto state258
 	}
 	goto slow
 state257:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -6063,17 +6053,16 @@ state258:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state260
 	case c == 'x':
-		pos++
 		goto state261
 	}
 	goto slow
 state260:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -6082,17 +6071,16 @@ state261:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state263
 	case c == 'x':
-		pos++
 		goto state264
 	}
 	goto slow
 state263:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -6101,17 +6089,16 @@ state264:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state266
 	case c == 'x':
-		pos++
 		goto state267
 	}
 	goto slow
 state266:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -6120,17 +6107,16 @@ state267:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state269
 	case c == 'x':
-		pos++
 		goto state270
 	}
 	goto slow
 state269:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -6139,17 +6125,16 @@ state270:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state272
 	case c == 'x':
-		pos++
 		goto state273
 	}
 	goto slow
 state272:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -6158,17 +6143,16 @@ state273:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state275
 	case c == 'x':
-		pos++
 		goto state276
 	}
 	goto slow
 state275:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -6177,17 +6161,16 @@ state276:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state278
 	case c == 'x':
-		pos++
 		goto state279
 	}
 	goto slow
 state278:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
@@ -6196,30 +6179,49 @@ state279:
 		goto short
 	}
 	c = in[pos]
+	pos++
 	switch {
 	case c == 'a':
-		pos++
 		goto state281
 	case c == 'x':
-		pos++
 		goto rule1
 	}
 	goto slow
 state281:
-	if len(in)-pos < 2 || string(in[pos:pos+2]) != "bc" {
+	if pos+2 > len(in) || string(runtimelib.Text(in, pos, pos+2)) != "bc" {
 		goto slow
 	}
 	pos += 2
 	goto rule1
+again:
+	switch g.input.Resume {
+	case 6:
+		goto state6
+	case 8:
+		goto state8
+	case 9:
+		goto state9
+	case 12:
+		goto state12
+	case 14:
+		goto state14
+	case 15:
+		goto state15
+	case 17:
+		goto state17
+	case 13:
+		goto state13
+	}
+	goto token
 short:
-	cut = true
+	stopped = runtimelib.StoppedShort
 	goto tabled
 slow:
-	cut = false
+	stopped = runtimelib.StoppedStuck
 tabled:
 	switch g.mode {
 	case 0x0:
-		rule, start, pos = g.scan(1, start, cut)
+		rule, start, pos = g.scan(1, start, stopped)
 		goto scanned
 	}
 	returned = g.input.LostMode()
@@ -6228,7 +6230,7 @@ scanned:
 	in = g.input.Window
 	switch rule {
 	case runtimelib.ScanAgain:
-		goto token
+		goto again
 	case 0:
 		goto rule1
 	case 1:
@@ -6258,7 +6260,7 @@ endIf:
 rule1:
 	g.input.Pos = pos
 	{
-		text := in[start:pos:pos]
+		text := runtimelib.Text(in, start, pos)
 		offset := g.input.Base + int64(start)
 //line lexers.duff.yaml:55
 		dst[filled] = Token{1, text, offset}
@@ -6272,7 +6274,7 @@ afterLarge1:
 rule2:
 	g.input.Pos = pos
 	{
-		text2 := in[start:pos:pos]
+		text2 := runtimelib.Text(in, start, pos)
 		offset2 := g.input.Base + int64(start)
 //line lexers.duff.yaml:57
 		dst[filled] = Token{2, text2, offset2}
@@ -6285,7 +6287,7 @@ afterLarge2:
 	goto token
 leaveLarge:
 	// the end
-//line lexers_duff.go:6289
+//line lexers_duff.go:6291
 	return filled, g.end(returned)
 }
 
@@ -6400,9 +6402,9 @@ func (g *Large) tables() runtimelib.Automaton {
 	return runtimelib.Automaton{Classes: 5, MaxToken: 300, ASCII: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00", Wide: "\x80\x00\x00\x00\x00\x00", Next: "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x03\x00\x04\x00\x02\x00\x05\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x00\a\x00\x00\x00\x00\x00\x00\x00\b\x00\t\x00\x00\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\v\x00\x00\x00\f\x00\r\x00\x00\x00\x00\x00\x00\x00\x0e\x00\x0f\x00\x10\x00\x00\x00\x00\x00\x06\x00\x11\x00\x00\x00\x00\x00\x00\x00\b\x00\t\x00\x00\x00\x00\x00\x00\x00\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\x13\x00\x00\x00\x00\x00\x14\x00\x00\x00\f\x00\r\x00\x15\x00\x00\x00\x00\x00\x0e\x00\x0f\x00\x15\x00\x00\x00\x00\x00\x06\x00\x11\x00\x15\x00\x00\x00\x00\x00\b\x00\t\x00\x15\x00\x00\x00\x00\x00\n\x00\x00\x00\x00\x00\v\x00\x00\x00\x0e\x00\x0f\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\v\x00\x00\x00\x00\x00\x00\x00\x16\x00\x00\x00\x00\x00\x00\x00\x17\x00\x00\x00\x00\x00\x18\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x14\x00\x00\x00\x00\x00\x00\x00\x19\x00\x00\x00\x00\x00\x00\x00\x1a\x00\x00\x00\x00\x00\x1b\x00\x00\x00\x00\x00\x00\x00\x18\x00\x00\x00\x00\x00\x00\x00\x1c\x00\x00\x00\x00\x00\x00\x00\x1d\x00\x00\x00\x00\x00\x1e\x00\x00\x00\x00\x00\x00\x00\x1b\x00\x00\x00\x00\x00\x00\x00\x1f\x00\x00\x00\x00\x00\x00\x00 \x00\x00\x00\x00\x00!\x00\x00\x00\x00\x00\x00\x00\x1e\x00\x00\x00\x00\x00\x00\x00\"\x00\x00\x00\x00\x00\x00\x00#\x00\x00\x00\x00\x00$\x00\x00\x00\x00\x00\x00\x00!\x00\x00\x00\x00\x00\x00\x00%\x00\x00\x00\x00\x00\x00\x00&\x00\x00\x00\x00\x00'\x00\x00\x00\x00\x00\x00\x00$\x00\x00\x00\x00\x00\x00\x00(\x00\x00\x00\x00\x00\x00\x00)\x00\x00\x00\x00\x00*\x00\x00\x00\x00\x00\x00\x00'\x00\x00\x00\x00\x00\x00\x00+\x00\x00\x00\x00\x00\x00\x00,\x00\x00\x00\x00\x00-\x00\x00\x00\x00\x00\x00\x00*\x00\x00\x00\x00\x00\x00\x00.\x00\x00\x00\x00\x00\x00\x00/\x00\x00\x00\x00\x000\x00\x00\x00\x00\x00\x00\x00-\x00\x00\x00\x00\x00\x00\x001\x00\x00\x00\x00\x00\x00\x002\x00\x00\x00\x00\x003\x00\x00\x00\x00\x00\x00\x000\x00\x00\x00\x00\x00\x00\x004\x00\x00\x00\x00\x00\x00\x005\x00\x00\x00\x00\x006\x00\x00\x00\x00\x00\x00\x003\x00\x00\x00\x00\x00\x00\x007\x00\x00\x00\x00\x00\x00\x008\x00\x00\x00\x00\x009\x00\x00\x00\x00\x00\x00\x006\x00\x00\x00\x00\x00\x00\x00:\x00\x00\x00\x00\x00\x00\x00;\x00\x00\x00\x00\x00<\x00\x00\x00\x00\x00\x00\x009\x00\x00\x00\x00\x00\x00\x00=\x00\x00\x00\x00\x00\x00\x00>\x00\x00\x00\x00\x00?\x00\x00\x00\x00\x00\x00\x00<\x00\x00\x00\x00\x00\x00\x00@\x00\x00\x00\x00\x00\x00\x00A\x00\x00\x00\x00\x00B\x00\x00\x00\x00\x00\x00\x00?\x00\x00\x00\x00\x00\x00\x00C\x00\x00\x00\x00\x00\x00\x00D\x00\x00\x00\x00\x00E\x00\x00\x00\x00\x00\x00\x00B\x00\x00\x00\x00\x00\x00\x00F\x00\x00\x00\x00\x00\x00\x00G\x00\x00\x00\x00\x00H\x00\x00\x00\x00\x00\x00\x00E\x00\x00\x00\x00\x00\x00\x00I\x00\x00\x00\x00\x00\x00\x00J\x00\x00\x00\x00\x00K\x00\x00\x00\x00\x00\x00\x00H\x00\x00\x00\x00\x00\x00\x00L\x00\x00\x00\x00\x00\x00\x00M\x00\x00\x00\x00\x00N\x00\x00\x00\x00\x00\x00\x00K\x00\x00\x00\x00\x00\x00\x00O\x00\x00\x00\x00\x00\x00\x00P\x00\x00\x00\x00\x00Q\x00\x00\x00\x00\x00\x00\x00N\x00\x00\x00\x00\x00\x00\x00R\x00\x00\x00\x00\x00\x00\x00S\x00\x00\x00\x00\x00T\x00\x00\x00\x00\x00\x00\x00Q\x00\x00\x00\x00\x00\x00\x00U\x00\x00\x00\x00\x00\x00\x00V\x00\x00\x00\x00\x00W\x00\x00\x00\x00\x00\x00\x00T\x00\x00\x00\x00\x00\x00\x00X\x00\x00\x00\x00\x00\x00\x00Y\x00\x00\x00\x00\x00Z\x00\x00\x00\x00\x00\x00\x00W\x00\x00\x00\x00\x00\x00\x00[\x00\x00\x00\x00\x00\x00\x00\\\x00\x00\x00\x00\x00]\x00\x00\x00\x00\x00\x00\x00Z\x00\x00\x00\x00\x00\x00\x00^\x00\x00\x00\x00\x00\x00\x00_\x00\x00\x00\x00\x00`\x00\x00\x00\x00\x00\x00\x00]\x00\x00\x00\x00\x00\x00\x00a\x00\x00\x00\x00\x00\x00\x00b\x00\x00\x00\x00\x00c\x00\x00\x00\x00\x00\x00\x00`\x00\x00\x00\x00\x00\x00\x00d\x00\x00\x00\x00\x00\x00\x00e\x00\x00\x00\x00\x00f\x00\x00\x00\x00\x00\x00\x00c\x00\x00\x00\x00\x00\x00\x00g\x00\x00\x00\x00\x00\x00\x00h\x00\x00\x00\x00\x00i\x00\x00\x00\x00\x00\x00\x00f\x00\x00\x00\x00\x00\x00\x00j\x00\x00\x00\x00\x00\x00\x00k\x00\x00\x00\x00\x00l\x00\x00\x00\x00\x00\x00\x00i\x00\x00\x00\x00\x00\x00\x00m\x00\x00\x00\x00\x00\x00\x00n\x00\x00\x00\x00\x00o\x00\x00\x00\x00\x00\x00\x00l\x00\x00\x00\x00\x00\x00\x00p\x00\x00\x00\x00\x00\x00\x00q\x00\x00\x00\x00\x00r\x00\x00\x00\x00\x00\x00\x00o\x00\x00\x00\x00\x00\x00\x00s\x00\x00\x00\x00\x00\x00\x00t\x00\x00\x00\x00\x00u\x00\x00\x00\x00\x00\x00\x00r\x00\x00\x00\x00\x00\x00\x00v\x00\x00\x00\x00\x00\x00\x00w\x00\x00\x00\x00\x00x\x00\x00\x00\x00\x00\x00\x00u\x00\x00\x00\x00\x00\x00\x00y\x00\x00\x00\x00\x00\x00\x00z\x00\x00\x00\x00\x00{\x00\x00\x00\x00\x00\x00\x00x\x00\x00\x00\x00\x00\x00\x00|\x00\x00\x00\x00\x00\x00\x00}\x00\x00\x00\x00\x00~\x00\x00\x00\x00\x00\x00\x00{\x00\x00\x00\x00\x00\x00\x00\x7f\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x00\x00\x81\x00\x00\x00\x00\x00\x00\x00~\x00\x00\x00\x00\x00\x00\x00\x82\x00\x00\x00\x00\x00\x00\x00\x83\x00\x00\x00\x00\x00\x84\x00\x00\x00\x00\x00\x00\x00\x81\x00\x00\x00\x00\x00\x00\x00\x85\x00\x00\x00\x00\x00\x00\x00\x86\x00\x00\x00\x00\x00\x87\x00\x00\x00\x00\x00\x00\x00\x84\x00\x00\x00\x00\x00\x00\x00\x88\x00\x00\x00\x00\x00\x00\x00\x89\x00\x00\x00\x00\x00\x8a\x00\x00\x00\x00\x00\x00\x00\x87\x00\x00\x00\x00\x00\x00\x00\x8b\x00\x00\x00\x00\x00\x00\x00\x8c\x00\x00\x00\x00\x00\x8d\x00\x00\x00\x00\x00\x00\x00\x8a\x00\x00\x00\x00\x00\x00\x00\x8e\x00\x00\x00\x00\x00\x00\x00\x8f\x00\x00\x00\x00\x00\x90\x00\x00\x00\x00\x00\x00\x00\x8d\x00\x00\x00\x00\x00\x00\x00\x91\x00\x00\x00\x00\x00\x00\x00\x92\x00\x00\x00\x00\x00\x93\x00\x00\x00\x00\x00\x00\x00\x90\x00\x00\x00\x00\x00\x00\x00\x94\x00\x00\x00\x00\x00\x00\x00\x95\x00\x00\x00\x00\x00\x96\x00\x00\x00\x00\x00\x00\x00\x93\x00\x00\x00\x00\x00\x00\x00\x97\x00\x00\x00\x00\x00\x00\x00\x98\x00\x00\x00\x00\x00\x99\x00\x00\x00\x00\x00\x00\x00\x96\x00\x00\x00\x00\x00\x00\x00\x9a\x00\x00\x00\x00\x00\x00\x00\x9b\x00\x00\x00\x00\x00\x9c\x00\x00\x00\x00\x00\x00\x00\x99\x00\x00\x00\x00\x00\x00\x00\x9d\x00\x00\x00\x00\x00\x00\x00\x9e\x00\x00\x00\x00\x00\x9f\x00\x00\x00\x00\x00\x00\x00\x9c\x00\x00\x00\x00\x00\x00\x00\xa0\x00\x00\x00\x00\x00\x00\x00\xa1\x00\x00\x00\x00\x00\xa2\x00\x00\x00\x00\x00\x00\x00\x9f\x00\x00\x00\x00\x00\x00\x00\xa3\x00\x00\x00\x00\x00\x00\x00\xa4\x00\x00\x00\x00\x00\xa5\x00\x00\x00\x00\x00\x00\x00\xa2\x00\x00\x00\x00\x00\x00\x00\xa6\x00\x00\x00\x00\x00\x00\x00\xa7\x00\x00\x00\x00\x00\xa8\x00\x00\x00\x00\x00\x00\x00\xa5\x00\x00\x00\x00\x00\x00\x00\xa9\x00\x00\x00\x00\x00\x00\x00\xaa\x00\x00\x00\x00\x00\xab\x00\x00\x00\x00\x00\x00\x00\xa8\x00\x00\x00\x00\x00\x00\x00\xac\x00\x00\x00\x00\x00\x00\x00\xad\x00\x00\x00\x00\x00\xae\x00\x00\x00\x00\x00\x00\x00\xab\x00\x00\x00\x00\x00\x00\x00\xaf\x00\x00\x00\x00\x00\x00\x00\xb0\x00\x00\x00\x00\x00\xb1\x00\x00\x00\x00\x00\x00\x00\xae\x00\x00\x00\x00\x00\x00\x00\xb2\x00\x00\x00\x00\x00\x00\x00\xb3\x00\x00\x00\x00\x00\xb4\x00\x00\x00\x00\x00\x00\x00\xb1\x00\x00\x00\x00\x00\x00\x00\xb5\x00\x00\x00\x00\x00\x00\x00\xb6\x00\x00\x00\x00\x00\xb7\x00\x00\x00\x00\x00\x00\x00\xb4\x00\x00\x00\x00\x00\x00\x00\xb8\x00\x00\x00\x00\x00\x00\x00\xb9\x00\x00\x00\x00\x00\xba\x00\x00\x00\x00\x00\x00\x00\xb7\x00\x00\x00\x00\x00\x00\x00\xbb\x00\x00\x00\x00\x00\x00\x00\xbc\x00\x00\x00\x00\x00\xbd\x00\x00\x00\x00\x00\x00\x00\xba\x00\x00\x00\x00\x00\x00\x00\xbe\x00\x00\x00\x00\x00\x00\x00\xbf\x00\x00\x00\x00\x00\xc0\x00\x00\x00\x00\x00\x00\x00\xbd\x00\x00\x00\x00\x00\x00\x00\xc1\x00\x00\x00\x00\x00\x00\x00\xc2\x00\x00\x00\x00\x00\xc3\x00\x00\x00\x00\x00\x00\x00\xc0\x00\x00\x00\x00\x00\x00\x00\xc4\x00\x00\x00\x00\x00\x00\x00\xc5\x00\x00\x00\x00\x00\xc6\x00\x00\x00\x00\x00\x00\x00\xc3\x00\x00\x00\x00\x00\x00\x00\xc7\x00\x00\x00\x00\x00\x00\x00\xc8\x00\x00\x00\x00\x00\xc9\x00\x00\x00\x00\x00\x00\x00\xc6\x00\x00\x00\x00\x00\x00\x00\xca\x00\x00\x00\x00\x00\x00\x00\xcb\x00\x00\x00\x00\x00\xcc\x00\x00\x00\x00\x00\x00\x00\xc9\x00\x00\x00\x00\x00\x00\x00\xcd\x00\x00\x00\x00\x00\x00\x00\xce\x00\x00\x00\x00\x00\xcf\x00\x00\x00\x00\x00\x00\x00\xcc\x00\x00\x00\x00\x00\x00\x00\xd0\x00\x00\x00\x00\x00\x00\x00\xd1\x00\x00\x00\x00\x00\xd2\x00\x00\x00\x00\x00\x00\x00\xcf\x00\x00\x00\x00\x00\x00\x00\xd3\x00\x00\x00\x00\x00\x00\x00\xd4\x00\x00\x00\x00\x00\xd5\x00\x00\x00\x00\x00\x00\x00\xd2\x00\x00\x00\x00\x00\x00\x00\xd6\x00\x00\x00\x00\x00\x00\x00\xd7\x00\x00\x00\x00\x00\xd8\x00\x00\x00\x00\x00\x00\x00\xd5\x00\x00\x00\x00\x00\x00\x00\xd9\x00\x00\x00\x00\x00\x00\x00\xda\x00\x00\x00\x00\x00\xdb\x00\x00\x00\x00\x00\x00\x00\xd8\x00\x00\x00\x00\x00\x00\x00\xdc\x00\x00\x00\x00\x00\x00\x00\xdd\x00\x00\x00\x00\x00\xde\x00\x00\x00\x00\x00\x00\x00\xdb\x00\x00\x00\x00\x00\x00\x00\xdf\x00\x00\x00\x00\x00\x00\x00\xe0\x00\x00\x00\x00\x00\xe1\x00\x00\x00\x00\x00\x00\x00\xde\x00\x00\x00\x00\x00\x00\x00\xe2\x00\x00\x00\x00\x00\x00\x00\xe3\x00\x00\x00\x00\x00\xe4\x00\x00\x00\x00\x00\x00\x00\xe1\x00\x00\x00\x00\x00\x00\x00\xe5\x00\x00\x00\x00\x00\x00\x00\xe6\x00\x00\x00\x00\x00\xe7\x00\x00\x00\x00\x00\x00\x00\xe4\x00\x00\x00\x00\x00\x00\x00\xe8\x00\x00\x00\x00\x00\x00\x00\xe9\x00\x00\x00\x00\x00\xea\x00\x00\x00\x00\x00\x00\x00\xe7\x00\x00\x00\x00\x00\x00\x00\xeb\x00\x00\x00\x00\x00\x00\x00\xec\x00\x00\x00\x00\x00\xed\x00\x00\x00\x00\x00\x00\x00\xea\x00\x00\x00\x00\x00\x00\x00\xee\x00\x00\x00\x00\x00\x00\x00\xef\x00\x00\x00\x00\x00\xf0\x00\x00\x00\x00\x00\x00\x00\xed\x00\x00\x00\x00\x00\x00\x00\xf1\x00\x00\x00\x00\x00\x00\x00\xf2\x00\x00\x00\x00\x00\xf3\x00\x00\x00\x00\x00\x00\x00\xf0\x00\x00\x00\x00\x00\x00\x00\xf4\x00\x00\x00\x00\x00\x00\x00\xf5\x00\x00\x00\x00\x00\xf6\x00\x00\x00\x00\x00\x00\x00\xf3\x00\x00\x00\x00\x00\x00\x00\xf7\x00\x00\x00\x00\x00\x00\x00\xf8\x00\x00\x00\x00\x00\xf9\x00\x00\x00\x00\x00\x00\x00\xf6\x00\x00\x00\x00\x00\x00\x00\xfa\x00\x00\x00\x00\x00\x00\x00\xfb\x00\x00\x00\x00\x00\xfc\x00\x00\x00\x00\x00\x00\x00\xf9\x00\x00\x00\x00\x00\x00\x00\xfd\x00\x00\x00\x00\x00\x00\x00\xfe\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xfc\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x01\x01\x00\x00\x00\x00\x02\x01\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\x03\x01\x00\x00\x00\x00\x00\x00\x04\x01\x00\x00\x00\x00\x05\x01\x00\x00\x00\x00\x00\x00\x02\x01\x00\x00\x00\x00\x00\x00\x06\x01\x00\x00\x00\x00\x00\x00\a\x01\x00\x00\x00\x00\b\x01\x00\x00\x00\x00\x00\x00\x05\x01\x00\x00\x00\x00\x00\x00\t\x01\x00\x00\x00\x00\x00\x00\n\x01\x00\x00\x00\x00\v\x01\x00\x00\x00\x00\x00\x00\b\x01\x00\x00\x00\x00\x00\x00\f\x01\x00\x00\x00\x00\x00\x00\r\x01\x00\x00\x00\x00\x0e\x01\x00\x00\x00\x00\x00\x00\v\x01\x00\x00\x00\x00\x00\x00\x0f\x01\x00\x00\x00\x00\x00\x00\x10\x01\x00\x00\x00\x00\x11\x01\x00\x00\x00\x00\x00\x00\x0e\x01\x00\x00\x00\x00\x00\x00\x12\x01\x00\x00\x00\x00\x00\x00\x13\x01\x00\x00\x00\x00\x14\x01\x00\x00\x00\x00\x00\x00\x11\x01\x00\x00\x00\x00\x00\x00\x15\x01\x00\x00\x00\x00\x00\x00\x16\x01\x00\x00\x00\x00\x17\x01\x00\x00\x00\x00\x00\x00\x14\x01\x00\x00\x00\x00\x00\x00\x18\x01\x00\x00\x00\x00\x00\x00\x19\x01\x00\x00\x00\x00\x15\x00\x00\x00\x00\x00\x00\x00\x17\x01\x00\x00\x00\x00\x00\x00\x1a\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x15\x00\x00\x00", Outcomes: "\x01\x00\x00\x00\x05\x00\x04\x00\x04\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"}
 }
 
-func (g *Large) scan(entry int, start int, cut bool) (rule int, from int, to int) {
+func (g *Large) scan(entry int, start int, stopped int) (rule int, from int, to int) {
 	tables := g.tables()
-	return g.input.Scan(&tables, entry, start, cut)
+	return g.input.Scan(&tables, entry, start, stopped)
 }
 
 func (g *Large) wide(state int, rest []byte) (next int, size int) {

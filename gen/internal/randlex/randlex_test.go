@@ -36,13 +36,36 @@ func TestRandomRuleSets(t *testing.T) {
 	}
 }
 
-// Each run has a rule to itself here, so that no other changes how it is tested.
+// Each run has a rule to itself here, so that no other changes how it is tested. With
+// the counted repeats, there are first bytes enough for a jump table.
 func TestEveryWordTest(t *testing.T) {
 	var set RuleSet
 	for i, run := range runs {
 		set.Rules = append(set.Rules, Rule{Pattern: fmt.Sprintf("%c%s+", 'A'+i, run), Modes: []int{0}, Begin: stay})
 	}
+	set.Rules = append(set.Rules, Rule{Pattern: `#(?:[0-9a-f]{4}|g[^,]{3})+`, Modes: []int{0}, Begin: stay},
+		Rule{Pattern: `a\d|b\s|c+`, Modes: []int{0}, Begin: stay})
 	compare(t, []RuleSet{set})
+}
+
+// Keywords are looked up after a name is read, but only where that gives the same rule.
+func TestKeywordsBesideNames(t *testing.T) {
+	const words = `do|else|for|fallthrough|go|goto|if|kind|r`
+	in := func(pattern string, modes ...int) Rule { return Rule{Pattern: pattern, Modes: modes, Begin: stay} }
+	toSecond, toInitial := Rule{Pattern: `<`, Modes: []int{0}, Begin: 1}, Rule{Pattern: `>`, Modes: []int{1}}
+	var sets []RuleSet
+	for i, rules := range [][]Rule{
+		{in(words, 0), in(`iff|dot`, 0), in(`[a-z]\w*`, 0), in(`(?s).`, 0)},
+		{in(words, 0), {Pattern: `end`, Modes: []int{0}, Begin: stay, Skipped: true}, in(`r"[^"]*"`, 0), in(`\pL+`, 0), in(` `, 0)},
+		{in(`(?i)do|go|if|kind|no|or|up`, 0), in(`\pL+`, 0), in(` `, 0)},
+		{in(words, 0), in(`(?s).+`, 0)},
+		{in(words, 0, 1), in(`[a-z]+`, 0, 1), toSecond, toInitial, in(` `, 0, 1)},
+		{in(words, 0), in(words, 1), in(`[a-z]+`, 0, 1), toSecond, toInitial, in(` `, 0, 1)},
+		{in(words, 0), in(`[a-z]+`, 0, 1), toSecond, toInitial, in(` `, 0), in(`(?:`+words+`)!`, 1), in(` `, 1)},
+	} {
+		sets = append(sets, RuleSet{Seed: uint64(i), Rules: rules})
+	}
+	compare(t, sets)
 }
 
 // The deepest states of a large automaton are in its tables only.

@@ -32,6 +32,7 @@ const stay = -1
 var runs = []string{
 	`[ \t\n]`, `x`, `(?s:.)`, `[^"\\\x00-\x1f]`, `[^"\n\x{80}-\x{10FFFF}]`, `[0-9]`, `[A-Za-z0-9_]`, `[^a-f]`,
 	`[acegikmoq]`, `[α-ω]`, `\pL`, `[\x00-\x7f]`, `[\x00-\x09\x20-\x29]`, `[^\x00\x7f]`, `[\x00-/]`, `[p-\x7f]`,
+	`[^\x00-\x1f?]`, `[^\x00-\x1f!#\x{80}-\x{10FFFF}]`, `[^\x00-\x1f@]`,
 }
 
 var (
@@ -73,11 +74,30 @@ func (d dice) pattern(depth int) string {
 	case 0:
 		return "(?:" + d.pattern(depth-1) + "|" + d.pattern(depth-1) + ")"
 	case 1:
-		return "(?:" + d.pattern(depth-1) + ")" + d.pick("*", "+", "?", "{2}", "{1,3}")
+		return "(?:" + d.pattern(depth-1) + ")" + d.pick("*", "+", "?", "{2}", "{1,3}", "{4}")
 	case 2:
 		return "(?:" + d.class() + d.pick("*", "+") + ")" + d.pattern(0)
 	}
 	return d.pattern(depth-1) + d.pattern(d.IntN(depth))
+}
+
+// keywords returns, now and then, rules for many words and one for names.
+func (d dice) keywords() (patterns []string) {
+	if !d.oneIn(3) {
+		return nil
+	}
+	for range 1 + d.IntN(4) {
+		var words []string
+		for range 3 + d.IntN(8) {
+			word := string(rune('d' + d.IntN(20)))
+			for range d.IntN(3) + d.IntN(2)*d.IntN(9) {
+				word += d.pick("d", "e", "k", "f")
+			}
+			words = append(words, word)
+		}
+		patterns = append(patterns, d.pick("", "", "", "", "(?i)")+strings.Join(words, "|"))
+	}
+	return append(patterns, d.pick(`d"[^"]*"`, `e+!`, `fe\.`), d.pick(`[d-z]+`, `[A-Za-z_]\w*`, `\pL[\pL\d]*`, `[^\x00-@]+`))
 }
 
 // Generate returns the rule set of a seed. It leaves out each rule with which the
@@ -104,6 +124,9 @@ func Generate(seed uint64, valid func(RuleSet) bool) RuleSet {
 	for mode := 1; mode < modes; mode++ {
 		set.Rules[(mode-1)%len(set.Rules)].Skipped, set.Rules[(mode-1)%len(set.Rules)].Begin = false, mode
 		add(d.word(), mode)
+	}
+	for _, pattern := range d.keywords() {
+		add(pattern, d.Perm(modes)[:1+d.IntN(modes)]...)
 	}
 	for range 2 + d.IntN(5) {
 		pattern := d.pick(d.pattern(1), d.pattern(2), d.pattern(3), stem+d.pattern(1), "(?:"+stem+")+"+d.word(), `[a-z]+`)

@@ -132,8 +132,8 @@ int64_t words_offset(const words *g)
 static duff_status words_run(words *g, lexers_token *out)
 {
     int64_t start = 0;
+    int64_t stopped = 0;
     int64_t rule = 0;
-    bool cut = false;
     uint8_t c = 0;
     uint32_t value = 0;
     int64_t found = 0;
@@ -149,33 +149,33 @@ static duff_status words_run(words *g, lexers_token *out)
     uint32_t value3 = 0;
     duff_error err = 0;
     int64_t value4 = 0;
-    lexers_uint8_view text = {0, 0, 0};
     lexers_uint8_view view = {0, 0, 0};
+    lexers_uint8_view text = {0, 0, 0};
     int64_t offset = 0;
     lexers_token literal;
-    lexers_uint8_view text2 = {0, 0, 0};
     lexers_uint8_view view2 = {0, 0, 0};
+    lexers_uint8_view text2 = {0, 0, 0};
     int64_t offset2 = 0;
     lexers_token literal2;
-    lexers_uint8_view text3 = {0, 0, 0};
     lexers_uint8_view view3 = {0, 0, 0};
+    lexers_uint8_view text3 = {0, 0, 0};
     int64_t offset3 = 0;
     lexers_token literal3;
-    lexers_uint8_view text4 = {0, 0, 0};
     lexers_uint8_view view4 = {0, 0, 0};
+    lexers_uint8_view text4 = {0, 0, 0};
     int64_t offset4 = 0;
     lexers_token literal4;
-    lexers_uint8_view text5 = {0, 0, 0};
     lexers_uint8_view view5 = {0, 0, 0};
+    lexers_uint8_view text5 = {0, 0, 0};
     int64_t offset5 = 0;
     lexers_token literal5;
     lexers_token literal6;
-    lexers_uint8_view text6 = {0, 0, 0};
     lexers_uint8_view view6 = {0, 0, 0};
+    lexers_uint8_view text6 = {0, 0, 0};
     int64_t offset6 = 0;
     lexers_token literal7;
-    lexers_uint8_view text7 = {0, 0, 0};
     lexers_uint8_view view7 = {0, 0, 0};
+    lexers_uint8_view text7 = {0, 0, 0};
     int64_t offset7 = 0;
     lexers_token literal8;
     lexers_uint8_view text8 = {0, 0, 0};
@@ -183,14 +183,14 @@ static duff_status words_run(words *g, lexers_token *out)
     int64_t offset8 = 0;
     lexers_token literal9;
     const uint8_t point = g->point;
-    (void)c, (void)cut, (void)out;
+    (void)c, (void)out, (void)stopped;
     switch (point) {
         default:
         return point < WORDS_FAILED ? DUFF_STOP : DUFF_FAILED;
         case WORDS_AT_START:
         start = 0;
+        stopped = 0;
         rule = 0;
-        cut = false;
         c = 0;
         token:;
         value = g->mode;
@@ -215,7 +215,6 @@ static duff_status words_run(words *g, lexers_token *out)
         value2 = rule;
         (void)value2;
         if (value2 == (-1)) {
-            goto token;
         } else if (value2 == 0) {
             goto rule1;
         } else if (value2 == 1) {
@@ -409,7 +408,7 @@ static duff_status words_run(words *g, lexers_token *out)
     }
     return DUFF_FAILED;
 }
-#line 413 "lexers.c"
+#line 412 "lexers.c"
 
 void words_init(words *g)
 {
@@ -417,7 +416,7 @@ void words_init(words *g)
 #line 7 "lexers.duff.yaml"
     g->line = 100;
 }
-#line 421 "lexers.c"
+#line 420 "lexers.c"
 
 duff_status words_next(words *g, lexers_token *out)
 {
@@ -530,8 +529,8 @@ int64_t backs_offset(const backs *g)
 static duff_status backs_run(backs *g, lexers_token *out)
 {
     int64_t start = 0;
+    int64_t stopped = 0;
     int64_t rule = 0;
-    bool cut = false;
     uint8_t c = 0;
     uint32_t value = 0;
     int64_t found = 0;
@@ -543,27 +542,27 @@ static duff_status backs_run(backs *g, lexers_token *out)
     int64_t value2 = 0;
     duff_error err = 0;
     int64_t value3 = 0;
-    lexers_uint8_view text = {0, 0, 0};
     lexers_uint8_view view = {0, 0, 0};
+    lexers_uint8_view text = {0, 0, 0};
     int64_t offset = 0;
     lexers_token literal;
-    lexers_uint8_view text2 = {0, 0, 0};
     lexers_uint8_view view2 = {0, 0, 0};
+    lexers_uint8_view text2 = {0, 0, 0};
     int64_t offset2 = 0;
     lexers_token literal2;
-    lexers_uint8_view text3 = {0, 0, 0};
     lexers_uint8_view view3 = {0, 0, 0};
+    lexers_uint8_view text3 = {0, 0, 0};
     int64_t offset3 = 0;
     lexers_token literal3;
     const uint8_t point = g->point;
-    (void)c, (void)cut, (void)out;
+    (void)c, (void)out, (void)stopped;
     switch (point) {
         default:
         return point < BACKS_FAILED ? DUFF_STOP : DUFF_FAILED;
         case BACKS_AT_START:
         start = 0;
+        stopped = 0;
         rule = 0;
-        cut = false;
         c = 0;
         token:;
         value = g->mode;
@@ -582,7 +581,6 @@ static duff_status backs_run(backs *g, lexers_token *out)
         value2 = rule;
         (void)value2;
         if (value2 == (-1)) {
-            goto token;
         } else if (value2 == 0) {
             goto rule1;
         } else if (value2 == 1) {
@@ -657,7 +655,7 @@ static duff_status backs_run(backs *g, lexers_token *out)
     }
     return DUFF_FAILED;
 }
-#line 661 "lexers.c"
+#line 659 "lexers.c"
 
 void backs_init(backs *g)
 {
@@ -910,8 +908,8 @@ int64_t large_offset(const large *g)
 static duff_status large_run(large *g, lexers_token *out)
 {
     int64_t start = 0;
+    int64_t stopped = 0;
     int64_t rule = 0;
-    bool cut = false;
     uint8_t c = 0;
     uint32_t value = 0;
     int64_t found = 0;
@@ -923,23 +921,23 @@ static duff_status large_run(large *g, lexers_token *out)
     int64_t value2 = 0;
     duff_error err = 0;
     int64_t value3 = 0;
-    lexers_uint8_view text = {0, 0, 0};
     lexers_uint8_view view = {0, 0, 0};
+    lexers_uint8_view text = {0, 0, 0};
     int64_t offset = 0;
     lexers_token literal;
-    lexers_uint8_view text2 = {0, 0, 0};
     lexers_uint8_view view2 = {0, 0, 0};
+    lexers_uint8_view text2 = {0, 0, 0};
     int64_t offset2 = 0;
     lexers_token literal2;
     const uint8_t point = g->point;
-    (void)c, (void)cut, (void)out;
+    (void)c, (void)out, (void)stopped;
     switch (point) {
         default:
         return point < LARGE_FAILED ? DUFF_STOP : DUFF_FAILED;
         case LARGE_AT_START:
         start = 0;
+        stopped = 0;
         rule = 0;
-        cut = false;
         c = 0;
         token:;
         value = g->mode;
@@ -958,7 +956,6 @@ static duff_status large_run(large *g, lexers_token *out)
         value2 = rule;
         (void)value2;
         if (value2 == (-1)) {
-            goto token;
         } else if (value2 == 0) {
             goto rule1;
         } else if (value2 == 1) {
@@ -1015,7 +1012,7 @@ static duff_status large_run(large *g, lexers_token *out)
     }
     return DUFF_FAILED;
 }
-#line 1019 "lexers.c"
+#line 1016 "lexers.c"
 
 void large_init(large *g)
 {
