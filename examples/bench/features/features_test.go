@@ -19,7 +19,7 @@ var (
 	sink  int
 )
 
-// mix depends on the order of the items, and costs one instruction.
+// mix depends on the order of the items, and costs little.
 func mix(digest, v int) int { return digest*3 + v }
 
 func pull(seq iter.Seq[int]) (digest int) {
@@ -89,11 +89,19 @@ func BenchmarkSmall(b *testing.B) { benchmarkWays(b, numbers(8)) }
 func BenchmarkLarge(b *testing.B) { benchmarkWays(b, numbers(1<<14)) }
 
 func benchmarkWays(b *testing.B, in []int) {
+	items := map[string]int{"Send": len(in)}
+	for feature, seq := range map[string]func([]int) iter.Seq[int]{
+		"Plain": pushedPlain, "Fragments": pushedFragments, "Recursion": pushedRecursion, "Delegation": pushedDelegation, "Foreign": pushedForeign,
+		"Pipeline": pushedPipeline, "Defers": pushedDefers, "Generics": pushedGenerics[int], "Fuel": pushedFuel,
+	} {
+		items[feature] = len(slices.Collect(seq(in)))
+	}
 	for _, w := range allWays {
 		b.Run(w.feature+"/"+w.name, func(b *testing.B) {
 			for b.Loop() {
 				sink += w.digest(in)
 			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*items[w.feature]), "ns/item")
 		})
 	}
 }

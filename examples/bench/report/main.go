@@ -1,75 +1,57 @@
-// Command report runs the benchmarks of the module in the working directory,
-// and prints their medians and ratios as Markdown.
+// Command report runs the project's benchmarks, and writes docs/performance.md and
+// its chart. Run it in the folder above this one.
 //
-// Each round runs every benchmark once, so that a busy spell of the machine
-// falls on all of them alike.
+// With -bench it runs only some, and prints their medians instead.
 package main
 
 import (
-	"bytes"
 	"context"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"time"
 )
 
+const docs = "../../docs"
+
 func main() {
-	rounds := flag.Int("rounds", 7, "how often to run each benchmark")
-	each := flag.Duration("time", 100*time.Millisecond, "how long one run of one benchmark takes")
-	pattern := flag.String("bench", ".", "which benchmarks to run, as for go test")
+	rounds := flag.Int("rounds", 7, "how often to run each quick benchmark")
+	pattern := flag.String("bench", "", "print the medians of the benchmarks that match, as for go test")
+	keep := flag.String("keep", "", "also write the benchmarks' own output to this `file`")
+	from := flag.String("from", "", "run nothing, and read a `file` that -keep wrote")
 	flag.Parse()
-	if err := run(context.Background(), *rounds, *each, *pattern); err != nil {
+	if err := report(context.Background(), max(*rounds, 1), *pattern, *keep, *from); err != nil {
 		fmt.Fprintln(os.Stderr, "report:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, rounds int, each time.Duration, pattern string) error {
-	dir, err := os.MkdirTemp("", "bench")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	programs, err := build(ctx, dir)
-	if err != nil {
-		return err
-	}
-	var all bytes.Buffer
-	for round := range rounds {
-		fmt.Fprintf(os.Stderr, "round %d of %d\n", round+1, rounds)
-		for _, program := range programs {
-			out, err := exec.CommandContext(ctx, program, "-test.run=^$", "-test.bench="+pattern, "-test.benchmem", "-test.benchtime="+each.String()).CombinedOutput()
-			if err != nil {
-				return fmt.Errorf("running the benchmarks: %w\n%s", err, out)
-			}
-			all.Write(out)
-		}
-	}
-	results := parse(all.String())
-	if len(results.names) == 0 {
-		return fmt.Errorf("no benchmark ran: %d rounds of %q", rounds, pattern)
-	}
-	fmt.Print(results.markdown(ratios))
-	return nil
-}
-
-// build compiles the benchmarks into dir, with re2go's lexers if that is installed.
-func build(ctx context.Context, dir string) (programs []string, err error) {
-	programs = []string{filepath.Join(dir, "bench.exe"), filepath.Join(dir, "lexers.exe")}
-	commands, tags := [][]string{{"test", "-c", "-o", programs[0], "."}}, "-tags="
-	if _, err := exec.LookPath("re2go"); err == nil {
-		tags += "re2go"
-		commands = append(commands, []string{"generate", tags, "-run=re2go", "./lexers"})
+func report(ctx context.Context, rounds int, pattern, keep, from string) (err error) {
+	var output []byte
+	if from != "" {
+		output, err = os.ReadFile(from)
 	} else {
-		fmt.Fprintln(os.Stderr, "re2go is not on PATH, so the lexers run without their peer")
+		output, err = runSuites(ctx, rounds, pattern)
 	}
-	for _, args := range append(commands, []string{"test", tags, "-c", "-o", programs[1], "./lexers"}) {
-		if out, err := exec.CommandContext(ctx, "go", args...).CombinedOutput(); err != nil {
-			return nil, fmt.Errorf("building the benchmarks: %w\n%s", err, out)
+	if err == nil && keep != "" {
+		err = os.WriteFile(keep, output, 0o644)
+	}
+	if err != nil {
+		return err
+	}
+	measured := parse(string(output))
+	if pattern != "" {
+		fmt.Print(measured.table())
+		return nil
+	}
+	files, err := render(measured)
+	if err != nil {
+		return err
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(docs, name), content, 0o644); err != nil {
+			return err
 		}
 	}
-	return programs, nil
+	return nil
 }

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"path"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +13,7 @@ import (
 // A series is the readings of one benchmark in one unit.
 type series struct{ name, unit string }
 
+// In results a benchmark is named after its package too: lexers.Lex/logs/Fill.
 type results struct {
 	cpu string
 	// names are in the order in which they ran.
@@ -32,20 +31,25 @@ var (
 // parse reads the output of go test -bench.
 func parse(output string) *results {
 	r := &results{readings: map[series][]float64{}}
+	var pkg string
 	for line := range strings.Lines(output) {
-		if cpu, ok := strings.CutPrefix(line, "cpu:"); ok {
-			r.cpu = strings.TrimSpace(cpu)
+		switch key, value, _ := strings.Cut(strings.TrimSpace(line), ": "); key {
+		case "cpu":
+			r.cpu = value
+		case "pkg":
+			pkg = path.Base(value)
 		}
 		match := benchmarkLine.FindStringSubmatch(line)
 		if match == nil {
 			continue
 		}
-		if !slices.Contains(r.names, match[1]) {
-			r.names = append(r.names, match[1])
+		name := pkg + "." + match[1]
+		if !slices.Contains(r.names, name) {
+			r.names = append(r.names, name)
 		}
 		for _, pair := range reading.FindAllStringSubmatch(match[2], -1) {
 			if value, err := strconv.ParseFloat(pair[1], 64); err == nil {
-				key := series{match[1], pair[2]}
+				key := series{name, pair[2]}
 				r.readings[key] = append(r.readings[key], value)
 			}
 		}
@@ -53,79 +57,56 @@ func parse(output string) *results {
 	return r
 }
 
-func (r *results) median(name, unit string) (float64, bool) {
+func (r *results) median(name, unit string) (float64, error) {
 	values := slices.Sorted(slices.Values(r.readings[series{name, unit}]))
 	if len(values) == 0 {
-		return 0, false
+		return 0, fmt.Errorf("no benchmark %s reported %s", name, unit)
 	}
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2, true
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2, nil
 }
 
-func (r *results) cell(name, unit, format string) string {
-	if value, ok := r.median(name, unit); ok {
-		return fmt.Sprintf(format, value)
-	}
-	return ""
-}
-
-func (r *results) markdown(ratios []ratio) string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "Medians of %d interleaved rounds on %s, %d cores, %s %s/%s.\n\n",
-		len(r.readings[series{r.names[0], nanoseconds}]), cmp.Or(r.cpu, "an unknown CPU"), runtime.NumCPU(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
-
-	out.WriteString("| Time of | Over time of | Ratio | Target |\n|---|---|--:|---|\n")
-	for _, row := range ratios {
-		out.WriteString(r.rows(row))
-	}
-
-	out.WriteString("\n| Benchmark | ns | Allocations | Bytes saved |\n|---|--:|--:|--:|\n")
+// matching returns what the one * of a pattern stands for in each benchmark that fits.
+func (r *results) matching(pattern string) (parts []string) {
+	before, after, _ := strings.Cut(pattern, "*")
 	for _, name := range r.names {
-		fmt.Fprintf(&out, "| %s | %s | %s | %s |\n", name,
-			r.cell(name, nanoseconds, "%.2f"), r.cell(name, "allocs/op", "%.3g"), r.cell(name, "bytes", "%.0f"))
+		if fits, _ := path.Match(pattern, name); fits {
+			parts = append(parts, strings.TrimSuffix(strings.TrimPrefix(name, before), after))
+		}
+	}
+	return parts
+}
+
+// ratio returns the time of one benchmark over that of another. With a * in both
+// names, it is the geometric mean of the pairs that fit.
+func (r *results) ratio(over, under string) (float64, error) {
+	parts := []string{""}
+	if strings.Contains(over, "*") {
+		if parts = r.matching(over); parts == nil {
+			return 0, fmt.Errorf("no benchmark fits %s", over)
+		}
+	}
+	product := 1.0
+	for _, part := range parts {
+		a, err := r.median(strings.Replace(over, "*", part, 1), nanoseconds)
+		if err != nil {
+			return 0, err
+		}
+		b, err := r.median(strings.Replace(under, "*", part, 1), nanoseconds)
+		if err != nil {
+			return 0, err
+		}
+		product *= a / b
+	}
+	return math.Pow(product, 1/float64(len(parts))), nil
+}
+
+// table lists every median.
+func (r *results) table() string {
+	var out strings.Builder
+	for _, name := range r.names {
+		ns, _ := r.median(name, nanoseconds)
+		allocations, _ := r.median(name, "allocs/op")
+		fmt.Fprintf(&out, "%-60s %14.2f ns %8.3g allocations\n", name, ns, allocations)
 	}
 	return out.String()
-}
-
-// rows returns the lines of the table for a ratio.
-func (r *results) rows(pattern ratio) (lines string) {
-	before, after, wild := strings.Cut(pattern.over, "*")
-	product, count := 1.0, 0
-	for _, name := range r.names {
-		if fits, _ := path.Match(pattern.over, name); !fits {
-			continue
-		}
-		row := pattern
-		row.over, row.under = name, strings.Replace(pattern.under, "*", strings.TrimSuffix(strings.TrimPrefix(name, before), after), 1)
-		over, hasOver := r.median(row.over, nanoseconds)
-		under, hasUnder := r.median(row.under, nanoseconds)
-		if hasOver && hasUnder {
-			lines, product, count = lines+row.line(over/under), product*over/under, count+1
-		}
-	}
-	if wild && count > 0 {
-		mean := ratio{over: "Geometric mean: `" + pattern.over + "`", under: "`" + pattern.under + "`", atLeast: pattern.meanAtLeast}
-		lines += mean.line(math.Pow(product, 1/float64(count)))
-	}
-	return lines
-}
-
-func (r ratio) line(value float64) string {
-	return fmt.Sprintf("| %s | %s | %.2f | %s |\n", r.over, r.under, value, r.target(value))
-}
-
-func (r ratio) target(value float64) string {
-	var text string
-	var met bool
-	switch {
-	case r.atLeast > 0:
-		text, met = fmt.Sprint("at least ", r.atLeast), value >= r.atLeast
-	case r.atMost > 0:
-		text, met = fmt.Sprint("at most ", r.atMost), value <= r.atMost
-	default:
-		return ""
-	}
-	if !met {
-		text += ": **missed**"
-	}
-	return text
 }

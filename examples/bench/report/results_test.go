@@ -1,49 +1,53 @@
 package main
 
 import (
+	"math"
 	"strings"
 	"testing"
 )
 
-func TestMediansAndRatios(t *testing.T) {
-	got := parse(`cpu: Some CPU
-BenchmarkWork/Peer-2   	 100	 90.0 ns/op	  0 B/op	 0 allocs/op
-BenchmarkWork/10/Ours-2	 100	 5.00 ns/op	 20.00 bytes	 0 B/op	 1 allocs/op
-BenchmarkWork/Peer-2   	 100	 900 ns/op	  0 B/op	 0 allocs/op
-BenchmarkWork/10/Ours-2	 100	 4.00 ns/op	 20.00 bytes	 0 B/op	 1 allocs/op
-BenchmarkWork/Peer-2   	 100	 100 ns/op	  0 B/op	 0 allocs/op
-BenchmarkWork/10/Ours-2	 100	 6.00 ns/op	 20.00 bytes	 0 B/op	 1 allocs/op
+const output = `pkg: example.com/work
+cpu: Some CPU
+BenchmarkLex/a/Peer-2   	 100	 70.0 ns/op	  0 B/op	 0 allocs/op
+BenchmarkLex/a/Peer-2   	 100	 900 ns/op	  0 B/op	 0 allocs/op
+BenchmarkLex/a/Peer-2   	 100	 80 ns/op	  0 B/op	 0 allocs/op
+BenchmarkLex/a/Ours-2	 100	 10.00 ns/op	 20.00 bytes
+BenchmarkLex/b/Peer 1 10 ns/op
+BenchmarkLex/b/Ours 1 20 ns/op
+pkg: example.com/other
+BenchmarkLex/a/Ours 1 1 ns/op
 PASS
-`).markdown([]ratio{
-		{over: "Work/Peer", under: "Work/10/Ours", atLeast: 15},
-		{over: "Work/Peer", under: "Work/10/Ours", atMost: 1.1},
-		{over: "Work/Absent", under: "Work/10/Ours"},
-	})
-	for _, want := range []string{
-		"3 interleaved rounds on Some CPU",
-		"| Work/Peer | Work/10/Ours | 20.00 | at least 15 |",
-		"| 20.00 | at most 1.1: **missed** |",
-		"| Work/10/Ours | 5.00 | 1 | 20 |",
+`
+
+func TestRatiosOfMedians(t *testing.T) {
+	r := parse(output)
+	for _, c := range []struct {
+		over, under string
+		want        float64
+	}{
+		{"work.Lex/a/Peer", "work.Lex/a/Ours", 8},
+		{"work.Lex/a/Peer", "other.Lex/a/Ours", 80},
+		{"work.Lex/*/Peer", "work.Lex/*/Ours", 2}, // of 8 and a half
 	} {
-		if !strings.Contains(got, want) {
-			t.Errorf("no %q in:\n%s", want, got)
+		if got, err := r.ratio(c.over, c.under); err != nil || math.Abs(got-c.want) > 1e-9 {
+			t.Errorf("%s over %s: got %v, %v; want %v", c.over, c.under, got, err, c.want)
 		}
 	}
-	if strings.Contains(got, "Absent") {
-		t.Errorf("a benchmark that did not run is in:\n%s", got)
+	if got, err := r.median("work.Lex/a/Ours", "bytes"); got != 20 || r.cpu != "Some CPU" {
+		t.Errorf("got %v bytes on %q, %v", got, r.cpu, err)
 	}
 }
 
-func TestGeometricMean(t *testing.T) {
-	got := parse(`BenchmarkLex/a/Peer 1 80 ns/op
-BenchmarkLex/a/Ours 1 10 ns/op
-BenchmarkLex/b/Peer 1 10 ns/op
-BenchmarkLex/b/Ours 1 20 ns/op
-`).rows(ratio{over: "Lex/*/Peer", under: "Lex/*/Ours", atLeast: 1, meanAtLeast: 1.5})
-	want := "| Lex/a/Peer | Lex/a/Ours | 8.00 | at least 1 |\n" +
-		"| Lex/b/Peer | Lex/b/Ours | 0.50 | at least 1: **missed** |\n" +
-		"| Geometric mean: `Lex/*/Peer` | `Lex/*/Ours` | 2.00 | at least 1.5 |\n"
-	if got != want {
-		t.Errorf("got\n%swant\n%s", got, want)
+func TestThePageIsNotWrittenWithAFigureMissing(t *testing.T) {
+	if _, err := render(parse(output)); err == nil || !strings.Contains(err.Error(), "no benchmark") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFigures(t *testing.T) {
+	for ns, want := range map[float64]string{0.684: "0.68 ns", 7.94: "7.9 ns", 336_400: "336 µs", 999_700: "1.00 ms", 21e9: "21 s"} {
+		if got := duration(ns); got != want {
+			t.Errorf("%v: got %q, want %q", ns, got, want)
+		}
 	}
 }
