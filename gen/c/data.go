@@ -1,5 +1,7 @@
 package c
 
+import "github.com/duffgen/duffgen/gen/layout"
+
 // File is the data of the "header" and "source" templates. Here and below,
 // strings are C text unless they say otherwise.
 type File struct {
@@ -55,8 +57,7 @@ type Machine struct {
 	// Points are the constants that the point can be.
 	Points                                   []string
 	Start, Finished, Failed, Closed, Running string
-	// Waits, Asks and Pauses are as in the Go target.
-	Waits, Asks, Pauses []string
+	layout.Suspensions
 
 	// These name fields. Those after Err are empty where there is none.
 	Point, Err, PointType              string

@@ -98,15 +98,7 @@ func (g *generator) findCells() {
 			}
 		}
 		for _, f := range program.Funcs {
-			ir.Walk(f.Body, func(s *ir.Stmt) {
-				for i, arg := range s.Args {
-					if s.Kind == ir.Call {
-						flow(s.Func.Inputs()[i], arg)
-					} else if s.Kind == ir.Assign && len(s.Lhs) == len(s.Args) {
-						flow(s.Lhs[i].Var, arg)
-					}
-				}
-			})
+			ir.WalkFlows(f.Body, flow)
 		}
 	}
 	for _, f := range program.Funcs {

@@ -114,16 +114,10 @@ func (g *generator) listPoints() {
 	}
 	g.Start, g.Finished = constant("at start"), constant("finished")
 	for _, stop := range g.plan.Ordered()[1:] {
-		switch point := constant("at " + stop.Name); stop.Kind {
-		case layout.Pause:
-			g.Pauses = append(g.Pauses, point)
-		case layout.Wait:
-			if g.Waits = append(g.Waits, point); stop.Stmt.Mode == ir.Asking {
-				g.Asks = append(g.Asks, point)
-			}
-		}
+		constant("at " + stop.Name)
 	}
 	g.points = slices.Clone(g.Points)
+	g.Suspensions = g.plan.Suspensions(g.points)
 	// In this order, one comparison says whether a point can be saved, and one whether it is a failure.
 	g.Closed, g.Failed, g.Running = constant("closed"), constant("failed"), constant("running")
 }
@@ -174,7 +168,7 @@ func (g *generator) listFields() {
 		}
 		if frame.Stack != "" {
 			add(frame.Stack, frame.Frame, fmt.Sprintf("[%d]", plan.MaxDepth))
-			g.depths[frame.Func] = add(frame.Stack+" depth", countType(plan.MaxDepth), "")
+			g.depths[frame.Func] = add(frame.Stack+" depth", layout.CounterFor(int64(plan.MaxDepth)), "")
 		}
 	}
 	slots(plan.Sites[layout.FinishedID].Saved...)
@@ -193,16 +187,6 @@ func (g *generator) listFields() {
 	for _, f := range fields {
 		g.Fields = append(g.Fields, f.text)
 	}
-}
-
-func countType(limit int) types.Type {
-	switch {
-	case limit < 1<<8:
-		return types.Typ[types.Uint8]
-	case limit < 1<<16:
-		return types.Typ[types.Uint16]
-	}
-	return types.Typ[types.Uint32]
 }
 
 // reset emits what makes a machine blank.

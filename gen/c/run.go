@@ -2,7 +2,6 @@ package c
 
 import (
 	"fmt"
-	"go/types"
 	"slices"
 
 	"github.com/duffgen/duffgen/gen/ir"
@@ -13,9 +12,8 @@ import (
 // between locals and fields just as in the Go target.
 type machinePrinter struct {
 	*printer
-	frame *layout.Frame
-	// results carry what functions return to their callers.
-	results [][]*ir.Var
+	frame   *layout.Frame
+	results layout.Carriers
 }
 
 func (g *generator) run() *Func {
@@ -116,20 +114,9 @@ func (m *machinePrinter) zeroUnset(residentOnly bool) {
 	}
 }
 
-func (m *machinePrinter) result(i int, t types.Type) *ir.Var {
-	for len(m.results) <= i {
-		m.results = append(m.results, nil)
-	}
-	at := slices.IndexFunc(m.results[i], func(v *ir.Var) bool { return types.Identical(v.Type, t) })
-	if at < 0 {
-		at, m.results[i] = len(m.results[i]), append(m.results[i], m.plan.Program.Root.Temp("returned", t))
-	}
-	return m.results[i][at]
-}
-
 func (m *machinePrinter) resultsOf(f *ir.Func) (refs []*ir.Expr) {
-	for i, v := range f.Results {
-		refs = append(refs, ir.Ref(m.result(i, v.Type)))
+	for i := range f.Results {
+		refs = append(refs, ir.Ref(m.results.Of(f, i)))
 	}
 	return refs
 }
@@ -203,12 +190,12 @@ func (m *machinePrinter) suspend(s *ir.Stmt) {
 func (m *machinePrinter) enter(s *ir.Stmt) {
 	stop, callee := m.plan.Stops[s], m.plan.FrameOf[s.Func]
 	var inputs, args []*ir.Expr
-	for i, input := range s.Func.Inputs() {
-		if arg := s.Args[i]; callee.Takes[input] {
-			inputs, args = append(inputs, ir.Ref(input)), append(args, arg)
-		} else if arg.Op != ir.OpZero && arg.Op != ir.OpVar && arg.Op != ir.OpFunc {
-			inputs, args = append(inputs, ir.Blank()), append(args, arg)
+	for _, passed := range m.plan.Passed(s) {
+		input := ir.Blank()
+		if passed.Taken {
+			input = ir.Ref(passed.Input)
 		}
+		inputs, args = append(inputs, input), append(args, passed.Arg)
 	}
 	if s.Tail {
 		m.assign(inputs, args)

@@ -100,7 +100,7 @@ func (g *generator) newImage(v lock.Version) *image {
 			fields = append(fields, fmt.Sprintf("struct { %s; } %s[%d]", strings.Join(frame, "; "), im.frames[i], g.framesOf(f)))
 		}
 	}
-	count := g.typ(countType(max(calls, len(im.Sites))))
+	count := g.typ(layout.CounterFor(int64(max(calls, len(im.Sites)))))
 	fields = append(fields,
 		fmt.Sprintf("%s sites[%d], slots[%[2]d], depth", count, calls),
 		fmt.Sprintf("%s callee, used[%d], stacked[%[2]d]", count, len(im.Funcs)))

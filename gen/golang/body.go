@@ -28,9 +28,8 @@ type machinePrinter struct {
 	mentioned map[*ir.Var]bool
 	needless  map[*ir.Stmt]bool
 	// top is the name of a frame that is being popped.
-	top string
-	// results carry what functions return to their callers.
-	results [][]*ir.Var
+	top     string
+	results layout.Carriers
 }
 
 func (g *generator) body(mode string) *Body {

@@ -4,6 +4,7 @@ import (
 	"github.com/duffgen/duffgen/gen/golang/snapshot"
 	"github.com/duffgen/duffgen/gen/golang/upgrade"
 	"github.com/duffgen/duffgen/gen/gosrc"
+	"github.com/duffgen/duffgen/gen/layout"
 )
 
 // File is the data of the "file" template. Here and below, strings are Go text
@@ -49,9 +50,7 @@ type Machine struct {
 	// Drops lets go of all that the machine refers to.
 	Drops  []Move
 	Points []Point
-	// Waits, Asks, Yields and Pauses are the points that wait for a reply, that
-	// do so with an item, that yield without waiting, and that pause.
-	Waits, Asks, Yields, Pauses []string
+	layout.Suspensions
 	// Chain leads from each point to that of its caller.
 	Chain  []Link
 	Stacks []Stack

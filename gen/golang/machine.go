@@ -115,16 +115,6 @@ func (g *generator) listPoints() {
 	for _, stop := range g.stops[1:] {
 		point := g.newGlobal(ir.Identifier("at " + stop.Name))
 		g.points = append(g.points, point)
-		switch stop.Kind {
-		case layout.Yield:
-			g.Yields = append(g.Yields, point)
-		case layout.Pause:
-			g.Pauses = append(g.Pauses, point)
-		case layout.Wait:
-			if g.Waits = append(g.Waits, point); stop.Stmt.Mode == ir.Asking {
-				g.Asks = append(g.Asks, point)
-			}
-		}
 		if stop.Frame.Caller == nil {
 			continue
 		}
@@ -142,6 +132,7 @@ func (g *generator) listPoints() {
 		}
 		g.Chain[at].Points = append(g.Chain[at].Points, point)
 	}
+	g.Suspensions = g.plan.Suspensions(g.points)
 	for _, site := range g.plan.Sites {
 		g.Points = append(g.Points, Point{g.points[site.ID], site.Name})
 	}
@@ -264,103 +255,4 @@ func (g *generator) constructor() {
 	}
 	g.Args, g.Init = strings.Join(args, ", "), append(g.Init, p.stmts(program.Init.Body)...)
 	g.Original = g.original(p, args)
-}
-
-// original returns a call of the Go iterator that the generator was compiled
-// from. Nothing is faster for a range loop, which cannot be saved anyway.
-func (g *generator) original(p *printer, args []string) string {
-	gen := g.gen
-	if gen.Form != load.Iterator && gen.Form != load.Push || g.Reports || len(g.Yields) == 0 || g.plan.Program.Hooked {
-		return ""
-	}
-	sig, callback := gen.Func.Signature(), gen.YieldParam
-	if gen.Form == load.Iterator {
-		callback = ir.SignatureOf(sig.Results().At(0).Type()).Params().At(0)
-	}
-	items := ir.Values(ir.SignatureOf(callback.Type()).Params())
-	if len(items) == 0 {
-		return ""
-	}
-	item, params := p.newName("item"), ""
-	if params = item + " " + p.typ(items[0]); gen.Pairs {
-		value := p.newName("value")
-		item, params = g.Item+"{Key: "+item+", Value: "+value+"}", params+", "+value+" "+p.typ(items[1])
-	}
-	yield, setup := g.Names.Yield, ""
-	if call := yield + "(" + item + ")"; !g.plan.Quiet {
-		// As under Close, yield goes on returning false if the iterator goes on.
-		more := p.newName("more")
-		yield, setup = "func("+params+") bool {\n"+more+" = "+more+" && "+call+"\nreturn "+more+"\n}", more+" := true\n"
-	} else if gen.Pairs {
-		yield = "func(" + params + ") bool {\nreturn " + call + "\n}"
-	}
-	fun := gen.Func.Name() + g.TypeArgs
-	if sig.Recv() != nil {
-		fun, args = args[0]+"."+gen.Func.Name(), args[1:]
-	}
-	if gen.Form == load.Iterator {
-		return setup + fun + "(" + strings.Join(args, ", ") + ")(" + yield + ")"
-	}
-	at := slices.Index(slices.Collect(sig.Params().Variables()), callback)
-	return setup + fun + "(" + strings.Join(slices.Insert(slices.Clone(args), at, yield), ", ") + ")"
-}
-
-func (g *generator) funcName(f *ir.Func) string {
-	if g.funcNames[f] == "" {
-		if f.Form == ir.Lifted {
-			g.funcNames[f] = g.plan.Members.New(f.Name)
-		} else {
-			g.funcNames[f] = g.newGlobal(ir.Identifier(f.Name))
-		}
-	}
-	return g.funcNames[f]
-}
-
-// companions prints the types and functions that are declared beside the machine.
-func (g *generator) companions() {
-	declare := func(t *types.Named) {
-		g.Types = append(g.Types, Type{t.Obj().Name() + g.TypeParams, g.typeAt(t.Underlying(), t.Obj().Pos())})
-	}
-	for _, t := range g.plan.Program.Types {
-		declare(t)
-	}
-	for _, frame := range g.plan.Frames {
-		if frame.Stack != "" {
-			declare(frame.Frame)
-		}
-	}
-	for _, f := range g.plan.Program.Funcs {
-		p := g.newPrinter()
-		switch p.pos = f.Pos; {
-		case f.Form == ir.Recorded:
-			declare(f.Record)
-			g.Closures = append(g.Closures, p.closure(f))
-		case f.Suspends || f.Form == ir.Literal || f == g.plan.Program.Init:
-		case f.Form == ir.Lifted:
-			printed := p.function(f)
-			printed.Header = " (" + g.Names.G + " *" + g.Self + ") " + g.funcName(f) + printed.Header
-			g.Funcs = append(g.Funcs, printed)
-		default:
-			printed := p.function(f)
-			printed.Header = " " + g.funcName(f) + g.TypeParams + printed.Header
-			g.Funcs = append(g.Funcs, printed)
-		}
-	}
-}
-
-func (p *printer) closure(f *ir.Func) Closure {
-	record, self := p.typ(f.Record), p.local(f.Self)
-	if f.Suspends {
-		// The machine recognises the value and runs the body itself.
-		stranded := *f
-		stranded.Results = nil
-		for _, v := range f.Results {
-			stranded.Results = append(stranded.Results, stranded.Temp("", v.Type))
-		}
-		stranded.Body = []*ir.Stmt{ir.Do(ir.Builtin("panic", ir.Void, ir.Runtime{Package: p.gen.Spec.Runtime}.Member("Stranded"))).At(f.Pos)}
-		f = &stranded
-	}
-	call := p.function(f)
-	call.Header = " (" + self + " *" + record + ") call" + call.Header
-	return Closure{Record: record, Signature: p.typ(f.Signature()), Match: p.matches[f.Record], Call: call}
 }

@@ -117,7 +117,7 @@ func (m *machinePrinter) resume(at *layout.Stop) []*Node {
 		}
 		from := m.Names.Reply
 		if at.Kind == layout.Call {
-			from = m.value(m.result(i, at.Stmt.Func.Results[i].Type))
+			from = m.value(m.results.Of(at.Stmt.Func, i))
 		}
 		moves = append(moves, Move{m.assignee(lhs), from})
 	}
@@ -150,22 +150,6 @@ func (m *machinePrinter) pop(at *layout.Stop) *Stop {
 	return stop
 }
 
-// result returns the variable that carries a function's result i to its caller.
-// Functions share them, so that a tail call returns in the same way as its caller.
-func (m *machinePrinter) result(i int, t types.Type) *ir.Var {
-	for len(m.results) <= i {
-		m.results = append(m.results, nil)
-	}
-	for _, v := range m.results[i] {
-		if types.Identical(v.Type, t) {
-			return v
-		}
-	}
-	v := m.plan.Program.Root.Temp("returned", t)
-	m.results[i] = append(m.results[i], v)
-	return v
-}
-
 func (m *machinePrinter) call(s *ir.Stmt) *Node {
 	frame, callee := m.code.frames[s], m.plan.FrameOf[s.Func]
 	at := m.plan.Stops[s]
@@ -177,14 +161,14 @@ func (m *machinePrinter) call(s *ir.Stmt) *Node {
 	}
 
 	var to, from []string
-	for i, input := range s.Func.Inputs() {
-		arg := s.Args[i]
-		if callee.Takes[input] && arg.Var != input {
-			to, from = append(to, m.target(input)), append(from, m.expr(arg))
-		} else if arg.Op != ir.OpZero && arg.Op != ir.OpVar && arg.Op != ir.OpFunc && arg.Const == nil {
+	for _, passed := range m.plan.Passed(s) {
+		input, arg := passed.Input, passed.Arg
+		if !passed.Taken {
 			to, from = append(to, "_"), append(from, m.typed(arg, input.Type))
+		} else if arg.Var != input {
+			to, from = append(to, m.target(input)), append(from, m.expr(arg))
 		}
-		if callee.Takes[input] && m.resident(input) {
+		if passed.Taken && m.resident(input) {
 			stop.Clears = slices.DeleteFunc(stop.Clears, func(clear Move) bool { return clear.To == m.home(input) })
 		}
 	}
@@ -227,8 +211,8 @@ func (m *machinePrinter) leaving(frame *layout.Frame) []Move {
 func (m *machinePrinter) returnStmt(s *ir.Stmt) (nodes []*Node) {
 	frame := m.code.frames[s]
 	var to []string
-	for i, v := range frame.Source.Results {
-		to = append(to, m.target(m.result(i, v.Type)))
+	for i := range frame.Source.Results {
+		to = append(to, m.target(m.results.Of(frame.Source, i)))
 	}
 	if len(to) > 0 {
 		nodes = append(nodes, simple(strings.Join(to, ", ")+" = "+m.exprs(s.Args)))
@@ -241,7 +225,7 @@ func (m *machinePrinter) leave(frame *layout.Frame) *Node {
 	stop := m.stop(nil)
 	if frame.Caller == nil {
 		program := m.plan.Program
-		result := func(i int) string { return m.value(m.result(i, program.Root.Results[i].Type)) }
+		result := func(i int) string { return m.value(m.results.Of(program.Root, i)) }
 		for k, i := range program.Results {
 			if m.body.Mode != pushMode {
 				stop.Stores = append(stop.Stores, Move{m.field(m.Results[k].Name), result(i)})

@@ -38,9 +38,6 @@ func NewFile(pkg, runtime *types.Package) *File {
 	}
 }
 
-// Package returns the package that the file belongs to.
-func (f *File) Package() *types.Package { return f.pkg }
-
 // Taken reports whether a local variable called name would hide something.
 func (f *File) Taken(name string) bool {
 	return f.taken[name] || token.IsKeyword(name) || name == "_" || name == "init" ||

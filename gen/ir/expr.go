@@ -292,11 +292,6 @@ func Index(x, i *Expr, elem types.Type) *Expr {
 	return &Expr{Op: OpIndex, Type: elem, Args: []*Expr{x, i}}
 }
 
-// Slice returns x[low:high]; either may be Blank.
-func Slice(x, low, high *Expr) *Expr {
-	return &Expr{Op: OpSlice, Type: x.Type, Args: []*Expr{x, low, high}}
-}
-
 // Convert returns t(x).
 func Convert(t types.Type, x *Expr) *Expr {
 	return &Expr{Op: OpConvert, Pos: x.Pos, Type: t, Args: []*Expr{x}, Const: x.Const}

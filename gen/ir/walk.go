@@ -149,3 +149,17 @@ func Repeated(body []*Stmt) map[*Stmt]bool {
 	}
 	return repeated
 }
+
+// WalkFlows visits each value that list assigns, or passes to a function of the
+// machine, with the variable that gets it. That is nil for any other destination.
+func WalkFlows(list []*Stmt, visit func(to *Var, value *Expr)) {
+	Walk(list, func(s *Stmt) {
+		for i, value := range s.Args {
+			if s.Kind == Call {
+				visit(s.Func.Inputs()[i], value)
+			} else if s.Kind == Assign && len(s.Lhs) == len(s.Args) {
+				visit(s.Lhs[i].Var, value)
+			}
+		}
+	})
+}

@@ -3,7 +3,6 @@ package layout
 import (
 	"go/token"
 	"go/types"
-	"math"
 	"slices"
 	"strconv"
 
@@ -203,17 +202,6 @@ func (p *Plan) binding(path *ir.Expr) *Binding {
 // nothing larger from new on a goroutine's stack.
 const maxArrayBytes = 64 << 10
 
-// counterFor returns the smallest type that counts to n.
-func counterFor(n int64) types.Type {
-	switch {
-	case n <= math.MaxUint8:
-		return types.Typ[types.Uint8]
-	case n <= math.MaxUint16:
-		return types.Typ[types.Uint16]
-	}
-	return types.Typ[types.Uint32]
-}
-
 // defineStacks gives each recursive function a stack of what its recursive
 // calls have to keep.
 func (p *Plan) defineStacks(stops []*Stop) {
@@ -240,7 +228,7 @@ func (p *Plan) defineStacks(stops []*Stop) {
 		frame.Frame.Origin().SetUnderlying(types.NewStruct(fields, nil))
 		limit = min(limit, MaxStackBytes/SizeOf(frame.Frame))
 		if depth := int64(p.gen.Source.MaxDepth); depth > 0 && depth <= maxArrayBytes/SizeOf(frame.Frame) {
-			frame.Depth = &Slot{Field: p.Members.New(frame.Source.Name + " depth"), Type: counterFor(depth)}
+			frame.Depth = &Slot{Field: p.Members.New(frame.Source.Name + " depth"), Type: CounterFor(depth)}
 		}
 	}
 	if p.MaxDepth = p.gen.Source.MaxDepth; p.MaxDepth == 0 {

@@ -110,15 +110,7 @@ func (l *lowering) noteSources() {
 		}
 	}
 	for _, f := range l.Funcs {
-		ir.Walk(f.Body, func(s *ir.Stmt) {
-			for i, value := range s.Args {
-				if s.Kind == ir.Call {
-					note(s.Func.Inputs()[i], value)
-				} else if s.Kind == ir.Assign && len(s.Lhs) == len(s.Args) {
-					note(s.Lhs[i].Var, value)
-				}
-			}
-		})
+		ir.WalkFlows(f.Body, note)
 	}
 }
 

@@ -1,0 +1,67 @@
+package golang
+
+import (
+	"go/types"
+
+	"github.com/duffgen/duffgen/gen/ir"
+)
+
+func (g *generator) funcName(f *ir.Func) string {
+	if g.funcNames[f] == "" {
+		if f.Form == ir.Lifted {
+			g.funcNames[f] = g.plan.Members.New(f.Name)
+		} else {
+			g.funcNames[f] = g.newGlobal(ir.Identifier(f.Name))
+		}
+	}
+	return g.funcNames[f]
+}
+
+// companions prints the types and functions that are declared beside the machine.
+func (g *generator) companions() {
+	declare := func(t *types.Named) {
+		g.Types = append(g.Types, Type{t.Obj().Name() + g.TypeParams, g.typeAt(t.Underlying(), t.Obj().Pos())})
+	}
+	for _, t := range g.plan.Program.Types {
+		declare(t)
+	}
+	for _, frame := range g.plan.Frames {
+		if frame.Stack != "" {
+			declare(frame.Frame)
+		}
+	}
+	for _, f := range g.plan.Program.Funcs {
+		p := g.newPrinter()
+		switch p.pos = f.Pos; {
+		case f.Form == ir.Recorded:
+			declare(f.Record)
+			g.Closures = append(g.Closures, p.closure(f))
+		case f.Suspends || f.Form == ir.Literal || f == g.plan.Program.Init:
+		case f.Form == ir.Lifted:
+			printed := p.function(f)
+			printed.Header = " (" + g.Names.G + " *" + g.Self + ") " + g.funcName(f) + printed.Header
+			g.Funcs = append(g.Funcs, printed)
+		default:
+			printed := p.function(f)
+			printed.Header = " " + g.funcName(f) + g.TypeParams + printed.Header
+			g.Funcs = append(g.Funcs, printed)
+		}
+	}
+}
+
+func (p *printer) closure(f *ir.Func) Closure {
+	record, self := p.typ(f.Record), p.local(f.Self)
+	if f.Suspends {
+		// The machine recognises the value and runs the body itself.
+		stranded := *f
+		stranded.Results = nil
+		for _, v := range f.Results {
+			stranded.Results = append(stranded.Results, stranded.Temp("", v.Type))
+		}
+		stranded.Body = []*ir.Stmt{ir.Do(ir.Builtin("panic", ir.Void, ir.Runtime{Package: p.gen.Spec.Runtime}.Member("Stranded"))).At(f.Pos)}
+		f = &stranded
+	}
+	call := p.function(f)
+	call.Header = " (" + self + " *" + record + ") call" + call.Header
+	return Closure{Record: record, Signature: p.typ(f.Signature()), Match: p.matches[f.Record], Call: call}
+}
