@@ -22,8 +22,6 @@ type Scanner struct {
 	// spare is room for copies. They are never overwritten, so the text of every
 	// token of a batch stays valid.
 	spare []byte
-	// spared is the least room that was last asked for.
-	spared int
 	// growing is set while data ends where spare begins.
 	growing bool
 	source
@@ -241,14 +239,15 @@ func (s *Scanner) stepDoomed(a *Automaton, class int) bool {
 
 // keep makes data a copy that can grow by extra bytes.
 func (s *Scanner) keep(extra int) {
-	const first, growth, usual = 64, 8, 4 << 10
+	const least, usual = 64, 4 << 10
 	if s.growing && cap(s.data)-len(s.data) >= extra {
 		return
 	}
 	partial := s.data[s.Pos:]
 	if need := len(partial) + extra; cap(s.spare) < need {
-		s.spared = min(max(first, growth*s.spared), usual)
-		s.spare = make([]byte, 0, max(2*need, s.spared))
+		// An input that is short so far is likely to stay so.
+		soFar := s.Base + int64(len(s.data))
+		s.spare = make([]byte, 0, max(2*need, int(min(max(least, 4*soFar), usual))))
 	}
 	s.Base += int64(s.Pos)
 	s.data, s.Pos, s.own, s.growing = append(s.spare, partial...), 0, true, true
