@@ -10,6 +10,7 @@ const (
 var savingRefusals = map[string]refusal{
 	"live_channel": {"", "‸c := make(chan int)\nyield(1)\nclose(c)", "c is a channel", "transient:"},
 	"live_file":    {"", "‸f, _ := os.Open(\"\")\nyield(1)\nf.Close()", "private to package os", "type *os.File"},
+	"live_on_fuel": {"preempt: loops", "drain := func() {\n‸c := make(chan int)\nfor range 3 {\n}\nclose(c)\n}\ndrain()\nyield(1)", "c is a channel", "opaque under callees:"},
 	"silent_copy":  {"params: (all []int)\nenv: [all]", "‸some := all[1:]\nyield(1)\nsome[0]++", "taken straight", "copy: ['[]int']"},
 
 	"stray_env":      {kidSpec, "‸kid := NewG(n + 1)\nyield(1)\nkid.Next()", "is not given an env param", "own env params"},

@@ -21,6 +21,8 @@ type Machine struct {
 	TypeParams []*types.TypeParam
 	// Source is the normalised text of the code that the generator compiles.
 	Source string
+	// Fuelled is set for a generator with preempt.
+	Fuelled bool
 
 	// PointField is the field that holds the point. Values that are not the
 	// ID of a Start, Finished or suspension site cannot be saved.

@@ -116,7 +116,7 @@ func New(pkg *load.Package, gen *load.Generator, program *ir.Program, options Op
 	p := &Plan{
 		Machine: &Machine{
 			Name: gen.Source.Name.Value, Pos: gen.Source.Name.Pos, Package: pkg.Types,
-			TypeParams: gen.TypeParams, Source: program.Source,
+			TypeParams: gen.TypeParams, Source: program.Source, Fuelled: program.Fuel != nil,
 		},
 		Program: program, FrameOf: map[*ir.Func]*Frame{}, Stops: map[*ir.Stmt]*Stop{}, Homes: map[*ir.Var]*Home{},
 		Members: &ir.Names{}, Falls: map[*ir.Stmt]bool{}, pkg: pkg, gen: gen, Options: options,

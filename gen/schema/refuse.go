@@ -60,6 +60,9 @@ func (b *builder) suggest(finding *diag.Diagnostic, slot *layout.Slot, site *lay
 	default:
 		finding.Notef("pass it in as an env param, or finish with it before the suspension and get it again after")
 	}
+	if b.machine.Fuelled && site != nil && site.Func.Caller != nil {
+		finding.Notef("or, if its function does not yield, let that run without pausing: list it as opaque under callees:")
+	}
 	if p.wayOut == "" && p.typ != nil {
 		finding.Notef("or say under codecs: how to save and load a value of type %s", b.checker.name(p.typ))
 	}
