@@ -47,3 +47,11 @@ func TestSizesOnACortexM3(t *testing.T) {
 		}
 	}
 }
+
+func TestSnapshotsOfAGeneratorOnFuelTakeUnder1KiB(t *testing.T) {
+	boardtest.Need(t, board.CortexM3.Missing())
+	s, err := sizeOn(t.Context(), t.TempDir(), board.CortexM3, subject{"count_primes", "../../firmware/tasks/c/tasks.c"})
+	if err != nil || s.snapshots == 0 || s.snapshots >= 1024 {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}

@@ -298,9 +298,10 @@ typedef struct duff_codec {
 enum { DUFF_FORMAT = 0xD1, DUFF_HEADER_SIZE = 9, DUFF_CHECKSUM_SIZE = 4, DUFF_MAX_SAVED_TEXT = 127 };
 
 /* How a number is written. */
-enum { DUFF_UNSIGNED, DUFF_SIGNED, DUFF_FIXED, DUFF_BOOL };
+enum { DUFF_UNSIGNED, DUFF_SIGNED, DUFF_FIXED, DUFF_BOOL, DUFF_FORMS };
 
-#define DUFF_CODE(codec, number, form) duff_code(codec, &(number), sizeof(number), form)
+/* The size and the form are one argument, which makes each call shorter. */
+#define DUFF_CODE(codec, number, form) duff_code(codec, &(number), (unsigned)sizeof(number) * DUFF_FORMS + (form))
 
 static inline bool duff_require(duff_codec *c, bool holds)
 {
@@ -316,39 +317,44 @@ static inline uint8_t duff_byte(duff_codec *c, uint8_t byte)
     return c->buf[c->at++];
 }
 
-/* Codes the number at p, and gives its low bits. */
-static inline uint32_t duff_code(duff_codec *c, void *p, size_t size, int form)
+/* Codes the number at p, and gives its low bits. It works on bytes, as 64-bit
+ * arithmetic takes much code on a small processor. */
+static inline uint32_t duff_code(duff_codec *c, void *p, unsigned shape)
 {
     static const union { uint16_t word; uint8_t first; } order = {1};
     uint8_t *const bytes = (uint8_t *)p;
-    const unsigned width = form < DUFF_FIXED ? 7 : 8;
-    uint64_t value = 0, read = 0, scale = 1;
-    uint8_t byte;
-    size_t i;
-    for (i = size; c->mode == DUFF_SAVING && i--;) {
-        byte = bytes[order.first ? i : size - 1 - i];
-        if (form == DUFF_SIGNED && i == size - 1 && byte & 0x80) value = UINT64_MAX;
-        value = value << 8 | byte;
+    const unsigned size = shape / DUFF_FORMS, form = shape % DUFF_FORMS;
+    const unsigned zigzag = form == DUFF_SIGNED, mask = form < DUFF_FIXED ? 0x7F : 0xFF;
+    uint8_t number[9]; /* as it is saved, the low byte first, with room for ten groups of seven bits */
+    unsigned i, bit = 0, highest = 0, sign = 0, excess = 0, window;
+    uint32_t low;
+    if (c->mode == DUFF_SAVING) sign = zigzag & bytes[order.first ? size - 1 : 0] >> 7;
+    for (window = sign, i = 0; i < sizeof number; i++, window >>= 8) {
+        if (c->mode == DUFF_SAVING && i < size) window |= (uint8_t)(bytes[order.first ? i : size - 1 - i] ^ (0 - sign)) << zigzag;
+        if ((number[i] = (uint8_t)window) != 0) highest = i;
     }
-    if (form == DUFF_SIGNED) value = value << 1 ^ (0 - (value >> 63));
-    i = 0;
     do {
-        byte = (uint8_t)value;
-        value = width == 7 ? value >> 7 : value >> 8;
-        if (width == 7) byte = (uint8_t)((byte & 0x7F) | (value ? 0x80 : 0));
-        byte = duff_byte(c, byte);
-        duff_require(c, i < 9 || byte <= 1);
-        read += scale * (width == 7 ? byte & 0x7Fu : byte);
-        scale = width == 7 ? scale << 7 : scale << 8;
-        i++;
-    } while (c->status == DUFF_OK && (width == 7 ? (byte & 0x80) != 0 : i < size));
-    for (value = read, i = 0; i < size; i++) value >>= 8;
-    duff_require(c, value == 0 && (form != DUFF_BOOL || read <= 1));
-    if (form == DUFF_SIGNED) read = read >> 1 ^ (0 - (read & 1));
-    for (value = read, i = 0; c->mode == DUFF_LOADING && i < size; i++, value >>= 8) {
-        bytes[order.first ? i : size - 1 - i] = (uint8_t)value;
+        uint8_t *const pair = number + bit / 8;
+        window = (pair[0] | (unsigned)pair[1] << 8) >> bit % 8;
+        if (window > mask || bit / 8 + 1 < highest) window |= ~mask;
+        window = duff_byte(c, (uint8_t)window);
+        pair[0] |= (uint8_t)((window & mask) << bit % 8);
+        pair[1] |= (uint8_t)((window & mask) << bit % 8 >> 8);
+        bit += 7 + (mask >> 7);
+    } while (mask == 0xFF ? bit < 8 * size : window > mask && duff_require(c, bit < 64));
+    low = 0 - (uint32_t)(zigzag & number[0]);
+    sign = (uint8_t)low;
+    for (window = 0, i = sizeof number; i--;) {
+        window = window << 8 | number[i];
+        if (i >= size) {
+            excess |= number[i];
+            continue;
+        }
+        low = low << 8 | (uint8_t)(window >> zigzag ^ sign);
+        if (c->mode == DUFF_LOADING) bytes[order.first ? i : size - 1 - i] = (uint8_t)low;
     }
-    return (uint32_t)read;
+    duff_require(c, excess == 0 && (form != DUFF_BOOL || low <= 1));
+    return low;
 }
 
 /* Writes a string, or gives the one that is in the snapshot. */
