@@ -18,15 +18,16 @@ type describer struct {
 	*Shape
 	*outline
 	plan *layout.Plan
-	// described has the definitions of each variable that is in the Shape.
-	described map[*ir.Var][]definition
+	// described has, for each variable that is in the Shape, the sorted positions
+	// past which its definitions can have run.
+	described map[*ir.Var][]token.Pos
 }
 
 // ShapeOf describes the source of a generator that has been laid out.
 func ShapeOf(pkg *load.Package, gen *load.Generator, plan *layout.Plan, typed *schema.Typed) *Shape {
 	d := &describer{
 		Shape: &Shape{Points: make([]Point, len(plan.Sites))}, outline: newOutline(pkg.Info, plan.Program.Syntax),
-		plan: plan, described: map[*ir.Var][]definition{},
+		plan: plan, described: map[*ir.Var][]token.Pos{},
 	}
 	for _, v := range plan.Program.State {
 		d.variable(nil, v)
@@ -87,15 +88,14 @@ func (d *describer) point(stop *layout.Stop, typed *schema.Typed, inStatement ma
 			}
 		}
 	}
+	live := make(map[string]*ir.Var, len(stop.Vars))
+	for _, v := range slices.Backward(stop.Vars) {
+		live[d.plan.Homes[v].Name] = v
+	}
 	for _, saved := range typed.LiveSets[typed.Sites[stop.ID].LiveSet] {
 		count := 0
-		if at := slices.IndexFunc(stop.Vars, func(v *ir.Var) bool { return d.plan.Homes[v].Name == saved.Name }); at >= 0 {
-			v := stop.Vars[at]
-			for _, definition := range d.variable(stop.Frame, v) {
-				if v.Hidden || definition.elsewhere || definition.stmt.Pos() < reach {
-					count++
-				}
-			}
+		if v := live[saved.Name]; v != nil {
+			count, _ = slices.BinarySearch(d.variable(stop.Frame, v), reach)
 		}
 		point.Defined = append(point.Defined, count)
 	}
@@ -104,9 +104,9 @@ func (d *describer) point(stop *layout.Stop, typed *schema.Typed, inStatement ma
 
 // variable adds v to the Shape, once. One of the compiler's own is defined by
 // the statement that it serves.
-func (d *describer) variable(frame *layout.Frame, v *ir.Var) []definition {
-	if definitions, ok := d.described[v]; ok {
-		return definitions
+func (d *describer) variable(frame *layout.Frame, v *ir.Var) (starts []token.Pos) {
+	if known, ok := d.described[v]; ok {
+		return known
 	}
 	definitions := slices.Clone(d.definitions[v.Pos])
 	if at := d.places[v.Pos]; v.Hidden && at != nil && at.stmt != nil {
@@ -127,9 +127,15 @@ func (d *describer) variable(frame *layout.Frame, v *ir.Var) []definition {
 	}
 	for _, definition := range definitions {
 		variable.Definitions = append(variable.Definitions, definition.String())
+		if v.Hidden || definition.elsewhere {
+			starts = append(starts, token.NoPos-1)
+		} else {
+			starts = append(starts, definition.stmt.Pos())
+		}
 	}
-	d.described[v], d.Variables = definitions, append(d.Variables, variable)
-	return definitions
+	slices.Sort(starts)
+	d.described[v], d.Variables = starts, append(d.Variables, variable)
+	return starts
 }
 
 func (d *describer) initial(variable *Variable, v *ir.Var, gen *load.Generator) {

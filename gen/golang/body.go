@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/duffgen/duffgen/gen/ir"
@@ -30,6 +31,8 @@ type machinePrinter struct {
 	// top is the name of a frame that is being popped.
 	top     string
 	results layout.Carriers
+	// parts is nil while the code is one function.
+	parts *partition
 }
 
 func (g *generator) body(mode string) *Body {
@@ -67,15 +70,23 @@ func (g *generator) body(mode string) *Body {
 	m.jumpedTo, m.needless = g.code.usedLabels(list, m.waysIn())
 	runs := m.runs(list)
 	m.confine(runs)
-	m.dispatch()
-	for _, run := range runs {
-		m.body.Nodes = append(m.body.Nodes, m.run(run)...)
+	if g.plan.Large {
+		m.printParts(runs)
+	} else {
+		m.dispatch(func(*ir.Stmt) *Body { return m.body })
+		for _, run := range runs {
+			m.body.Nodes = append(m.body.Nodes, m.run(run)...)
+		}
 	}
 	m.markUnread(func(*ir.Var) bool { return true })
 	for _, v := range m.locals {
-		m.body.Locals = append(m.body.Locals, Field{Name: m.local(v), Type: m.typeAt(v.Type, v.Pos)})
+		scope := m.body
+		if m.parts != nil {
+			scope = m.parts.scopes[v]
+		}
+		scope.Locals = append(scope.Locals, Field{Name: m.local(v), Type: m.typeAt(v.Type, v.Pos)})
 		if !m.read[v] {
-			m.body.Unread = append(m.body.Unread, m.local(v))
+			scope.Unread = append(scope.Unread, m.local(v))
 		}
 	}
 	return m.body
@@ -100,12 +111,13 @@ func (m *machinePrinter) waysIn() (labels []*ir.Stmt) {
 	return labels
 }
 
-// dispatch fills in the ways into the code.
-func (m *machinePrinter) dispatch() {
+// dispatch fills in the ways into the code. enter returns the Body that a label is in.
+func (m *machinePrinter) dispatch(enter func(label *ir.Stmt) *Body) {
 	for _, mirror := range m.plan.Program.Mirrors {
 		m.body.Loads = append(m.body.Loads, Move{m.target(mirror.Var), m.expr(mirror.From)})
 	}
 	for _, stop := range append([]*layout.Stop{m.plan.Start}, m.suspensions()...) {
+		body := enter(cmp.Or(m.code.resumes[stop], m.code.list[0]))
 		way := Resume{Point: m.points[stop.ID], Moves: m.loads(stop)}
 		if fuel := m.plan.Program.Fuel; fuel != nil && !m.resident(fuel) {
 			way.Moves = append(way.Moves, Move{m.target(fuel), m.home(fuel)})
@@ -116,11 +128,12 @@ func (m *machinePrinter) dispatch() {
 		if slices.Contains(stop.Saved, m.plan.Pending) && ir.HasPointers(m.gen.Yields) {
 			way.Moves = append(way.Moves, Move{m.field(m.Pending), m.NoItem})
 		}
-		m.body.Resumes = append(m.body.Resumes, way)
+		body.Resumes = append(body.Resumes, way)
 	}
 	for _, frame := range m.plan.Frames {
 		if m.Guarded {
-			m.body.Landings = append(m.body.Landings, Resume{Point: m.running[frame], Label: m.label(frame.Source.Landing)})
+			body := enter(frame.Source.Landing)
+			body.Landings = append(body.Landings, Resume{Point: m.running[frame], Label: m.label(frame.Source.Landing)})
 		}
 	}
 }
@@ -167,7 +180,13 @@ func (m *machinePrinter) hoisted(v *ir.Var) bool {
 
 // mention notes that v is about to be printed as a Go variable.
 func (m *machinePrinter) mention(v *ir.Var) {
-	if m.hoisted(v) && !m.mentioned[v] {
+	if !m.hoisted(v) {
+		return
+	}
+	if m.parts != nil {
+		m.parts.mention(v)
+	}
+	if !m.mentioned[v] {
 		m.mentioned[v], m.locals = true, append(m.locals, v)
 	}
 }

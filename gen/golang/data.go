@@ -153,6 +153,24 @@ type Body struct {
 	// Landings are where a panic continues, by the point that was running.
 	Landings []Resume
 	Nodes    []*Node
+	// Parts is set for a large machine, and then has its Resumes, Landings and Nodes.
+	Parts *Parts
+}
+
+// Parts is the code of a large machine, as several function literals.
+type Parts struct {
+	// These name locals. Way is the point or the Exit at which a part starts,
+	// and Next the Exit that it leaves by. Item and Err are its results.
+	Way, Next, Item, Err string
+	List                 []*Part
+}
+
+// A Part is one function literal.
+type Part struct {
+	*Body
+	// Exits are the labels of other parts that it jumps to. The Point of each is
+	// a number, and is among the Resumes of the part that has the label.
+	Exits []Resume
 }
 
 // A Resume is one way into the code.

@@ -221,8 +221,7 @@ func (c *flatCode) reachable(ways []*ir.Stmt, passes func(*ir.Stmt) bool) (list 
 			s := c.list[at]
 			reached[at] = true
 			jump(c.jumps(s))
-			falls, known := c.plan.Falls[s]
-			if known && !falls || s.Jumps() || s.Kind == ir.Call || s.Kind == ir.Suspend && !passes(s) || c.isExit(s) {
+			if !c.falls(s) && (s.Kind != ir.Suspend || !passes(s)) {
 				break
 			}
 		}
@@ -233,6 +232,12 @@ func (c *flatCode) reachable(ways []*ir.Stmt, passes func(*ir.Stmt) bool) (list 
 		}
 	}
 	return list
+}
+
+// falls reports whether control can go straight on from s to the next statement.
+func (c *flatCode) falls(s *ir.Stmt) bool {
+	falls, known := c.plan.Falls[s]
+	return (falls || !known) && !s.Jumps() && s.Kind != ir.Call && s.Kind != ir.Suspend && !c.isExit(s)
 }
 
 func (c *flatCode) isExit(s *ir.Stmt) bool { return s.Kind == ir.Label && c.frames[s] != nil }

@@ -44,11 +44,11 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, advance Advance) {
 	g.listFields()
 	g.constructor()
 	g.Direct = !g.Guarded && len(g.Waits) == 0 && g.Reply == ""
-	g.Inlinable = plan.Optimise && !g.Guarded && g.code.cost() <= inlineBudget
-	if g.Step = g.body(stepMode); g.Reply == "" {
+	g.Inlinable = plan.Optimise && !plan.Large && !g.Guarded && g.code.cost() <= inlineBudget
+	if g.Step = g.body(stepMode); g.Reply == "" && !plan.Large {
 		g.Batch = g.body(batchMode)
 	}
-	if g.Direct && gen.Form == load.Body && g.Unwinding == "" && g.Fuel == "" && len(g.Pauses) == 0 && g.Input == "" {
+	if g.Direct && !plan.Large && gen.Form == load.Body && g.Unwinding == "" && g.Fuel == "" && len(g.Pauses) == 0 && g.Input == "" {
 		g.Push = g.body(pushMode)
 	}
 	g.companions()

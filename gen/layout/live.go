@@ -87,6 +87,9 @@ func (a *analysis) variable(v *ir.Var, u *uses) {
 		return
 	}
 	resident = resident || !a.Optimise && v != frame.Caller || isLarge(v.Type)
+	if a.loads += len(saved); a.loads > maxLoads || len(a.Sites) > maxSmallSites {
+		resident = resident || input || len(saved) > fewStops
+	}
 	frame.Vars = append(frame.Vars, v)
 	a.Homes[v] = &Home{Resident: resident, staysNil: a.staysNil(v, u, isLive)}
 	if !resident {

@@ -39,7 +39,12 @@ type Plan struct {
 	// Quiet is set for a Go iterator that only returns once yield is false. The
 	// program then has no Stopping register.
 	Quiet bool
+	// Large is set if the code is too long for Go to compile quickly as one function.
+	Large bool
 	Options
+
+	// loads counts the variables of all stops, as far as they are known.
+	loads int
 
 	pkg *load.Package
 	gen *load.Generator
@@ -47,7 +52,8 @@ type Plan struct {
 
 // Options are the choices that do not change what a snapshot holds.
 type Options struct {
-	// Optimise keeps variables in Go locals, and lets them share fields.
+	// Optimise keeps variables in Go locals, lets them share fields, and keeps a
+	// small machine in one function.
 	Optimise bool
 	// NewName makes the names of package-level declarations.
 	NewName func(hint string) string
@@ -110,6 +116,15 @@ const (
 // spec sets: each level takes room on Go's stack.
 const MaxNesting = 100_000
 
+// Go's compiler takes time and memory that grow with the square of a function's
+// labels and locals. Below these figures that is not felt.
+const (
+	maxSmallSites = 250
+	maxLoads      = 4000
+	// fewStops is the most at which a local of a machine past them is saved.
+	fewStops = 8
+)
+
 // New lays out the program of gen. It removes the statements and functions that
 // cannot be reached.
 func New(pkg *load.Package, gen *load.Generator, program *ir.Program, options Options) *Plan {
@@ -131,6 +146,7 @@ func New(pkg *load.Package, gen *load.Generator, program *ir.Program, options Op
 		graphs = append(graphs, newGraph(p.Frames[i], touched, program))
 		p.findStops(graphs[i])
 	}
+	p.Large = len(p.Sites) > maxSmallSites || !p.Optimise
 	p.choosePointType()
 	p.linkCallers()
 	for _, g := range graphs {

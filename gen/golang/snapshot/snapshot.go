@@ -54,6 +54,7 @@ type Data struct {
 	State  []Step
 	Stacks []Stack
 	Cases  []Case
+	Parts  []Part
 	// Calls is set if the point can have a chain of callers.
 	Calls   bool
 	Helpers []Helper

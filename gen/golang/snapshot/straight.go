@@ -31,7 +31,7 @@ func (p *planner) straightStatements(target string, index int) (save, restore st
 
 func (p *planner) isStraight() bool {
 	straight := func(step Step) bool { return step.Append != "" }
-	return p.Flat && !p.Calls && all(p.State, straight) && all(p.Cases, func(c Case) bool { return all(c.Steps, straight) })
+	return p.Flat && !p.Calls && len(p.Parts) <= 1 && all(p.State, straight) && all(p.Cases, func(c Case) bool { return all(c.Steps, straight) })
 }
 
 // headerSum returns the CRC-32C of the header of a version's snapshots.

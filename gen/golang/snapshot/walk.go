@@ -52,7 +52,41 @@ type Helper struct {
 	Calls      []string
 }
 
-const idsPerLine = 16
+// A Part is some of the Cases. Where there are several, each is a function
+// literal, because Go is slow to compile one very long function.
+type Part struct {
+	// IDs are those of all its Cases.
+	IDs   [][]int
+	Cases []Case
+}
+
+const (
+	idsPerLine = 16
+	// partCalls is the length at which a Part is ended.
+	partCalls = 500
+)
+
+func withID(lines [][]int, id int) [][]int {
+	if len(lines) == 0 || len(lines[len(lines)-1]) == idsPerLine {
+		lines = append(lines, nil)
+	}
+	lines[len(lines)-1] = append(lines[len(lines)-1], id)
+	return lines
+}
+
+func (p *planner) planParts() {
+	calls := partCalls
+	for _, c := range p.Cases {
+		if calls >= partCalls {
+			calls, p.Parts = 0, append(p.Parts, Part{})
+		}
+		part := &p.Parts[len(p.Parts)-1]
+		calls, part.Cases = calls+1+len(c.Steps), append(part.Cases, c)
+		for _, id := range slices.Concat(c.IDs...) {
+			part.IDs = withID(part.IDs, id)
+		}
+	}
+}
 
 func (p *planner) planWalk() {
 	p.State = p.steps(p.Names.G, p.machine.State)
@@ -67,24 +101,27 @@ func (p *planner) planWalk() {
 			p.Stacks = append(p.Stacks, *stacks[f])
 		}
 	}
-	cases := map[string]int{}
+	// Live sets that differ may still be coded alike, since variables share fields.
+	cases, byCode := map[string]int{}, map[string]int{}
 	for id, site := range p.machine.Sites {
 		saved := p.schema.Sites[id]
 		key := fmt.Sprint(saved.Func, saved.LiveSet, saved.Stacked, site.Kind == layout.Call, saved.Callees)
 		if _, ok := cases[key]; !ok {
-			cases[key] = len(p.Cases)
-			p.Cases = append(p.Cases, p.newCase(site, saved, stacks[site.Func]))
+			c := p.newCase(site, saved, stacks[site.Func])
+			code := fmt.Sprint(c)
+			if _, ok := byCode[code]; !ok {
+				byCode[code], p.Cases = len(p.Cases), append(p.Cases, c)
+			}
+			cases[key] = byCode[code]
 		}
 		c := &p.Cases[cases[key]]
-		if len(c.IDs) == 0 || len(c.IDs[len(c.IDs)-1]) == idsPerLine {
-			c.IDs = append(c.IDs, nil)
-		}
-		c.IDs[len(c.IDs)-1] = append(c.IDs[len(c.IDs)-1], id)
+		c.IDs = withID(c.IDs, id)
 	}
 	p.Calls = p.Calls || slices.ContainsFunc(p.machine.Sites, func(s *layout.Site) bool { return s.Kind == layout.Call })
 	if !p.Calls {
 		p.Cases = slices.DeleteFunc(p.Cases, func(c Case) bool { return len(c.Steps) == 0 })
 	}
+	p.planParts()
 }
 
 func (p *planner) newCase(site *layout.Site, saved schema.Site, stack *Stack) Case {
