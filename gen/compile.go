@@ -42,9 +42,10 @@ func (r *Result) compileSpec(pkg *load.Package, s *load.Spec, versions *history,
 			for _, call := range program.Overruns {
 				r.Overruns.Addf(cmp.Or(pkg.Position(call.Pos), generator.Source.Name.Pos), "%s cannot pause during this call of %s", generator.Source.Name.Value, call.Callee)
 			}
-			plan := layout.New(pkg, generator, program, layout.Options{Optimise: !cfg.Unoptimised, NewName: newName})
-			plans[generator] = plan
-			out.Add(generator, plan, func(current carry.Version) *lock.Generator { return versions.advance(generator.Source, current) })
+			plans[generator], err = layout.New(pkg, generator, program, layout.Options{Optimise: !cfg.Unoptimised, NewName: newName})
+		}
+		if err == nil {
+			out.Add(generator, plans[generator], func(current carry.Version) *lock.Generator { return versions.advance(generator.Source, current) })
 		} else if err := collect(err); err != nil {
 			return nil, err
 		}

@@ -37,7 +37,10 @@ func compileC(pkg *load.Package, s *load.Spec, plans map[*load.Generator]*layout
 		if err != nil {
 			return nil, err
 		}
-		plan := layout.New(pkg, generator, program, layout.Options{Optimise: !cfg.Unoptimised, NewName: sameName})
+		plan, err := layout.New(pkg, generator, program, layout.Options{Optimise: !cfg.Unoptimised, NewName: sameName})
+		if err != nil {
+			return nil, err
+		}
 		version, err := sharedVersion(generator, plans[generator], plan)
 		if err != nil {
 			return nil, err

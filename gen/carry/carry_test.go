@@ -94,7 +94,7 @@ func TestFixtures(t *testing.T) {
 
 func versionOf(pkg *load.Package) carry.Version {
 	gen, newName := pkg.Specs[0].Generators[0], func(hint string) string { return "job_" + hint }
-	plan := layout.New(pkg, gen, must(lower.Lower(pkg, gen, lower.Options{NewName: newName})), layout.Options{NewName: newName})
+	plan := must(layout.New(pkg, gen, must(lower.Lower(pkg, gen, lower.Options{NewName: newName})), layout.Options{NewName: newName}))
 	typed := must(schema.Build(plan.Machine))
 	return carry.Version{Schema: &typed.Schema, Shape: carry.ShapeOf(pkg, gen, plan, typed)}
 }

@@ -46,7 +46,7 @@ func (p *Plan) analyse(g *graph) {
 		}
 	}
 	for _, v := range order {
-		if v.Role == ir.Local && v.Owner == g.frame.Source {
+		if v.Role == ir.Local && v.Owner == g.frame.Source && p.saves <= maxSaves {
 			a.variable(v, all[v])
 		}
 	}
@@ -87,8 +87,9 @@ func (a *analysis) variable(v *ir.Var, u *uses) {
 		return
 	}
 	resident = resident || !a.Optimise && v != frame.Caller || isLarge(v.Type)
-	if a.loads += len(saved); a.loads > maxLoads || len(a.Sites) > maxSmallSites {
-		resident = resident || input || len(saved) > fewStops
+	if a.saves += len(saved); a.saves > maxSmallSaves || len(a.Sites) > maxSmallSites {
+		crowded := func(n *node) bool { return len(a.Stops[n.stop].Vars) > fewVars }
+		resident = resident || input || len(saved) > fewStops || slices.ContainsFunc(saved, crowded)
 	}
 	frame.Vars = append(frame.Vars, v)
 	a.Homes[v] = &Home{Resident: resident, staysNil: a.staysNil(v, u, isLive)}

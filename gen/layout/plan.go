@@ -43,8 +43,8 @@ type Plan struct {
 	Large bool
 	Options
 
-	// loads counts the variables of all stops, as far as they are known.
-	loads int
+	// saves counts the Vars of all stops, as far as they are known.
+	saves int
 
 	pkg *load.Package
 	gen *load.Generator
@@ -120,14 +120,19 @@ const MaxNesting = 100_000
 // labels and locals. Below these figures that is not felt.
 const (
 	maxSmallSites = 250
-	maxLoads      = 4000
-	// fewStops is the most at which a local of a machine past them is saved.
-	fewStops = 8
+	maxSmallSaves = 4000
+	// Past them, a variable stays a Go local only if it is saved at few stops,
+	// and beside few others.
+	fewStops, fewVars = 8, 32
 )
 
+// maxSaves limits the live variables, summed over the stops. The schema lists
+// each, and a body can have as many as the square of its length.
+const maxSaves = 1_000_000
+
 // New lays out the program of gen. It removes the statements and functions that
-// cannot be reached.
-func New(pkg *load.Package, gen *load.Generator, program *ir.Program, options Options) *Plan {
+// cannot be reached. The error is a diag.List.
+func New(pkg *load.Package, gen *load.Generator, program *ir.Program, options Options) (*Plan, error) {
 	p := &Plan{
 		Machine: &Machine{
 			Name: gen.Source.Name.Value, Pos: gen.Source.Name.Pos, Package: pkg.Types,
@@ -152,13 +157,19 @@ func New(pkg *load.Package, gen *load.Generator, program *ir.Program, options Op
 	for _, g := range graphs {
 		p.analyse(g)
 	}
+	if p.saves > maxSaves {
+		var findings diag.List
+		findings.Addf(p.Pos, "%s is too large: its live variables, summed over its points, pass the limit of %d", p.Name, maxSaves).
+			Notef("keep long-lived values in state:, or together in an array or a struct")
+		return nil, findings
+	}
 	if p.Quiet = options.Optimise && p.stopsQuietly(graphs); p.Quiet {
 		p.dropStopping()
 	}
 	p.assignFields()
 	p.applySettings()
 	p.takeInventory()
-	return p
+	return p, nil
 }
 
 func (p *Plan) position(pos token.Pos) diag.Pos {

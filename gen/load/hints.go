@@ -19,6 +19,7 @@ func newHint(message, line, note string) hint {
 }
 
 var syntaxHints = []hint{
+	newHint(`^exceeded max scope depth`, ``, "scopes nest at most 1000 deep, and each else if is one: write a long chain as a switch"),
 	newHint(``, `\byield +‸`, "yield is called like a function: yield(v)"),
 	newHint(`found 'import'`, ``, "list packages under imports:, at the top of the spec"),
 	newHint(`^expected '\(', found \w`, `\bfunc +‸`, "a body holds only statements; functions go under declarations:, or under fragments: if they yield"),

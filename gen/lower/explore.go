@@ -20,6 +20,9 @@ func (l *lowering) explore() error {
 		if l.Program, err = builder.Build(); err != nil {
 			return err
 		}
+		if l.checkSize(); len(l.findings) > 0 {
+			return l.findings
+		}
 		l.flow = flow.Analyse(l.Program)
 		if l.reviseGuesses(builder) {
 			continue
@@ -30,6 +33,21 @@ func (l *lowering) explore() error {
 		if builder.Needed = l.needed(); l.allIn(builder.Needed) {
 			return nil
 		}
+	}
+}
+
+// maxStatements limits a generator, with all that is compiled into it.
+const maxStatements = 200_000
+
+func (l *lowering) checkSize() {
+	count := 0
+	for _, f := range l.Funcs {
+		ir.Walk(f.Body, func(*ir.Stmt) { count++ })
+	}
+	// A lexer's body is written from its automaton, which has limits of its own.
+	if count > maxStatements && l.gen.Source.Lexer == nil {
+		l.errorf(token.NoPos, "%s is too large: with what it calls it has %d statements, and the limit is %d", l.gen.Source.Name.Value, count, maxStatements).
+			Notef("split it into generators that delegate with yieldFrom, or loop over a table")
 	}
 }
 
