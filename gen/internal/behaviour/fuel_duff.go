@@ -7709,10 +7709,7 @@ func (g *Evens) AppendBinary(buf []byte) ([]byte, error) {
 	buf = runtimelib.AppendHeader(buf, evens_version)
 	buf = runtimelib.AppendUint(buf, g.point)
 	switch g.point {
-	case 2, 3:
-		buf = runtimelib.AppendBool(buf, g.armed)
-		buf = runtimelib.AppendInt(buf, g.i)
-	case 4:
+	case 2, 3, 4:
 		buf = runtimelib.AppendBool(buf, g.armed)
 		buf = runtimelib.AppendInt(buf, g.i)
 	}
@@ -7732,10 +7729,7 @@ func (g *Evens) UnmarshalBinary(data []byte) error {
 		site, pos := runtimelib.ReadVarint(payload, 0)
 		pos = runtimelib.SetSite(&g.point, evens_failed, site, pos)
 		switch g.point {
-		case 2, 3:
-			g.armed, pos = runtimelib.AsBool[bool](runtimelib.ReadOctet(payload, pos))
-			g.i, pos = runtimelib.AsInt[int](runtimelib.ReadVarint(payload, pos))
-		case 4:
+		case 2, 3, 4:
 			g.armed, pos = runtimelib.AsBool[bool](runtimelib.ReadOctet(payload, pos))
 			g.i, pos = runtimelib.AsInt[int](runtimelib.ReadVarint(payload, pos))
 		}
@@ -7788,10 +7782,7 @@ func init() { runtimelib.Register(&evens_registration, (*Evens)(nil)) }
 func evens_code(codec *runtimelib.Codec, g *Evens) {
 	site := runtimelib.CodePoint(codec, &g.point, evens_failed)
 	switch site {
-	case 2, 3:
-		runtimelib.CodeBool(codec, &g.armed)
-		runtimelib.CodeInt(codec, &g.i)
-	case 4:
+	case 2, 3, 4:
 		runtimelib.CodeBool(codec, &g.armed)
 		runtimelib.CodeInt(codec, &g.i)
 	}
@@ -7887,7 +7878,7 @@ func (g *Apart) Next() (struct{}, error) {
 		goto paid
 	afterApart1:
 		// the end
-//line fuel_duff.go:7891
+//line fuel_duff.go:7882
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
 	paid:
@@ -7927,7 +7918,7 @@ func (g *Apart) Next() (struct{}, error) {
 	})
 }
 
-//line fuel_duff.go:7931
+//line fuel_duff.go:7922
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -7967,7 +7958,7 @@ func (g *Apart) Fill(dst []struct{}) (int, error) {
 	goto paid
 afterApart1:
 	// the end
-//line fuel_duff.go:7971
+//line fuel_duff.go:7962
 	g.fuel = fuel
 	return filled, g.end(nil)
 paid:
@@ -8006,7 +7997,7 @@ endLoop:
 	goto afterApart1
 }
 
-//line fuel_duff.go:8010
+//line fuel_duff.go:8001
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -8122,7 +8113,7 @@ func (g *Apart) free() {
 	}
 }
 
-//line fuel_duff.go:8126
+//line fuel_duff.go:8117
 
 // apart_version identifies the code and the types that snapshots of Apart depend on.
 const apart_version = 0x6091d3945fceda8e
@@ -8383,7 +8374,7 @@ func (g *Gauge) Next() (int, error) {
 		return value4, nil
 	afterGauge6:
 		// the end
-//line fuel_duff.go:8387
+//line fuel_duff.go:8378
 		g.fuel = fuel
 		return 0, g.end(nil)
 	})
@@ -8490,7 +8481,7 @@ afterGauge5:
 	}
 afterGauge6:
 	// the end
-//line fuel_duff.go:8494
+//line fuel_duff.go:8485
 	g.fuel = fuel
 	return filled, g.end(nil)
 }
@@ -8833,7 +8824,7 @@ func (g *Meter) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line fuel_duff.go:8837
+//line fuel_duff.go:8828
 		g.fuel = fuel
 		return 0, g.end(nil)
 	})
@@ -8945,7 +8936,7 @@ afterMeter3:
 	goto loop
 endLoop:
 	// the end
-//line fuel_duff.go:8949
+//line fuel_duff.go:8940
 	g.fuel = fuel
 	return filled, g.end(nil)
 }
@@ -9962,7 +9953,7 @@ endSwitch:
 unwind:
 leaveTank:
 	// the end
-//line fuel_duff.go:9966
+//line fuel_duff.go:9957
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = tank_runningYieldFrom
@@ -10898,7 +10889,7 @@ leaveTankRange1:
 	goto afterAllErr22
 }
 
-//line fuel_duff.go:10902
+//line fuel_duff.go:10893
 
 // guard gives a panic to the body's defers.
 func (g *Tank) guard() (item int, err error) {
@@ -11479,7 +11470,7 @@ endSwitch:
 unwind:
 leaveTank:
 	// the end
-//line fuel_duff.go:11483
+//line fuel_duff.go:11474
 	return filled, g.end(nil)
 yieldFrom:
 	g.point = tank_runningYieldFrom
@@ -12425,7 +12416,7 @@ leaveTankRange1:
 	goto afterAllErr22
 }
 
-//line fuel_duff.go:12429
+//line fuel_duff.go:12420
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -12673,7 +12664,7 @@ func (closure *tank_tankRange2) call(v int, unnamed error) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line fuel_duff.go:12677
+//line fuel_duff.go:12668
 
 func (closure *tank_tankRange2) value() func(int, error) bool { return closure.call }
 
@@ -12687,7 +12678,7 @@ func (closure *tank_tankRange3) call(v int, unnamed error) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line fuel_duff.go:12691
+//line fuel_duff.go:12682
 
 func (closure *tank_tankRange3) value() func(int, error) bool { return closure.call }
 
@@ -13321,7 +13312,7 @@ endRefuel2:
 //line fuel.go:89
 	returned = g.sum
 	// the end
-//line fuel_duff.go:13325
+//line fuel_duff.go:13316
 	g.result = returned
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
@@ -13433,7 +13424,7 @@ endIf:
 	goto afterBarren5
 }
 
-//line fuel_duff.go:13437
+//line fuel_duff.go:13428
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -13529,7 +13520,7 @@ endRefuel2:
 //line fuel.go:89
 	returned = g.sum
 	// the end
-//line fuel_duff.go:13533
+//line fuel_duff.go:13524
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -13641,7 +13632,7 @@ endIf:
 	goto afterBarren5
 }
 
-//line fuel_duff.go:13645
+//line fuel_duff.go:13636
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
