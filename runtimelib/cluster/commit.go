@@ -21,6 +21,9 @@ const (
 
 // commit stores the outcome of a slice, even if the worker is stopping.
 func (s *step[T, G]) commit(stopping context.Context, out *outcome) error {
+	if out.stop == work.Failed && stopping.Err() != nil {
+		return stopping.Err() // the generator's env may have stopped with the worker
+	}
 	ctx, giveUp := context.WithCancel(context.WithoutCancel(stopping))
 	defer giveUp()
 	defer context.AfterFunc(stopping, func() {

@@ -54,7 +54,7 @@ func OpenDialogue[T, R any, G Coroutine[T, R]](ctx context.Context, js jetstream
 func (d *Dialogue[T, R, G]) Send(ctx context.Context, id string, turn uint64, reply R) error {
 	return d.withJob(id, func(job journal.Job) error {
 		var encoded bytes.Buffer
-		if err := encoding.MarshalToBuffer(&reply, &encoded); err != nil {
+		if err := encode(&reply, &encoded); err != nil {
 			return err
 		}
 		_, err := untilEnd(ctx, job, func(ctx context.Context, last *journal.Record) error {
@@ -83,11 +83,10 @@ func answer(ctx context.Context, job journal.Job, last *journal.Record, turn uin
 	if next.Reply, err = job.PutState(ctx, reply); err != nil {
 		return err
 	}
-	switch err := job.Append(ctx, last.Seq, next); {
+	switch err := job.AppendWith(ctx, last.Seq, next, next.Reply); {
 	case err == nil:
 		return errBreak
 	case errors.Is(err, journal.ErrConflict):
-		job.Discard(ctx, next.Reply)
 		return nil
 	default:
 		return err

@@ -145,7 +145,10 @@ func TestAStaleWorkerIsFencedOff(t *testing.T) {
 	var staleLink link
 	staleGate, nextGate := newGate(2), newGate(2)
 	stale := s.walks(s.connect(nats.SetCustomDialer(&staleLink)), staleGate.hook, config)
-	stopStale := s.work(stale)
+	staleCtx, stopStale := context.WithCancel(s.ctx)
+	defer stopStale()
+	stopped := make(chan error)
+	go func() { stopped <- stale.Work(staleCtx) }()
 	check(t, stale.Submit(s.ctx, "job", jobs.NewWalk(nil, 1, 12, nil)))
 	<-staleGate.reached
 	staleLink.frozen.Lock()
@@ -157,9 +160,10 @@ func TestAStaleWorkerIsFencedOff(t *testing.T) {
 	<-nextGate.reached
 
 	// The stale worker wakes, and tries to store its slice first.
+	stopStale()
 	staleLink.frozen.Unlock()
 	close(staleGate.open)
-	stopStale()
+	check(t, <-stopped)
 	q := s.walks(s.js, noHook, config)
 	if status := s.status(q, "job"); status.Items != 0 {
 		t.Errorf("the stale worker stored %d items", status.Items)
@@ -173,18 +177,16 @@ func TestAStaleWorkerIsFencedOff(t *testing.T) {
 	s.wantWalk(q, "job", 1, 12)
 }
 
-func TestASlowSliceKeepsItsLease(t *testing.T) {
+func TestASlowSliceRenewsItsLease(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, 0)
+	renewals := s.renewals()
 	g := newGate(0)
-	q := s.walks(s.js, g.hook, cluster.Config{Lease: 2 * time.Second})
+	q := s.walks(s.js, g.hook, cluster.Config{Lease: 200 * time.Millisecond, Concurrency: 1})
 	s.work(q)
 	check(t, q.Submit(s.ctx, "job", jobs.NewWalk(nil, 1, 1, nil)))
 	<-g.reached
-	time.Sleep(2500 * time.Millisecond)
-	if written := s.stream().CachedInfo().State.LastSeq; written != 1 {
-		t.Errorf("another worker claimed the job: there are %d records", written)
-	}
+	s.until(func() bool { return renewals.Load() > 5 })
 	close(g.open)
 	s.wantWalk(q, "job", 1, 1)
 }

@@ -45,7 +45,7 @@ func (q *Queue[T, G]) Result(ctx context.Context, id string) (g G, err error) {
 		if err != nil {
 			return err
 		}
-		snapshot, err := job.Get(ctx, last.Snapshot)
+		snapshot, err := job.Get(ctx, last, last.Snapshot)
 		if err == nil {
 			g, err = q.restore(snapshot)
 		}
@@ -123,7 +123,7 @@ func (f *follower[T]) catchUp(ctx context.Context, last *journal.Record) (err er
 }
 
 func (f *follower[T]) deliver(ctx context.Context, r *journal.Record) error {
-	data, err := f.job.Get(ctx, r.Items)
+	data, err := f.job.Get(ctx, r, r.Items)
 	if err != nil {
 		return err
 	}

@@ -22,8 +22,7 @@ func (q *Queue[T, G]) Submit(ctx context.Context, id string, g G) error {
 		if first.Snapshot, err = job.PutState(ctx, snapshot); err != nil {
 			return err
 		}
-		if err = job.Append(ctx, 0, first); errors.Is(err, journal.ErrConflict) {
-			job.Discard(ctx, first.Snapshot)
+		if err = job.AppendWith(ctx, 0, first, first.Snapshot); errors.Is(err, journal.ErrConflict) {
 			return ErrExists
 		}
 		return err

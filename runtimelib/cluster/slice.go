@@ -31,10 +31,10 @@ func (q *Queue[T, G]) runSlice(ctx context.Context, g G, reply []byte, limit int
 	err := guard(func() (err error) {
 		defer g.Release()
 		if err := q.advance(ctx, g, reply, limit, out); err != nil {
-			return err
+			return textOf(err)
 		}
 		out.snapshot, err = g.MarshalBinary()
-		return err
+		return textOf(err)
 	})
 	if err != nil {
 		out.stop, out.err = work.Failed, err
@@ -62,7 +62,7 @@ func (q *Queue[T, G]) advance(ctx context.Context, g G, reply []byte, limit int,
 	for ; ; item, err = g.Next() {
 		if err == nil {
 			// An item is encoded at once, as the generator may reuse its memory.
-			if err := encoding.MarshalToBuffer(&item, &out.items); err != nil {
+			if err := encode(&item, &out.items); err != nil {
 				return fmt.Errorf("encoding an item: %w", err)
 			}
 			out.count++
@@ -77,7 +77,7 @@ func (q *Queue[T, G]) advance(ctx context.Context, g G, reply []byte, limit int,
 			case work.Failed:
 				return err
 			case work.Retry:
-				out.err = errors.Unwrap(err)
+				out.err = textOf(errors.Unwrap(err))
 				return nil
 			case work.Finished, work.Waiting:
 				return nil
@@ -98,6 +98,15 @@ type panicError struct {
 }
 
 func (e *panicError) Error() string { return "panic: " + e.text }
+
+// textOf keeps only the text of a job's error, whose methods are the job's code too,
+// and so must not be called outside guard.
+func textOf(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(err.Error())
+}
 
 func guard(f func() error) (err error) {
 	defer func() {

@@ -81,68 +81,69 @@ func (s *step[T, G]) run(ctx context.Context) error {
 	if s.base.Wait > 0 && s.ticket.Deliveries == 1 {
 		return errNotDue
 	}
-	out, err := s.attempt(ctx)
+	g, reply, failure, err := s.load(ctx)
 	if err != nil {
 		return err
 	}
-	if out.stop == work.Failed && ctx.Err() != nil {
-		return ctx.Err() // the generator's env may have stopped with the worker
-	}
-	return s.commit(ctx, out)
-}
-
-// reload reads the job, and checks that the ticket still stands for it.
-func (s *step[T, G]) reload(ctx context.Context) (err error) {
-	switch s.base, err = s.job.Last(ctx); {
-	case err != nil:
-		return err
-	case s.base.Seq < s.ticket.Seq:
-		return errors.New("the server that answered is behind")
-	case s.base.Ticket() != s.ticket.Seq:
-		return errSuperseded
-	}
-	return nil
-}
-
-// attempt restores the generator, and runs or closes it. The job's own failure is an
-// outcome; an error leaves the job to another step.
-func (s *step[T, G]) attempt(ctx context.Context) (*outcome, error) {
-	snapshot, err := s.job.Get(ctx, s.base.Snapshot)
-	var reply []byte
-	if err == nil {
-		reply, err = s.job.Get(ctx, s.base.Reply)
-	}
-	if err != nil && !errors.Is(err, runtimelib.ErrCorrupt) {
-		return nil, err
-	}
-	var g G
-	if err == nil {
-		err = guard(func() (err error) {
-			g, err = s.restore(snapshot)
-			return err
-		})
-	}
-	if errors.Is(err, runtimelib.ErrVersion) {
-		return nil, err
-	}
-	if err != nil {
-		return &outcome{stop: work.Failed, err: fmt.Errorf("restoring it: %w", err)}, nil
+	if failure != nil {
+		return s.commit(ctx, &outcome{stop: work.Failed, err: fmt.Errorf("restoring it: %w", failure)})
 	}
 
-	if err := s.claim(ctx); err != nil {
-		return nil, errors.Join(err, guard(func() error { g.Release(); return nil }))
-	}
-	if s.base.Claims >= suspectAfter {
+	// The lock covers the claim and the commit too, or a neighbour that kills the
+	// worker would have the death counted against this job.
+	if s.ticket.Deliveries > 1 && s.base.Claims+1 >= suspectAfter {
 		s.company.Lock()
 		defer s.company.Unlock()
 	} else {
 		s.company.RLock()
 		defer s.company.RUnlock()
 	}
-	if s.base.Cancel {
-		return &outcome{closed: true, err: guard(g.Close)}, nil
+	if err := s.claim(ctx); err != nil {
+		return errors.Join(err, guard(func() error { g.Release(); return nil }))
 	}
-	return s.runSlice(ctx, g, reply, cmp.Or(s.base.Limit, s.config.SliceItems)), nil
+	if s.base.Cancel {
+		return s.commit(ctx, &outcome{closed: true, err: guard(func() error { return textOf(g.Close()) })})
+	}
+	return s.commit(ctx, s.runSlice(ctx, g, reply, cmp.Or(s.base.Limit, s.config.SliceItems)))
+}
+
+// reload reads the job, and checks that the ticket still stands for it.
+func (s *step[T, G]) reload(ctx context.Context) error {
+	last, err := s.job.Last(ctx)
+	switch {
+	case err != nil:
+		return err
+	case last.Seq < s.ticket.Seq:
+		return errors.New("the server that answered is behind")
+	case last.Ticket() != s.ticket.Seq:
+		return errSuperseded
+	}
+	s.base = last
+	return nil
+}
+
+// load restores the generator, and reads its reply if it has one. A failure is the
+// job's own; an error leaves the job to another step.
+func (s *step[T, G]) load(ctx context.Context) (g G, reply []byte, failure, err error) {
+	snapshot, err := s.job.Get(ctx, s.base, s.base.Snapshot)
+	if err == nil {
+		reply, err = s.job.Get(ctx, s.base, s.base.Reply)
+	}
+	if errors.Is(err, runtimelib.ErrCorrupt) {
+		return g, nil, err, nil
+	} else if err != nil {
+		return g, nil, nil, err
+	}
+	failure = guard(func() (err error) {
+		if g, err = s.restore(snapshot); errors.Is(err, runtimelib.ErrVersion) {
+			return err
+		}
+		return textOf(err)
+	})
+	if errors.Is(failure, runtimelib.ErrVersion) {
+		return g, nil, nil, failure
+	}
+	return g, reply, failure, nil
 }
 
 // claim records that this worker has a ticket that was delivered before. That fences
@@ -151,6 +152,8 @@ func (s *step[T, G]) claim(ctx context.Context) error {
 	if s.ticket.Deliveries == 1 {
 		return nil
 	}
+	// The earlier worker may have lost the job to a lease that has been shortened.
+	s.ticket.RereadLease(ctx)
 	next := s.base.Amendment()
 	if next.Claims++; next.Claims > s.config.Attempts {
 		next.State, next.Holder, next.Claims = journal.Parked, 0, 0

@@ -1,12 +1,14 @@
 package cluster
 
 import (
+	"bytes"
 	"cmp"
 	stdencoding "encoding"
 	"fmt"
 	"math"
 	"math/big"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/fxamacker/cbor/v2"
@@ -63,6 +65,9 @@ func (p portability) ofType(t reflect.Type) (problem string) {
 	p[t] = true
 	defer func() { p[t] = false }()
 
+	if halfCoded(t) {
+		return fmt.Sprintf("%v has only one of a Marshal method and its Unmarshal", t)
+	}
 	if codesItself(t) {
 		return promotedCoding(t)
 	}
@@ -85,23 +90,26 @@ func (p portability) ofType(t reflect.Type) (problem string) {
 func (p portability) ofFields(t reflect.Type, taken map[string]bool) (problem string) {
 	for field := range t.Fields() {
 		tag := cmp.Or(field.Tag.Get("cbor"), field.Tag.Get("json"))
+		name, _, _ := strings.Cut(tag, ",")
 		inner := field.Type
 		if inner.Kind() == reflect.Pointer {
 			inner = inner.Elem()
 		}
+		key := cmp.Or(name, field.Name)
 		switch {
-		case tag == "-" || field.Name == "_":
-			continue
-		case taken[field.Name]:
-			return fmt.Sprintf("the field %s of %v is hidden by another of that name", field.Name, t)
-		}
-		taken[field.Name] = true
-		switch {
-		case field.Anonymous && inner.Kind() == reflect.Struct && (tag == "" || tag[0] == ','):
-			problem = cmp.Or(p.ofType(inner), p.ofFields(inner, taken))
+		case leftOut(field):
+		case tag == "-":
+			problem = fmt.Sprintf("the field %s of %v would be dropped for its json tag, and so needs a cbor tag", field.Name, t)
+		case field.Anonymous && inner.Kind() == reflect.Struct && name == "" && (field.IsExported() || inner == field.Type):
+			if problem = p.ofType(inner); problem == "" {
+				problem = p.ofFields(inner, taken)
+			}
 		case !field.IsExported():
 			problem = fmt.Sprintf("the field %s of %v is not exported", field.Name, t)
+		case taken[key]:
+			problem = fmt.Sprintf("the field %s of %v is hidden by another that is sent as %q", field.Name, t, key)
 		default:
+			taken[key] = true
 			problem = p.ofType(field.Type)
 		}
 		if problem != "" {
@@ -109,6 +117,16 @@ func (p portability) ofFields(t reflect.Type, taken map[string]bool) (problem st
 		}
 	}
 	return ""
+}
+
+func leftOut(field reflect.StructField) bool {
+	return field.Name == "_" || field.Tag.Get("cbor") == "-"
+}
+
+func halfCoded(t reflect.Type) bool {
+	has := reflect.PointerTo(t).Implements
+	return has(reflect.TypeFor[stdencoding.BinaryMarshaler]()) != has(reflect.TypeFor[stdencoding.BinaryUnmarshaler]()) ||
+		has(reflect.TypeFor[cbor.Marshaler]()) != has(reflect.TypeFor[cbor.Unmarshaler]())
 }
 
 func codesItself(t reflect.Type) bool {
@@ -128,4 +146,71 @@ func promotedCoding(t reflect.Type) (problem string) {
 		}
 	}
 	return ""
+}
+
+// encode appends a value of a portable type, unless it is one of the few that would
+// arrive changed all the same.
+func encode[T any](value *T, to *bytes.Buffer) error {
+	if err := checkValue(reflect.ValueOf(value).Elem()); err != nil {
+		return err
+	}
+	return encoding.MarshalToBuffer(value, to)
+}
+
+func checkValue(v reflect.Value) (err error) {
+	t := v.Type()
+	if when, ok := timeIn(v); ok {
+		if _, offset := when.Zone(); offset%60 != 0 {
+			return fmt.Errorf("the time %v would move, as its zone's offset is not in whole minutes; send it in UTC", when)
+		}
+		return nil
+	}
+	if !composite(t) || codesItself(t) || t == reflect.TypeFor[big.Int]() {
+		return nil
+	}
+	switch t.Kind() {
+	case reflect.Pointer:
+		if v.IsNil() {
+			return nil
+		}
+		if sentAsNull(v.Elem()) {
+			return fmt.Errorf("a %v that points to nil or to the zero time would arrive as nil", t)
+		}
+		return checkValue(v.Elem())
+	case reflect.Struct:
+		for i := 0; i < t.NumField() && err == nil; i++ {
+			if field := v.Field(i); composite(field.Type()) && !leftOut(t.Field(i)) {
+				err = checkValue(field)
+			}
+		}
+	case reflect.Map:
+		for entry := v.MapRange(); err == nil && entry.Next(); {
+			err = cmp.Or(checkValue(entry.Key()), checkValue(entry.Value()))
+		}
+	default:
+		for i := 0; composite(t.Elem()) && i < v.Len() && err == nil; i++ {
+			err = checkValue(v.Index(i))
+		}
+	}
+	return err
+}
+
+func composite(t reflect.Type) bool {
+	kind := t.Kind()
+	return kind == reflect.Pointer || kind == reflect.Struct || kind == reflect.Map || kind == reflect.Slice || kind == reflect.Array
+}
+
+func timeIn(v reflect.Value) (time.Time, bool) {
+	if v.Type() != reflect.TypeFor[time.Time]() {
+		return time.Time{}, false
+	}
+	return reflect.TypeAssert[time.Time](v)
+}
+
+func sentAsNull(v reflect.Value) bool {
+	if when, ok := timeIn(v); ok {
+		return when.IsZero()
+	}
+	kind := v.Kind()
+	return (kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice) && v.IsNil() && !codesItself(v.Type())
 }

@@ -30,8 +30,13 @@ type (
 		Lower    int    `json:"text"`
 		excluded func() `cbor:"-"`
 	}
-	node struct{ Next *node }
+	node      struct{ Next *node }
+	writeOnly struct{ N int }
+	readOnly  []byte
 )
+
+func (writeOnly) MarshalBinary() ([]byte, error) { return nil, nil }
+func (*readOnly) UnmarshalBinary([]byte) error   { return nil }
 
 func TestValuesArriveUnchanged(t *testing.T) {
 	sent := portable{
@@ -40,7 +45,7 @@ func TestValuesArriveUnchanged(t *testing.T) {
 	}
 	var encoded bytes.Buffer
 	var got portable
-	for _, err := range []error{checkPortable(reflect.TypeOf(sent)), encoding.MarshalToBuffer(&sent, &encoded), decoding.Unmarshal(encoded.Bytes(), &got)} {
+	for _, err := range []error{checkPortable(reflect.TypeOf(sent)), encode(&sent, &encoded), decoding.Unmarshal(encoded.Bytes(), &got)} {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -67,9 +72,47 @@ func TestTypesThatWouldArriveChangedAreRefused(t *testing.T) {
 			Name string
 			*Inner
 		}{}, "Name of cluster.Inner is hidden"},
+		{struct {
+			A int `cbor:"B"`
+			B int
+		}{}, "is hidden"},
+		{struct {
+			A int `json:"x,omitempty"`
+			B int `cbor:"x"`
+		}{}, "is hidden"},
+		{struct {
+			Secret string `json:"-"`
+		}{}, "needs a cbor tag"},
+		{struct{ *inner }{}, "not exported"},
+		{writeOnly{}, "only one of"},
+		{readOnly{}, "only one of"},
 	} {
 		if err := checkPortable(reflect.TypeOf(c.value)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%T: got %v, want %q", c.value, err, c.want)
+		}
+	}
+}
+
+func TestValuesThatWouldArriveChangedAreRefused(t *testing.T) {
+	type value struct {
+		Times   map[string][]time.Time
+		When    *time.Time
+		List    *[]int
+		Pointer **int
+	}
+	amsterdam := time.Date(1900, 1, 1, 0, 0, 0, 0, time.FixedZone("AMT", 19*60+32))
+	for _, c := range []struct {
+		value value
+		want  string
+	}{
+		{value{Times: map[string][]time.Time{"": {amsterdam}}}, "whole minutes"},
+		{value{When: new(time.Date(10_000, 1, 1, 0, 0, 0, 0, time.UTC))}, "year"},
+		{value{When: new(time.Time)}, "would arrive as nil"},
+		{value{List: new([]int)}, "would arrive as nil"},
+		{value{Pointer: new(*int)}, "would arrive as nil"},
+	} {
+		if err := encode(&c.value, new(bytes.Buffer)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v: got %v, want %q", c.value, err, c.want)
 		}
 	}
 }

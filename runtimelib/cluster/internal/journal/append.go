@@ -57,3 +57,13 @@ func (j Job) Append(ctx context.Context, after uint64, r *Record) error {
 		return nil
 	}
 }
+
+// AppendWith is Append for a record with a new blob, which it discards if the record
+// is certain not to be stored.
+func (j Job) AppendWith(ctx context.Context, after uint64, r *Record, b Blob) error {
+	err := j.Append(ctx, after, r)
+	if errors.Is(err, ErrConflict) || Refused(err) {
+		j.Discard(ctx, b)
+	}
+	return err
+}

@@ -67,8 +67,9 @@ func (j Job) put(ctx context.Context, t topic, data []byte, maxInline int) (Blob
 	return b, nil
 }
 
-// Get returns a blob's bytes. A missing part is ErrCorrupt.
-func (j Job) Get(ctx context.Context, b Blob) ([]byte, error) {
+// Get returns the bytes of one of r's blobs. A missing part is ErrCorrupt, unless the
+// job has been deleted.
+func (j Job) Get(ctx context.Context, r *Record, b Blob) ([]byte, error) {
 	data := b.Inline
 	for _, seq := range b.Parts {
 		err := j.request(ctx, func(ctx context.Context) error {
@@ -79,6 +80,11 @@ func (j Job) Get(ctx context.Context, b Blob) ([]byte, error) {
 			return err
 		})
 		if errors.Is(err, jetstream.ErrMsgNotFound) {
+			if last, err := j.Last(ctx); err != nil {
+				return nil, err
+			} else if last.Birth != r.Birth {
+				return nil, ErrNotFound
+			}
 			return nil, fmt.Errorf("part %d is missing: %w", seq, runtimelib.ErrCorrupt)
 		}
 		if err != nil {
@@ -88,11 +94,14 @@ func (j Job) Get(ctx context.Context, b Blob) ([]byte, error) {
 	return data, nil
 }
 
-// Discard removes the parts of blobs that no record will name.
+// Discard removes the parts of blobs that no record will name, even if ctx has ended.
 func (j Job) Discard(ctx context.Context, blobs ...Blob) {
 	for _, b := range blobs {
 		for _, seq := range b.Parts {
-			j.noteLitter(ctx, j.stream.DeleteMsg(ctx, seq))
+			err := j.stream.DeleteMsg(context.WithoutCancel(ctx), seq) // the client has its own timeout
+			if j.noteLitter(ctx, err); passing(err) {
+				return
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -20,8 +21,7 @@ const (
 type Dispatcher struct {
 	journal  *Journal
 	consumer jetstream.Consumer
-	// Lease is how long a silent worker keeps a ticket.
-	Lease time.Duration
+	lease    atomic.Int64 // how long a silent worker keeps a ticket, when last read
 }
 
 // Dispatcher creates the consumer if there is none. A lease of 0 keeps the one it has.
@@ -50,7 +50,7 @@ func (j *Journal) Dispatcher(ctx context.Context, lease time.Duration) (*Dispatc
 	if err != nil {
 		return nil, err
 	}
-	d.Lease = d.consumer.CachedInfo().Config.AckWait
+	d.lease.Store(int64(d.consumer.CachedInfo().Config.AckWait))
 	return d, nil
 }
 
@@ -68,7 +68,7 @@ func (d *Dispatcher) Pull(ctx context.Context, n int, take func(*Ticket)) error 
 		if err != nil {
 			return err
 		}
-		t := &Ticket{d.journal.jobAt(msg.Subject()), meta.Sequence.Stream, int(meta.NumDelivered), msg, d.Lease}
+		t := &Ticket{Job: d.journal.jobAt(msg.Subject()), Seq: meta.Sequence.Stream, Deliveries: int(meta.NumDelivered), msg: msg, from: d}
 		if msg.Headers().Get(ticketHeader) == "" {
 			t.Retire()
 			continue
@@ -88,7 +88,10 @@ type Ticket struct {
 	Seq        uint64
 	Deliveries int
 	msg        jetstream.Msg
-	lease      time.Duration
+	from       *Dispatcher
+
+	mu      sync.Mutex
+	renewal *time.Timer // nil unless the ticket is held
 }
 
 // Retire ends the ticket for every worker that has it, so it may be called only
@@ -100,24 +103,34 @@ func (t *Ticket) PutOff(delay time.Duration) { _ = t.msg.NakWithDelay(delay) }
 
 // Hold renews the lease until the function that it returns is called.
 func (t *Ticket) Hold() (release func()) {
-	var (
-		mu    sync.Mutex
-		renew *time.Timer
-	)
-	mu.Lock()
-	defer mu.Unlock()
-	renew = time.AfterFunc(t.lease/4, func() {
-		mu.Lock()
-		defer mu.Unlock()
-		if renew != nil {
-			_ = t.msg.InProgress()
-			renew.Reset(t.lease / 4)
-		}
-	})
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.renewal = time.AfterFunc(t.from.renewEvery(), t.renew)
 	return func() {
-		mu.Lock()
-		defer mu.Unlock()
-		renew.Stop()
-		renew = nil
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.renewal.Stop()
+		t.renewal = nil
+	}
+}
+
+func (d *Dispatcher) renewEvery() time.Duration { return time.Duration(d.lease.Load()) / 4 }
+
+func (t *Ticket) renew() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.renewal != nil {
+		_ = t.msg.InProgress()
+		t.renewal.Reset(t.from.renewEvery())
+	}
+}
+
+// RereadLease learns of a lease that another worker has set, for this ticket and later ones.
+func (t *Ticket) RereadLease(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	if consumer, err := t.Job.stream.Consumer(ctx, consumerName); err == nil {
+		t.from.lease.Store(int64(consumer.CachedInfo().Config.AckWait))
+		t.renew()
 	}
 }
