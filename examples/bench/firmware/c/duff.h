@@ -621,10 +621,14 @@ static inline uint16_t duff_entry(const uint8_t *table, size_t index)
     return (uint16_t)(table[2 * index] | (unsigned)table[2 * index + 1] << 8);
 }
 
+static inline uint16_t duff_cell(const uint8_t *next, bool narrow, size_t index)
+{
+    return narrow ? next[index] : duff_entry(next, index);
+}
+
 static inline uint16_t duff_step(const duff_automaton *a, uint16_t state, size_t kind)
 {
-    const size_t index = state * a->classes + kind;
-    return a->narrow ? a->next[index] : duff_entry(a->next, index);
+    return duff_cell(a->next, a->narrow, state * a->classes + kind);
 }
 
 /* Reports whether any rune past ASCII leads on from state. */
@@ -699,6 +703,35 @@ static inline void duff_compact(duff_scanner *s, uint8_t *bytes)
     s->pos = 0;
 }
 
+/*
+ * Runs the automaton straight over the chunk's ASCII, once all the bytes are read and no state
+ * is doomed. It reports whether the token is decided, and leaves the byte after that in the chunk.
+ */
+static inline bool duff_take_ascii(duff_scanner *s, const duff_automaton *a, uint8_t *bytes)
+{
+    const uint8_t *const classes = a->ascii, *const table = a->next, *const from = s->chunk + s->taken;
+    const size_t left = s->size - s->taken, room = a->max_token - s->at, most = left < room ? left : room;
+    const bool narrow = a->narrow;
+    uint8_t *const to = bytes + s->at;
+    uint16_t state = s->state, next, outcome;
+    size_t n = 0;
+    for (;; state = next, n++) {
+        const size_t row = state * a->classes;
+        outcome = duff_entry(a->outcomes, state);
+        next = outcome & 1 ? 0 : state;
+        /* In a run, no step has to wait for the one before. */
+        for (; next && n < most && from[n] < 0x80; n++) {
+            to[n] = from[n];
+            next = duff_cell(table, narrow, row + classes[to[n]]);
+            if (next != state) break;
+        }
+        if (outcome > 1) s->accepted = state, s->end = s->at + n, s->doomed_at_end = 0;
+        if (!next || next == state) break;
+    }
+    s->state = state, s->len = s->at += n, s->taken += n;
+    return !next;
+}
+
 /* Runs the automaton, and reports whether the token is decided. */
 static inline bool duff_advance(duff_scanner *s, const duff_automaton *a, uint8_t *bytes, uint16_t *doomed)
 {
@@ -710,7 +743,8 @@ static inline bool duff_advance(duff_scanner *s, const duff_automaton *a, uint8_
         if (!rest.len || !duff_full_rune(rest.at, rest.len)) {
             if (s->taken < s->size) {
                 duff_compact(s, bytes);
-                bytes[s->len++] = s->chunk[s->taken++];
+                if (!rest.len && !s->doomed && duff_take_ascii(s, a, bytes)) return true;
+                if (s->taken < s->size) bytes[s->len++] = s->chunk[s->taken++];
                 continue;
             }
             if (!rest.len) return s->ended;
@@ -742,7 +776,7 @@ static inline int duff_scan(duff_scanner *s, const duff_automaton *a, uint8_t *b
         s->size = s->taken = 0, s->own = true;
         return DUFF_SCAN_STARVED;
     }
-    if (s->pos == s->len) return DUFF_SCAN_ENDED;
+    if (s->pos == s->len && s->taken == s->size) return DUFF_SCAN_ENDED;
     if (!s->end || s->at > a->max_token) {
         s->failure = s->at > a->max_token ? DUFF_ERR_TOKEN_SIZE : DUFF_ERR_SYNTAX;
         s->own = false; /* so that the offset is the token's */
