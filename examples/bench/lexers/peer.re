@@ -103,3 +103,47 @@ func (l *peerLog) next() (Token, bool) {
 end:
 	return Token{}, false
 }
+
+/*!include:re2c "formats.re" */
+
+type peerCSV struct {
+	in  []byte
+	pos int
+}
+
+func (l *peerCSV) next() (Token, bool) {
+	in, pos, marker := l.in, l.pos, 0
+	for {
+		start, kind := pos, Kind(0)
+		/*!use:re2c:CSV */
+	found:
+		l.pos = pos
+		return Token{kind, in[start:pos:pos]}, true
+	}
+end:
+	return Token{}, false
+}
+
+type peerHTTP struct {
+	in      []byte
+	pos     int
+	inValue bool
+}
+
+func (l *peerHTTP) next() (Token, bool) {
+	in, pos, inValue := l.in, l.pos, l.inValue
+	for {
+		start, kind := pos, Kind(0)
+		if inValue {
+			/*!use:re2c:HTTPValue */
+		} else {
+			marker := 0
+			/*!use:re2c:HTTP */
+		}
+	found:
+		l.pos, l.inValue = pos, inValue
+		return Token{kind, in[start:pos:pos]}, true
+	}
+end:
+	return Token{}, false
+}
