@@ -27,15 +27,32 @@ type side struct {
 	*Shape
 	sitesOf   map[int][]int
 	variables map[Name]Variable
+	// prefixes has a number for the first n definitions of each variable. Equal
+	// lists have equal numbers, so that a long one is not compared at every site.
+	prefixes map[Name][]int
 }
 
-func newSide(v Version) side {
-	s := side{Schema: v.Schema, Shape: v.Shape, sitesOf: map[int][]int{}, variables: map[Name]Variable{}}
+// A prefix is a list of definitions: the number of all but its last, and that one.
+type prefix struct {
+	before int
+	last   string
+}
+
+func newSide(v Version, numbers map[prefix]int) side {
+	s := side{Schema: v.Schema, Shape: v.Shape, sitesOf: map[int][]int{}, variables: map[Name]Variable{}, prefixes: map[Name][]int{}}
 	for id, site := range s.Sites {
 		s.sitesOf[site.Func] = append(s.sitesOf[site.Func], id)
 	}
 	for _, variable := range s.Variables {
-		s.variables[Name{variable.Func, variable.Name}] = variable
+		name, prefixes := Name{variable.Func, variable.Name}, []int{0}
+		for i, definition := range variable.Definitions {
+			list := prefix{prefixes[i], definition}
+			if numbers[list] == 0 {
+				numbers[list] = len(numbers) + 1
+			}
+			prefixes = append(prefixes, numbers[list])
+		}
+		s.variables[name], s.prefixes[name] = variable, prefixes
 	}
 	return s
 }
@@ -44,8 +61,9 @@ func (s side) funcName(site int) string { return s.Schema.Funcs[s.Sites[site].Fu
 
 // Plan returns the step from one version to the next, or why there is none.
 func Plan(from, to Version, answers Answers) (*Step, []Problem) {
+	numbers := map[prefix]int{}
 	p := &planner{
-		Answers: answers, from: newSide(from), to: newSide(to), step: &Step{Sites: make([]SiteStep, len(from.Schema.Sites))},
+		Answers: answers, from: newSide(from, numbers), to: newSide(to, numbers), step: &Step{Sites: make([]SiteStep, len(from.Schema.Sites))},
 		reported: map[string]bool{}, funcs: map[int]int{0: 0}, work: []int{0}, verdicts: map[[2]int]*verdict{},
 	}
 	for i := range p.step.Sites {

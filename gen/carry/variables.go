@@ -12,6 +12,15 @@ type saved struct {
 	schema.Var
 	name        Name
 	definitions []string
+	// definedBy is the number of that list among the prefixes.
+	definedBy int
+}
+
+func (s side) newSaved(v schema.Var, name Name, definitions []string) saved {
+	if len(definitions) == 0 {
+		return saved{Var: v, name: name}
+	}
+	return saved{v, name, definitions, s.prefixes[name][len(definitions)]}
 }
 
 func (s side) savedAt(site int) (list []saved) {
@@ -21,7 +30,7 @@ func (s side) savedAt(site int) (list []saved) {
 		if defined := s.Points[site].Defined; i < len(defined) {
 			definitions = definitions[:min(defined[i], len(definitions))]
 		}
-		list = append(list, saved{v, name, definitions})
+		list = append(list, s.newSaved(v, name, definitions))
 	}
 	return list
 }
@@ -29,7 +38,7 @@ func (s side) savedAt(site int) (list []saved) {
 func (s side) savedState() (list []saved) {
 	for _, v := range s.State {
 		name := Name{Var: v.Name}
-		list = append(list, saved{v, name, s.variables[name].Definitions})
+		list = append(list, s.newSaved(v, name, s.variables[name].Definitions))
 	}
 	return list
 }
@@ -66,15 +75,18 @@ func (p *planner) setting(rule string, site int, v saved, value string) Problem 
 // match pairs each of after with one of before that has its name: first those
 // that are defined alike, and then, if loose allows it, the rest in order.
 func match(before, after []saved, loose func(saved) bool) []int {
-	sources, taken := make([]int, len(after)), map[int]bool{}
+	sources, taken, namesakes := make([]int, len(after)), map[int]bool{}, map[string][]int{}
+	for k, old := range before {
+		namesakes[BaseName(old.Name)] = append(namesakes[BaseName(old.Name)], k)
+	}
 	for pass := range 2 {
 		for i, v := range after {
 			if pass == 1 && (sources[i] >= 0 || !loose(v)) {
 				continue
 			}
 			sources[i] = -1
-			for k, old := range before {
-				if !taken[k] && BaseName(old.Name) == BaseName(v.Name) && (pass == 1 || slices.Equal(old.definitions, v.definitions)) {
+			for _, k := range namesakes[BaseName(v.Name)] {
+				if !taken[k] && (pass == 1 || before[k].definedBy == v.definedBy) {
 					sources[i], taken[k] = k, true
 					break
 				}
@@ -136,7 +148,7 @@ func (p *planner) carried(old, v saved, site int, giveUp Problem) bool {
 	case p.kept(name):
 	case verdict.rule != "":
 		p.report(Problem{Rule: verdict.rule, Site: site, Keep: verdict.keep}, "%s has changed: %s", strings.TrimPrefix(name, "."), verdict.why)
-	case !v.hidden() && !slices.Equal(old.definitions, v.definitions):
+	case !v.hidden() && old.definedBy != v.definedBy:
 		p.report(Problem{Rule: DefinitionsChanged, Site: site, Keep: name},
 			"%s was set by %s, and is now set by %s", name, listed(only(old.definitions, v.definitions)), listed(only(v.definitions, old.definitions)))
 	}

@@ -56,9 +56,17 @@ func (e *Expr) Any(match func(*Expr) bool) bool {
 
 // WalkExprs visits each expression under list. It does not enter closures.
 func WalkExprs(list []*Stmt, visit func(*Expr)) {
-	Walk(list, func(s *Stmt) {
-		for _, e := range s.Operands() {
+	walk := func(operands []*Expr) {
+		for _, e := range operands {
 			e.Walk(visit)
+		}
+	}
+	// This is most of a pass's time, so it does without the list that Operands makes.
+	Walk(list, func(s *Stmt) {
+		walk(s.Lhs)
+		walk(s.Args)
+		for _, c := range s.Cases {
+			walk(c.Args)
 		}
 	})
 }

@@ -2,6 +2,7 @@
 package generate
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -125,7 +126,17 @@ func Names(db *sql.DB, r *http.Request, pages int) iter.Seq[string] {
 	}
 }
 
-var pointCounts = []int{1000, 10000}
+var (
+	pointCounts = []int{1000, 10000}
+	allShapes   = flag.Bool("all-shapes", false, "time every shape of large spec, which takes minutes")
+)
+
+func shapes(usual ...string) []string {
+	if *allShapes {
+		return slices.Sorted(maps.Keys(bigspec.Shapes))
+	}
+	return usual
+}
 
 func eachSize(b *testing.B, name string, sizes []int, run func(b *testing.B, n int)) {
 	for _, n := range sizes {
@@ -134,7 +145,7 @@ func eachSize(b *testing.B, name string, sizes []int, run func(b *testing.B, n i
 }
 
 func BenchmarkPoints(b *testing.B) {
-	for _, name := range slices.Sorted(maps.Keys(bigspec.Shapes)) {
+	for _, name := range shapes("branches", "c", "fragments", "live", "locals", "pointers") {
 		eachSize(b, name, pointCounts, func(b *testing.B, n int) {
 			newModule(b, map[string]string{"p/g.duff.yaml": bigspec.Shapes[name](n)}).timeGenerate(b)
 		})
@@ -169,7 +180,7 @@ func BenchmarkSpecs(b *testing.B) {
 
 // BenchmarkGoBuild times the go command on the output.
 func BenchmarkGoBuild(b *testing.B) {
-	for _, name := range slices.Sorted(maps.Keys(bigspec.Shapes)) {
+	for _, name := range shapes("branches", "locals") {
 		eachSize(b, name, pointCounts, func(b *testing.B, n int) {
 			m := newModule(b, map[string]string{"p/g.duff.yaml": bigspec.Shapes[name](n)})
 			m.generateAndWrite(b)
