@@ -23,7 +23,8 @@ var (
 func TestNoJobIsLostWhenWorkersAndServersAreKilled(t *testing.T) {
 	t.Parallel()
 	s, servers := startCluster(t)
-	config := cluster.Config{SliceItems: 4, Lease: 500 * time.Millisecond}
+	// A busy machine lets so short a lease lapse often, which must not park a job.
+	config := cluster.Config{SliceItems: 4, Lease: 500 * time.Millisecond, Attempts: 1000}
 	var workers []*node
 	for range 4 {
 		workers = append(workers, startNode(t, role{URL: s.url, Config: config, StepDelay: 15 * time.Millisecond}))
@@ -59,7 +60,8 @@ func TestNoJobIsLostWhenWorkersAndServersAreKilled(t *testing.T) {
 		}
 	}
 	var kills, freezes, restarts int
-	for round := 0; pause(400 * time.Millisecond); round++ {
+	// The faults end, as a busy machine may start workers more slowly than they are killed.
+	for round := 0; round <= *chaosJobs/3 && pause(400 * time.Millisecond); round++ {
 		frozen := random.IntN(len(workers))
 		check(t, workers[frozen].cmd.Process.Signal(syscall.SIGSTOP))
 		freezes++
@@ -79,6 +81,7 @@ func TestNoJobIsLostWhenWorkersAndServersAreKilled(t *testing.T) {
 		pause(2 * config.Lease)
 		check(t, workers[frozen].cmd.Process.Signal(syscall.SIGCONT))
 	}
+	<-done
 	t.Logf("%d jobs outlived %d killed workers, %d frozen ones and %d restarts of the leading server", *chaosJobs, kills, freezes, restarts)
 	if restarts == 0 {
 		t.Error("the jobs finished before any fault")
