@@ -38,9 +38,18 @@ type codec struct {
 	roundTrip func(buf []byte, from, to *threeInts) ([]byte, error)
 }
 
+var cborBuffer bytes.Buffer
+
+// marshalCBOR reuses a buffer, as the others do.
+func marshalCBOR(v any) ([]byte, error) {
+	cborBuffer.Reset()
+	err := cbor.MarshalToBuffer(v, &cborBuffer)
+	return cborBuffer.Bytes(), err
+}
+
 var peerCodecs = []codec{
 	{"CBOR", func(_ []byte, from, to *threeInts) ([]byte, error) {
-		data, err := cbor.Marshal(from)
+		data, err := marshalCBOR(from)
 		if err != nil {
 			return nil, err
 		}
@@ -48,7 +57,7 @@ var peerCodecs = []codec{
 	}},
 	{"CBORArray", func(_ []byte, from, to *threeInts) ([]byte, error) {
 		array := threeIntsArray{N: from.N, I: from.I, J: from.J}
-		data, err := cbor.Marshal(&array)
+		data, err := marshalCBOR(&array)
 		if err != nil {
 			return nil, err
 		}
