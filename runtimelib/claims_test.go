@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/crc32"
 	"math/rand/v2"
+	"sync"
 	"testing"
 )
 
@@ -112,4 +113,24 @@ func TestAnyOverlapNeedsASurvey(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+}
+
+func TestGoroutinesSaveAndRestoreAtOnce(t *testing.T) {
+	var group sync.WaitGroup
+	for seed := range uint64(2 * len(spares)) {
+		group.Go(func() {
+			random := rand.New(rand.NewPCG(seed, 5))
+			for range 5 {
+				restored := new(network).machine()
+				want, err := Save(nil, randomNetwork(random).machine())
+				if err == nil {
+					err = Restore(want, restored)
+				}
+				if got, _ := Save(nil, restored); err != nil || !bytes.Equal(got, want) {
+					t.Errorf("seed %d: the restored state saves as other bytes: %v", seed, err)
+				}
+			}
+		})
+	}
+	group.Wait()
 }
