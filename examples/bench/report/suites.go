@@ -24,6 +24,7 @@ type suite struct {
 var suites = []suite{
 	{dir: ".", time: "50ms"},
 	{dir: "features", time: "20ms"},
+	{dir: "saved", time: "50ms"},
 	{dir: "lexers", time: "50ms", peer: "re2go"},
 	{dir: "../../runtimelib/token", time: "50ms"},
 	{dir: "firmware", time: "1x", slow: true},
