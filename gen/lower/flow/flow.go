@@ -116,9 +116,12 @@ func (a *analysis) add(s *Set, f *ir.Func) {
 		s.has = map[*ir.Func]bool{}
 	}
 	s.has[f], s.Funcs = true, append(s.Funcs, f)
-	for _, react := range s.onFunc {
-		a.work = append(a.work, func() { react(f) })
-	}
+	reactions := s.onFunc
+	a.work = append(a.work, func() {
+		for _, react := range reactions {
+			react(f)
+		}
+	})
 }
 
 func (a *analysis) addForeign(s *Set) {
@@ -133,9 +136,12 @@ func (a *analysis) each(s *Set, react func(*ir.Func)) {
 		return
 	}
 	s.onFunc = append(s.onFunc, react)
-	for _, f := range s.Funcs {
-		a.work = append(a.work, func() { react(f) })
-	}
+	known := s.Funcs
+	a.work = append(a.work, func() {
+		for _, f := range known {
+			react(f)
+		}
+	})
 }
 
 func (a *analysis) whenForeign(s *Set, react func()) {
