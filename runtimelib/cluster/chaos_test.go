@@ -61,7 +61,7 @@ func TestNoJobIsLostWhenWorkersAndServersAreKilled(t *testing.T) {
 	}
 	var kills, freezes, restarts int
 	// The faults end, as a busy machine may start workers more slowly than they are killed.
-	for round := 0; round <= *chaosJobs/3 && pause(400 * time.Millisecond); round++ {
+	for round := 0; round <= *chaosJobs/3 && pause(400*time.Millisecond); round++ {
 		frozen := random.IntN(len(workers))
 		check(t, workers[frozen].cmd.Process.Signal(syscall.SIGSTOP))
 		freezes++

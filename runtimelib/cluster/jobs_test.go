@@ -3,6 +3,7 @@ package cluster_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -242,6 +243,26 @@ func TestAnUnknownVersionIsLeftForAWorkerThatKnowsIt(t *testing.T) {
 		if got, err := follow(s.ctx, next, fmt.Sprint(i), 0); err != nil || !slices.Equal(got, []uint64{2, 1}) {
 			t.Fatalf("job %d: got %v, %v", i, got, err)
 		}
+	}
+}
+
+func TestAJobOfAnUnknownVersionGoesToTheBackOfTheQueue(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, 0)
+	stop := s.work(s.walks(s.js, noHook, cluster.Config{Attempts: 1}))
+	next, err := cluster.Open(s.ctx, s.js, "q", jobs.RestoreReuse, quick(cluster.Config{Attempts: 1}))
+	check(t, err)
+	g := jobs.NewReuse(10<<10, 3) // in parts, once it is not zero
+	_, err = g.Fill(make([][]byte, 2))
+	check(t, errors.Join(err, next.Submit(s.ctx, "job", g)))
+	s.until(func() bool {
+		state := s.stream().CachedInfo().State
+		return state.LastSeq >= 5 && state.Msgs <= 4 // the part, the first record, and the last or two
+	})
+	stop()
+	s.work(next)
+	if got, err := follow(s.ctx, next, "job", 0); err != nil || len(got) != 1 || !bytes.Equal(got[0], bytes.Repeat([]byte{2}, 10<<10)) {
+		t.Errorf("got %d items, %v", len(got), err)
 	}
 }
 

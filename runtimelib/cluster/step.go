@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math/bits"
 	"time"
 
 	"github.com/duffgen/duffgen/runtimelib"
@@ -17,17 +16,19 @@ import (
 // suspectAfter is the number of lost workers after which a job runs alone.
 const suspectAfter = 2
 
-// A ticket that this worker cannot serve goes round the others quickly at first. Later
-// it must slow down, because the server delivers old tickets ahead of new ones.
-var putOffBackoff = work.Backoff{First: 20 * time.Millisecond, Longest: 10 * time.Second}
+// putOffBackoff spaces out the deliveries of a ticket that this worker cannot serve.
+var putOffBackoff = work.Backoff{First: 10 * time.Millisecond, Longest: 30 * time.Second}
 
-const deliveriesPerDoubling = 4
+// offersPerRound is how often a job of an unknown version is delivered before it goes
+// to the back of the queue.
+const offersPerRound = 4
 
 // The ways in which a step ends with nothing stored, other than by an error.
 var (
-	errSuperseded = errors.New("the ticket is superseded")
-	errFenced     = errors.New("another worker has the job")
-	errNotDue     = errors.New("the job's wait is not over")
+	errSuperseded     = errors.New("the ticket is superseded")
+	errFenced         = errors.New("another worker has the job")
+	errUnknownVersion = errors.New("this worker does not know the job's version")
+	errNotDue         = errors.New("the job's wait is not over")
 )
 
 // A step is one worker's turn at one job.
@@ -53,15 +54,11 @@ func (w *worker[T, G]) serve(ctx context.Context, ticket *journal.Ticket) {
 	case ctx.Err() != nil:
 		ticket.PutOff(0)
 	default:
-		switch {
-		case errors.Is(err, runtimelib.ErrVersion):
-			if bits.OnesCount(uint(ticket.Deliveries)) == 1 { // ever more rarely
-				s.log(ctx, slog.LevelWarn, "leaving a job for a worker that knows its version", err)
-			}
-		case !errors.Is(err, ErrNotFound): // the ticket of a deleted job goes with it
+		// The ticket of a deleted job goes with it.
+		if !errors.Is(err, ErrNotFound) && !errors.Is(err, errUnknownVersion) {
 			s.log(ctx, slog.LevelError, "could not serve a job", err)
 		}
-		ticket.PutOff(putOffBackoff.Delay(1 + ticket.Deliveries/deliveriesPerDoubling))
+		ticket.PutOff(putOffBackoff.Delay(ticket.Deliveries))
 	}
 }
 
@@ -84,6 +81,9 @@ func (s *step[T, G]) run(ctx context.Context) error {
 	g, reply, failure, err := s.load(ctx)
 	if err != nil {
 		return err
+	}
+	if errors.Is(failure, runtimelib.ErrVersion) {
+		return s.leave(ctx, failure)
 	}
 	if failure != nil {
 		return s.commit(ctx, &outcome{stop: work.Failed, err: fmt.Errorf("restoring it: %w", failure)})
@@ -140,10 +140,27 @@ func (s *step[T, G]) load(ctx context.Context) (g G, reply []byte, failure, err 
 		}
 		return textOf(err)
 	})
-	if errors.Is(failure, runtimelib.ErrVersion) {
-		return g, nil, nil, failure
-	}
 	return g, reply, failure, nil
+}
+
+// leave lets other workers try a job of an unknown version. After a few, it queues the
+// job anew: the server delivers old tickets first, so many of them would hold up the rest.
+func (s *step[T, G]) leave(ctx context.Context, unknown error) error {
+	if s.ticket.Deliveries < offersPerRound {
+		return errUnknownVersion
+	}
+	s.log(ctx, slog.LevelWarn, "leaving a job for a worker that knows its version", unknown)
+	next := s.base.Successor()
+	next.Claims, next.Spare = s.base.Claims, true
+	next.Wait = min(max(2*s.base.Wait, work.DefaultBackoff.First), work.DefaultBackoff.Longest)
+	if err := s.append(ctx, next); err != nil {
+		return err
+	}
+	// A slice's record must outlast its snapshot, for a writer that is looking for its nonce.
+	if requeued := s.base.Spare && s.base.Wait > 0; requeued {
+		s.job.Drop(ctx, s.base)
+	}
+	return nil
 }
 
 // claim records that this worker has a ticket that was delivered before. That fences

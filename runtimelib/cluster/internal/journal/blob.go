@@ -110,7 +110,7 @@ func (j Job) Discard(ctx context.Context, blobs ...Blob) {
 // The purge also takes the parts of writers that died before they stored a record.
 func (j Job) Tidy(ctx context.Context, old, successor *Record) {
 	if old.Spare {
-		j.noteLitter(ctx, j.stream.DeleteMsg(ctx, old.Seq))
+		j.Drop(ctx, old)
 	}
 	if len(old.Snapshot.Parts)+len(old.Reply.Parts) > 0 {
 		keepFrom := successor.Seq
@@ -121,6 +121,9 @@ func (j Job) Tidy(ctx context.Context, old, successor *Record) {
 			jetstream.WithPurgeSubject(j.subject(stateParts, j.token)), jetstream.WithPurgeSequence(keepFrom)))
 	}
 }
+
+// Drop removes a spare record that has been superseded.
+func (j Job) Drop(ctx context.Context, r *Record) { j.noteLitter(ctx, j.stream.DeleteMsg(ctx, r.Seq)) }
 
 // noteLitter logs a failure to tidy, which costs only space until the job is deleted.
 func (j Job) noteLitter(ctx context.Context, err error) {
