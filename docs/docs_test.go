@@ -21,11 +21,13 @@ var quotedFrom = map[string][]string{
 	"go":   {".go", ".yaml", ".txtar"},
 	"yaml": {".yaml", ".txtar"},
 	"c":    {".c", ".h", ".txtar"},
+
+	"gotemplate": {".tmpl"},
 }
 
 func TestCodeIsQuotedFromTestedFiles(t *testing.T) {
 	sources := map[string][][]string{}
-	for _, name := range files(t, ".go", ".yaml", ".c", ".h", ".txtar") {
+	for _, name := range files(t, ".go", ".yaml", ".c", ".h", ".txtar", ".tmpl") {
 		sources[path.Ext(name)] = append(sources[path.Ext(name)], linesOf(t, name))
 	}
 	for _, p := range pages(t) {

@@ -2,7 +2,6 @@ package gen
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/duffgen/duffgen/gen/c"
 	"github.com/duffgen/duffgen/gen/carry"
@@ -17,22 +16,20 @@ import (
 
 // compileSpec takes each generator of a spec through the stages.
 func (r *Result) compileSpec(pkg *load.Package, s *load.Spec, versions *history, cfg Config) ([]File, error) {
-	set, err := templates.Parse("go")
+	folder, err := templatesOf(s.Source, cfg)
 	if err != nil {
 		return nil, err
 	}
-	out := golang.NewOutput(pkg, s, set)
+	if folder != nil {
+		r.TemplateDirs = append(r.TemplateDirs, folder.Dirs...)
+	}
+	out := golang.NewOutput(pkg, s, folder.Set(templates.Go))
 	plans := map[*load.Generator]*layout.Plan{}
 	var findings diag.List
-	collect := func(err error) error {
-		var list diag.List
-		if errors.As(err, &list) {
-			findings = append(findings, list...)
-			return nil
-		}
-		return err
-	}
 	for _, generator := range s.Generators {
+		if cfg.Only != "" && cfg.Only != generator.Source.Name.Value {
+			continue
+		}
 		if g := generator.Source; g.InProcess && (g.Durable || len(g.Migrate) > 0) {
 			findings.Addf(g.Name.Pos, "%s has snapshot: false, so durable: and migrate: would have no effect", g.Name.Value)
 		}
@@ -44,23 +41,50 @@ func (r *Result) compileSpec(pkg *load.Package, s *load.Spec, versions *history,
 			}
 			plans[generator], err = layout.New(pkg, generator, program, layout.Options{Optimise: !cfg.Unoptimised, NewName: newName})
 		}
-		if err == nil {
+		if err == nil && !cfg.SkipFiles {
 			out.Add(generator, plans[generator], func(current carry.Version) *lock.Generator { return versions.advance(generator.Source, current) })
-		} else if err := collect(err); err != nil {
+		} else if err := addFindings(&findings, err); err != nil {
 			return nil, err
 		}
 	}
 	text, err := out.Bytes()
-	if err := collect(err); err != nil {
+	if err := cmp.Or(addFindings(&findings, err), findings.Err()); err != nil {
 		return nil, err
 	}
-	if len(findings) > 0 {
-		return nil, findings
+	added, err := r.describeAndAdd(pkg, s, plans, folder, cfg)
+	if err != nil || cfg.SkipFiles {
+		return nil, err
 	}
 	pasts := map[*load.Generator]c.Past{}
 	for _, generator := range s.Generators {
 		pasts[generator] = c.Past{History: versions.after.Generator(generator.Source.Name.Value), Planned: out.UpgradeOf(generator)}
 	}
-	firmware, err := compileC(pkg, s, plans, pasts, cfg)
-	return append([]File{{Path: load.OutputPath(s.Source.Path), Content: text}}, firmware...), err
+	firmware, err := compileC(pkg, s, plans, pasts, folder, cfg)
+	if err != nil {
+		return nil, err
+	}
+	if cfg.Templates != "" && (folder.Changes(templates.Go) || folder.Changes(templates.C) && len(firmware) > 0) {
+		text = append(text, flagMark...)
+	}
+	files := append([]File{{Path: load.OutputPath(s.Source.Path), Content: text}}, firmware...)
+	return append(files, added...), checkHeaders(files, folder)
+}
+
+// describeAndAdd describes a spec if anything needs that, and returns its added outputs.
+func (r *Result) describeAndAdd(pkg *load.Package, s *load.Spec, plans map[*load.Generator]*layout.Plan, folder *templates.Folder, cfg Config) ([]File, error) {
+	adds := folder != nil && len(folder.Outputs) > 0 && !cfg.SkipFiles
+	if !adds && !cfg.Describe {
+		return nil, nil
+	}
+	described, err := describeSpec(pkg, s, plans)
+	if err != nil {
+		return nil, err
+	}
+	if cfg.Describe {
+		r.Descriptions = append(r.Descriptions, Description{s.Source.Path, described, folder})
+	}
+	if !adds {
+		return nil, nil
+	}
+	return renderAdded(folder, s.Source.Path, described)
 }

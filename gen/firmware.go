@@ -16,11 +16,11 @@ import (
 
 // compileC renders the generators of s that have C as a target. plans are how
 // they were laid out for Go, whose snapshots C has to share.
-func compileC(pkg *load.Package, s *load.Spec, plans map[*load.Generator]*layout.Plan, pasts map[*load.Generator]c.Past, cfg Config) ([]File, error) {
+func compileC(pkg *load.Package, s *load.Spec, plans map[*load.Generator]*layout.Plan, pasts map[*load.Generator]c.Past, folder *templates.Folder, cfg Config) ([]File, error) {
 	if !slices.ContainsFunc(s.Generators, func(g *load.Generator) bool { return s.Source.TargetsC(g.Source) }) {
 		return nil, nil
 	}
-	out := c.NewOutput(pkg, s)
+	out := c.NewOutput(pkg, s, folder.Set(templates.C))
 	type machine struct {
 		plan    *layout.Plan
 		version string
@@ -62,11 +62,7 @@ func compileC(pkg *load.Package, s *load.Spec, plans map[*load.Generator]*layout
 		add(generator)
 	}
 	out.Carry(pasts)
-	set, err := templates.Parse("c")
-	if err != nil {
-		return nil, err
-	}
-	contents, err := out.Files(set)
+	contents, err := out.Files()
 	dir := cFolder(filepath.Dir(s.Source.Path), cfg)
 	var files []File
 	for _, name := range slices.Sorted(maps.Keys(contents)) {

@@ -47,6 +47,8 @@ func readFolder(dir string, selected selection) (*folder, error) {
 			err = f.addOutput(path)
 		case strings.HasSuffix(path, lock.Suffix) && !slices.Contains(paths, specOfLock(path)):
 			f.strayLocks = append(f.strayLocks, path)
+		case strings.Contains(filepath.Base(path), addedInfix):
+			err = f.addAdded(path, selected)
 		}
 		if err != nil {
 			return nil, err
@@ -60,6 +62,12 @@ func (f *folder) addSpec(path string, wanted bool) error {
 		if wanted {
 			f.findings.Addf(diag.Pos{File: path, Line: 1, Col: 1}, "this spec would render to %s, a name that Go leaves out of builds", output).
 				Notef("rename the spec: start with a letter, and use no dot before %s", spec.Suffix)
+		}
+		return nil
+	}
+	if name := filepath.Base(path); !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		if wanted {
+			f.findings.Addf(diag.Pos{File: path, Line: 1, Col: 1}, "the name %+q has a character that a //line directive cannot hold", name).Notef("rename the spec")
 		}
 		return nil
 	}

@@ -38,6 +38,15 @@ type Config struct {
 	// Locks says that the result will be written, and so replaces the current
 	// versions: it then has the lock files too. They are read either way.
 	Locks bool
+	// Templates, if set, is a folder of templates, in place of those that specs name.
+	Templates string
+	// SpecHome, if set, is the folder that the specs were copied from.
+	SpecHome string
+	// Describe asks for Result.Descriptions.
+	Describe bool
+	// SkipFiles renders no file. Only, if set, then names the one generator to compile.
+	SkipFiles bool
+	Only      string
 }
 
 // A Result is what a run would change on disk.
@@ -50,6 +59,10 @@ type Result struct {
 	// Overruns are the calls that run to completion in generators with preempt.
 	Overruns   diag.List
 	Generators []Generator
+	// Descriptions has one for each spec, under Config.Describe.
+	Descriptions []Description
+	// TemplateDirs are the folders that templates were looked for in.
+	TemplateDirs []string
 }
 
 // A File is an output, with an absolute path.
@@ -136,6 +149,7 @@ func Generate(ctx context.Context, cfg Config) (*Result, error) {
 	if len(findings) > 0 {
 		return nil, inOrder(findings)
 	}
+	result.keepRendered()
 	if cfg.Locks {
 		if err := result.reviewC(selected, cfg); err != nil {
 			return nil, err

@@ -10,6 +10,8 @@ var fileKeys = mapping[File]{
 			value: field(identifier, func(f *File) *Text { return &f.Package })},
 		{name: "runtime", doc: "The import path of a private copy of runtimelib.",
 			value: field(textOf(goLine), func(f *File) *Text { return &f.Runtime })},
+		{name: "templates", doc: "A folder of templates that override blocks or add outputs. The path starts at the spec's folder.",
+			value: field(textOf(goLine), func(f *File) *Text { return &f.Templates })},
 		{name: "imports", doc: `Packages, each "path" or "alias path". Unambiguous standard packages may be left out.`,
 			value: field(imports, func(f *File) *[]Import { return &f.Imports })},
 		{name: "declarations", doc: "Go types, constants and functions. The package's own are visible too.",

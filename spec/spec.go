@@ -7,6 +7,7 @@ type File struct {
 	Path         string
 	Package      Text
 	Runtime      Text // import path of a private copy of runtimelib
+	Templates    Text // a folder, from that of the spec
 	Imports      []Import
 	Declarations Text
 	Fragments    []*Fragment

@@ -1,39 +1,112 @@
-// Package templates holds the embedded text/template files, a folder to a
-// target, and the functions that they may call.
+// Package templates renders duffgen's output: from the embedded text/template
+// files, a folder to a target, and from those of a user's Folder.
 package templates
 
 import (
 	"embed"
+	"errors"
+	"fmt"
+	"maps"
 	"strings"
+	"sync"
 	"text/template"
-
-	"github.com/Masterminds/sprig/v3"
+	"text/template/parse"
 )
 
-//go:embed go/*.tmpl c/*.tmpl
+//go:embed go/*.tmpl c/*.tmpl graph/*.tmpl
 var files embed.FS
 
-// allowed are the sprig functions whose result depends on their arguments
-// alone. Sprig's own hermetic set still has clocks, hosts and randomness.
-var allowed = strings.Fields(`
-	add add1 sub mul div mod max min until untilStep
-	upper lower title untitle camelcase snakecase kebabcase
-	trim trimAll trimPrefix trimSuffix hasPrefix hasSuffix contains replace repeat
-	indent nindent wrap wrapWith quote cat plural toString
-	list first last rest initial append prepend concat reverse uniq without has compact
-	join splitList sortAlpha dict get hasKey default empty coalesce ternary fail`)
+// The targets, each of which has a folder of blocks.
+const (
+	Go    = "go"
+	C     = "c"
+	Graph = "graph"
+)
 
-// Parse returns the templates of a target, such as "go".
-func Parse(target string) (*template.Template, error) {
-	set := template.New(target).Option("missingkey=error")
-	all, funcs := sprig.TxtFuncMap(), template.FuncMap{}
-	for _, name := range allowed {
-		funcs[name] = all[name]
+// builtinPrefix makes the name by which an override calls what it replaces.
+const builtinPrefix = "builtin."
+
+// blocks are parsed templates by name. Sets share them, and never change them.
+type blocks map[string]*parse.Tree
+
+var builtins = map[string]func() blocks{Go: embedded(Go), C: embedded(C), Graph: embedded(Graph)}
+
+func embedded(target string) func() blocks {
+	return sync.OnceValue(func() blocks {
+		found := blocks{}
+		for _, t := range template.Must(template.New("").Funcs(new(Set).funcs()).ParseFS(files, target+"/*.tmpl")).Templates() {
+			if !strings.HasSuffix(t.Name(), suffix) {
+				found[t.Name()] = t.Tree
+			}
+		}
+		return found
+	})
+}
+
+// A Set is the blocks of one target, with the overrides in place. It is not safe
+// for concurrent use.
+type Set struct {
+	// Import adds a package to the output and returns its name there. Where it is
+	// nil, a template cannot import.
+	Import func(path string) (string, error)
+
+	folder *Folder
+	target string
+	root   *template.Template
+	watch  watch
+}
+
+// Set returns the blocks of a target. A nil Folder gives the built-in ones.
+func (f *Folder) Set(target string) *Set {
+	s := &Set{folder: f, target: target}
+	all := maps.Clone(builtins[target]())
+	funcs := s.funcs()
+	if f != nil {
+		for name, tree := range builtins[target]() {
+			all[builtinPrefix+name] = tree
+		}
+		maps.Copy(all, f.blocks[target])
+		s.addWatch(funcs)
 	}
-	funcs["include"] = func(name string, data any) (string, error) {
-		var text strings.Builder
-		err := set.ExecuteTemplate(&text, name, data)
-		return text.String(), err
+	s.root = template.New("").Option("missingkey=error").Funcs(funcs)
+	for name, tree := range all {
+		template.Must(s.root.AddParseTree(name, tree))
 	}
-	return set.Funcs(funcs).ParseFS(files, target+"/*.tmpl")
+	return s
+}
+
+// Overrides reports whether the user has replaced a block.
+func (s *Set) Overrides(name string) bool {
+	return s.folder != nil && s.folder.blocks[s.target][name] != nil
+}
+
+// Render executes a block. What goes wrong under a user's template is a diag.List.
+func (s *Set) Render(name string, data any) (string, error) {
+	s.watch = watch{marks: s.watch.marks}
+	text, err := s.include(name, data)
+	if err != nil && len(s.watch.stack) > 0 {
+		err = s.folder.explain(err, s.watch.stack[len(s.watch.stack)-1])
+	}
+	return text, err
+}
+
+func (s *Set) include(name string, data any) (string, error) {
+	if s.root.Lookup(name) == nil {
+		return "", fmt.Errorf("there is no block %q", name)
+	}
+	text := boundedText{unbounded: s.folder == nil}
+	err := s.root.ExecuteTemplate(&text, name, data)
+	// Only the innermost place matters, and a chain of them could be very long.
+	var inner template.ExecError
+	if errors.As(err, &inner) && errors.As(inner.Err, &inner) {
+		err = inner
+	}
+	return text.text.String(), err
+}
+
+func (s *Set) importPackage(path string) (string, error) {
+	if s.Import == nil {
+		return "", errors.New("only the blocks of the go target can import")
+	}
+	return s.Import(path)
 }

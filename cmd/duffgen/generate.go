@@ -21,7 +21,7 @@ import (
 
 func generateCommand() *cobra.Command {
 	var checkOnly, verbose bool
-	var cOut string
+	cfg := gen.Config{Locks: true}
 	cmd := &cobra.Command{
 		Use:   "generate [PATH...]",
 		Short: "Render specs to Go and C",
@@ -39,13 +39,13 @@ but for a line for each version that is replaced without having been frozen.`,
 			if len(paths) == 0 {
 				paths = []string{"."}
 			}
-			if cOut != "" {
+			if cfg.Paths = paths; cfg.COut != "" {
 				var err error
-				if cOut, err = filepath.Abs(cOut); err != nil {
+				if cfg.COut, err = filepath.Abs(cfg.COut); err != nil {
 					return err
 				}
 			}
-			changes, result, err := planChanges(cmd.Context(), paths, cOut)
+			changes, result, err := planChanges(cmd.Context(), cfg)
 			if err != nil {
 				return err
 			}
@@ -53,6 +53,11 @@ but for a line for each version that is replaced without having been frozen.`,
 				for _, call := range result.Overruns {
 					call.Pos.File = relative(call.Pos.File)
 					fmt.Fprintln(os.Stderr, diag.List{call})
+				}
+			}
+			for _, c := range changes {
+				if cfg.Templates == "" && gen.LosesTemplates(c.Path, c.Old, c.New) {
+					fmt.Fprintf(os.Stderr, "duffgen: %s was rendered with templates that this run does not use: to keep them, give --templates or put templates: in the spec\n", relative(c.Path))
 				}
 			}
 			if checkOnly {
@@ -69,7 +74,8 @@ but for a line for each version that is replaced without having been frozen.`,
 	}
 	cmd.Flags().BoolVar(&checkOnly, "check", false, "write nothing; print a diff and exit 1 if any output is stale, missing or orphaned")
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "list the calls during which a generator with preempt cannot pause")
-	cmd.Flags().StringVar(&cOut, "c-out", "", "write the C target to `DIR`, rather than to c beside each spec")
+	cmd.Flags().StringVar(&cfg.COut, "c-out", "", "write the C target to `DIR`, rather than to c beside each spec")
+	addTemplatesFlag(cmd, &cfg)
 	return cmd
 }
 
@@ -93,11 +99,12 @@ func check(out io.Writer, changes atomicfile.Plan) error {
 	return nil
 }
 
-func planChanges(ctx context.Context, paths []string, cOut string) (plan atomicfile.Plan, result *gen.Result, err error) {
-	if plan, err = scaffold.PlanRuntimes(paths); err != nil {
+func planChanges(ctx context.Context, cfg gen.Config) (plan atomicfile.Plan, result *gen.Result, err error) {
+	if plan, err = scaffold.PlanRuntimes(cfg.Paths); err != nil {
 		return nil, nil, err
 	}
-	result, err = gen.Generate(ctx, gen.Config{Paths: paths, Overlay: plan.Contents(), Locks: true, COut: cOut})
+	cfg.Overlay = plan.Contents()
+	result, err = gen.Generate(ctx, cfg)
 	if err != nil {
 		return nil, nil, err
 	}

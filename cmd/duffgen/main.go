@@ -52,7 +52,7 @@ Exit status: 0 fine, 1 findings, 2 usage or I/O, 130 interrupted.`,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	root.AddCommand(generateCommand(), freezeCommand(), runCommand(), initCommand(), inspectCommand(), schemaCommand(), versionCommand())
+	root.AddCommand(generateCommand(), freezeCommand(), runCommand(), initCommand(), inspectCommand(), graphCommand(), schemaCommand(), versionCommand())
 
 	cmd, err := root.ExecuteContextC(ctx)
 	var findings diag.List

@@ -1,5 +1,7 @@
 package c
 
+import "github.com/duffgen/duffgen/templates"
+
 import "github.com/duffgen/duffgen/gen/layout"
 
 // File is the data of the "header" and "source" templates. Here and below,
@@ -45,6 +47,8 @@ type Node struct {
 	Braces     bool
 	Body, Else []*Node
 	ElseIf     *Node
+	// Suspension, in place of Text, is the data of the block "suspension".
+	Suspension *templates.Suspension
 }
 
 // A Machine is one generator.

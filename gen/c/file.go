@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"text/template"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -21,6 +20,7 @@ import (
 	"github.com/duffgen/duffgen/gen/load"
 	"github.com/duffgen/duffgen/spec"
 	"github.com/duffgen/duffgen/spec/diag"
+	"github.com/duffgen/duffgen/templates"
 )
 
 // RuntimeHeader is the file that every output includes.
@@ -29,6 +29,7 @@ const RuntimeHeader = "duff.h"
 // An Output is the C of one spec.
 type Output struct {
 	data File
+	set  *templates.Set
 	pkg  *load.Package
 	spec *load.Spec
 	// globals hands out the names at file scope.
@@ -53,11 +54,11 @@ type Output struct {
 }
 
 // NewOutput starts the files of s.
-func NewOutput(pkg *load.Package, s *load.Spec) *Output {
+func NewOutput(pkg *load.Package, s *load.Spec, set *templates.Set) *Output {
 	name := filepath.Base(s.Source.Path)
-	o := &Output{pkg: pkg, spec: s, declared: map[string]bool{}, errors: map[types.Object]string{}, externs: map[*types.Func]string{}}
+	o := &Output{set: set, pkg: pkg, spec: s, declared: map[string]bool{}, errors: map[types.Object]string{}, externs: map[*types.Func]string{}}
 	o.globals.Taken, o.added, o.held = isReserved, map[*load.Generator]*generator{}, map[*load.Generator]bool{}
-	o.data.Spec, o.data.Base = commentText(name), identifier(strings.TrimSuffix(name, spec.Suffix))
+	o.data.Spec, o.data.Base = templates.CComment(name), identifier(strings.TrimSuffix(name, spec.Suffix))
 	o.data.Guard = strings.ToUpper(o.data.Base) + "_DUFF_H"
 	for _, gen := range s.Generators {
 		o.declare(identifier(gen.Source.Name.Value), gen.Source.Name.Pos)
@@ -96,7 +97,7 @@ func (o *Output) refuse(construct, instead string) {
 func (o *Output) goType(t types.Type) string { return types.TypeString(t, o.pkg.Qualifier) }
 
 // Files returns the contents of the outputs by their names.
-func (o *Output) Files(set *template.Template) (map[string][]byte, error) {
+func (o *Output) Files() (map[string][]byte, error) {
 	if len(o.findings) > 0 {
 		// The rest of a line's findings tend to follow from its first.
 		return nil, slices.CompactFunc(o.findings.Sorted(), func(a, b diag.Diagnostic) bool {
@@ -105,14 +106,25 @@ func (o *Output) Files(set *template.Template) (map[string][]byte, error) {
 	}
 	o.finishTables()
 	files := map[string][]byte{}
-	for name, block := range map[string]string{o.data.Base + ".h": "header", o.data.Base + ".c": "source", RuntimeHeader: "runtime"} {
-		var text bytes.Buffer
-		if err := set.ExecuteTemplate(&text, block, o.data); err != nil {
+	for _, name := range []string{o.data.Base + ".h", o.data.Base + ".c", RuntimeHeader} {
+		text, err := o.set.Render(BlockOf(name), o.data)
+		if err != nil {
 			return nil, err
 		}
-		files[name] = tidy(text.Bytes(), name)
+		files[name] = tidy([]byte(text), name)
 	}
 	return files, nil
+}
+
+// BlockOf returns the block that renders the output of that name.
+func BlockOf(name string) string {
+	switch {
+	case name == RuntimeHeader:
+		return "runtime"
+	case filepath.Ext(name) == ".h":
+		return "header"
+	}
+	return "source"
 }
 
 // ownLine is the directive with which templates end the lines that came from
@@ -129,7 +141,7 @@ func tidy(text []byte, name string) []byte {
 		case string(trimmed) == ownLine && !borrowed, len(trimmed) == 0 && blank:
 			continue
 		case string(trimmed) == ownLine:
-			line, borrowed = fmt.Appendf(nil, "#line %d %s", number+1, quote(name)), false
+			line, borrowed = fmt.Appendf(nil, "#line %d %s", number+1, templates.CString(name)), false
 		case bytes.HasPrefix(trimmed, []byte("#line ")):
 			line, borrowed = trimmed, true
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/layout"
 	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/templates"
 )
 
 // A generator is one machine on its way to the templates.
@@ -47,7 +48,7 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, version string) {
 		return
 	}
 	for line := range strings.Lines(strings.TrimSpace(gen.Source.Doc.Value)) {
-		g.Doc = append(g.Doc, commentText(line))
+		g.Doc = append(g.Doc, templates.CComment(line))
 	}
 	for _, suffix := range strings.Fields("init next send throw close release pending result error set_fuel fuel save restore run end status waiting code") {
 		o.declare(name+"_"+suffix, plan.Pos)

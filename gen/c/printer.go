@@ -136,7 +136,7 @@ func (p *printer) finish(header string) *Func {
 }
 
 func pruned(nodes []*Node) []*Node {
-	nodes = slices.DeleteFunc(nodes, func(n *Node) bool { return n.Text == "" })
+	nodes = slices.DeleteFunc(nodes, func(n *Node) bool { return n.Text == "" && n.Suspension == nil })
 	for _, n := range nodes {
 		if n.Body, n.Else = pruned(n.Body), pruned(n.Else); len(n.Else) == 1 && n.Else[0].Braces && strings.HasPrefix(n.Else[0].Text, "if ") {
 			n.ElseIf, n.Else = n.Else[0], nil

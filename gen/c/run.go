@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/duffgen/duffgen/gen/graph"
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/layout"
+	"github.com/duffgen/duffgen/templates"
 )
 
 // A machinePrinter writes the function that runs a machine. Its variables move
@@ -179,6 +181,13 @@ func (m *machinePrinter) suspend(s *ir.Stmt) {
 		}
 	}
 	m.save(m.plan.Program.Fuel)
+	if m.Output.set.Overrides(templates.SuspensionBlock) {
+		data := graph.Suspension(m.plan, stop)
+		if s.Mode != ir.Pausing && len(s.Args) > 0 && m.Item != "" {
+			data.Item = "(*out)"
+		}
+		m.out = append(m.out, &Node{Suspension: data})
+	}
 	m.emit("DUFF_SUSPEND(g->", m.Point, ", ", m.points[stop.ID], ", ", m.status(s), ");")
 	m.load(stop)
 	if len(s.Lhs) > 0 {

@@ -14,6 +14,7 @@ import (
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/layout"
 	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/templates"
 )
 
 // One function walks a machine's saved variables, and the codec's mode says
@@ -98,12 +99,12 @@ func (o *Output) finishTables() {
 	if o.data.ErrorNames != "" {
 		var names []string
 		for _, err := range o.data.Errors {
-			names = append(names, quote(err.Name))
+			names = append(names, templates.CString(err.Name))
 		}
 		o.data.ErrorNames = strings.Join(append(names, "0"), ", ")
 	}
 	if o.data.Strings != "" {
-		o.data.Strings = quote(strings.Join(slices.Compact(slices.Sorted(slices.Values(o.constants))), ""))
+		o.data.Strings = templates.CString(strings.Join(slices.Compact(slices.Sorted(slices.Values(o.constants))), ""))
 	}
 }
 
@@ -137,7 +138,7 @@ func (g *generator) snapshot(version string) *Snapshot {
 	}
 	g.settings = g.plan.Settings
 	id, _ := hex.DecodeString(version) // the schema wrote it
-	s := &Snapshot{Version: quote(string(id)), Max: envelopeBytes + numberBytes}
+	s := &Snapshot{Version: templates.CString(string(id)), Max: envelopeBytes + numberBytes}
 	p := g.newPrinter()
 	p.names.Reserve("site", "callee", "err")
 	s.SetEnv = p.collect(func() {

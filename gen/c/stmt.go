@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/duffgen/duffgen/gen/ir"
+	"github.com/duffgen/duffgen/templates"
 )
 
 func (p *printer) stmts(list []*ir.Stmt) {
@@ -20,7 +21,7 @@ func (p *printer) stmts(list []*ir.Stmt) {
 		first := len(p.out)
 		p.stmt(s)
 		if at := p.pkg.Position(s.Pos); at.Line > 0 && first < len(p.out) && p.out[first].Line == "" {
-			p.out[first].Line = strconv.Itoa(at.Line) + " " + quote(filepath.Base(at.File))
+			p.out[first].Line = strconv.Itoa(at.Line) + " " + templates.CString(filepath.Base(at.File))
 		}
 	}
 }

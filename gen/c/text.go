@@ -45,39 +45,3 @@ func identifier(name string) string {
 	}
 	return text
 }
-
-// quote returns a string literal. Octal escapes end by themselves, and a
-// question mark could start a trigraph.
-func quote(text string) string {
-	var out strings.Builder
-	for _, b := range []byte(text) {
-		switch {
-		case b == '"' || b == '\\' || b == '?':
-			out.WriteString(`\` + string(b))
-		case b < ' ' || b > '~':
-			fmt.Fprintf(&out, `\%03o`, b)
-		default:
-			out.WriteByte(b)
-		}
-	}
-	return `"` + out.String() + `"`
-}
-
-// commentText returns one line that cannot end, nest or continue a comment.
-func commentText(line string) string {
-	line = strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
-			return ' '
-		}
-		return r
-	}, line)
-	for _, pair := range []string{"*/", "/*", "??"} {
-		for strings.Contains(line, pair) {
-			line = strings.ReplaceAll(line, pair, pair[:1]+" "+pair[1:])
-		}
-	}
-	if line = strings.TrimRight(line, " "); strings.HasSuffix(line, `\`) {
-		return line + "."
-	}
-	return line
-}

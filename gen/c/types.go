@@ -15,6 +15,7 @@ import (
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/layout"
 	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/templates"
 )
 
 func isError(t types.Type) bool { return types.Identical(t, ir.ErrorType) }
@@ -187,7 +188,7 @@ func (o *Output) constant(value constant.Value, t types.Type) string {
 			o.refuse("a string of more than "+strconv.Itoa(maxString)+" bytes", "split it")
 		}
 		o.constants = append(o.constants, text)
-		return "DUFF_STRING(" + quote(text) + ")"
+		return "DUFF_STRING(" + templates.CString(text) + ")"
 	case ir.Is(t, types.IsFloat):
 		number, _ := constant.Float64Val(constant.ToFloat(value))
 		text, suffix := strconv.FormatFloat(number, 'g', -1, bitsOf(t)), map[int]string{32: "f"}[bitsOf(t)]

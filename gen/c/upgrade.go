@@ -9,6 +9,7 @@ import (
 	"github.com/duffgen/duffgen/gen/golang/upgrade"
 	"github.com/duffgen/duffgen/gen/load"
 	"github.com/duffgen/duffgen/gen/lock"
+	"github.com/duffgen/duffgen/templates"
 )
 
 // A frozen version is restored through images: plain structs that are made from
@@ -113,7 +114,7 @@ func (g *generator) upgrade(past Past) *Upgrade {
 		from, to := images[step.From.ID()], images[step.To.ID()]
 		id, _ := hex.DecodeString(step.From.ID()) // the schema wrote it
 		u.Steps = append(u.Steps, UpgradeStep{
-			Name: commentText(step.Name), Version: quote(string(id)), From: from.place, To: to.place,
+			Name: templates.CComment(step.Name), Version: templates.CString(string(id)), From: from.place, To: to.place,
 			Read: g.reader(from), Carry: g.carrier(step, from, to),
 			Next: slices.IndexFunc(steps, func(next upgrade.Step) bool { return next.From.ID() == step.To.ID() }),
 		})

@@ -12,6 +12,7 @@ import (
 	"github.com/duffgen/duffgen/gen/layout"
 	"github.com/duffgen/duffgen/gen/lock"
 	"github.com/duffgen/duffgen/gen/schema"
+	"github.com/duffgen/duffgen/templates"
 )
 
 // An image holds one snapshot of a version. Its calls are in sites, innermost
@@ -57,7 +58,7 @@ func (im *image) localIn(pointer string, site int, v schema.Var) part {
 func (im *image) liveAt(site int) []schema.Var { return im.LiveSets[im.Sites[site].LiveSet] }
 
 func (im *image) caseOf(site int) string {
-	return fmt.Sprintf("case %d: /* %s */", site, commentText(cmp.Or(im.Sites[site].Name, im.Sites[site].Kind)))
+	return fmt.Sprintf("case %d: /* %s */", site, templates.CComment(cmp.Or(im.Sites[site].Name, im.Sites[site].Kind)))
 }
 
 // framesOf returns how many calls of f an image has room for.

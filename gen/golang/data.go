@@ -5,6 +5,7 @@ import (
 	"github.com/duffgen/duffgen/gen/golang/upgrade"
 	"github.com/duffgen/duffgen/gen/gosrc"
 	"github.com/duffgen/duffgen/gen/layout"
+	"github.com/duffgen/duffgen/templates"
 )
 
 // File is the data of the "file" template. Here and below, strings are Go text
@@ -183,8 +184,8 @@ type Resume struct {
 
 // A Node is a statement. The template "stmt.KIND" renders it.
 type Node struct {
-	// Kind is simple, block, if, loop, switch, label, rescue, suspend, call, pop,
-	// leave or finish.
+	// Kind is simple, block, if, loop, switch, label, rescue, suspend, hook, call,
+	// pop, leave or finish.
 	Kind string
 	// Line is the file and line that it came from, for a //line directive.
 	Line string
@@ -199,6 +200,8 @@ type Node struct {
 	ElseIf  *Node
 	Clauses []*Node
 	Stop    *Stop
+	// Suspension is the data of a hook.
+	Suspension *templates.Suspension
 
 	declares bool
 }

@@ -5,41 +5,49 @@ package golang
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
 	"go/format"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"text/template"
-	"unicode"
 
 	"github.com/duffgen/duffgen/gen/golang/upgrade"
 	"github.com/duffgen/duffgen/gen/gosrc"
 	"github.com/duffgen/duffgen/gen/load"
 	"github.com/duffgen/duffgen/spec"
 	"github.com/duffgen/duffgen/spec/diag"
+	"github.com/duffgen/duffgen/templates"
 )
 
 // An Output is the Go file of one spec.
 type Output struct {
-	pkg       *load.Package
-	spec      *load.Spec
-	file      *gosrc.File
-	templates *template.Template
-	bodies    []string
-	upgrades  map[*load.Generator]*upgrade.Data
-	findings  diag.List
-	err       error
+	pkg      *load.Package
+	spec     *load.Spec
+	file     *gosrc.File
+	set      *templates.Set
+	parts    []part
+	upgrades map[*load.Generator]*upgrade.Data
+	findings diag.List
+	err      error
+}
+
+// A part is a block of the file's body, with its data and its text.
+type part struct {
+	block, text string
+	data        any
 }
 
 // NewOutput starts the file of s.
-func NewOutput(pkg *load.Package, s *load.Spec, templates *template.Template) *Output {
-	o := &Output{pkg: pkg, spec: s, file: gosrc.NewFile(pkg.Types, s.Runtime), templates: templates, upgrades: map[*load.Generator]*upgrade.Data{}}
+func NewOutput(pkg *load.Package, s *load.Spec, set *templates.Set) *Output {
+	o := &Output{pkg: pkg, spec: s, file: gosrc.NewFile(pkg.Types, s.Runtime), set: set, upgrades: map[*load.Generator]*upgrade.Data{}}
+	set.Import = o.file.Import
 	for _, imported := range s.Declarations.Imports {
 		o.file.ImportAs(imported.Name, imported.Package)
 		if imported.Name == "." {
@@ -61,7 +69,7 @@ func NewOutput(pkg *load.Package, s *load.Spec, templates *template.Template) *O
 		}
 	}
 	if text := s.Declarations.Text; text.IsSet() {
-		o.bodies = append(o.bodies, o.render("declarations", withLineDirectives(text)))
+		o.addPart("declarations", withLineDirectives(text))
 	}
 	return o
 }
@@ -82,20 +90,37 @@ func (o *Output) note(err error) {
 }
 
 func (o *Output) render(name string, data any) string {
-	var text strings.Builder
-	o.note(o.templates.ExecuteTemplate(&text, name, data))
-	return text.String()
+	text, err := o.set.Render(name, data)
+	o.note(err)
+	return text
 }
 
-// Bytes returns the formatted file.
-func (o *Output) Bytes() ([]byte, error) {
-	specPath := o.spec.Source.Path
-	data := File{Spec: filepath.Base(specPath), Package: o.pkg.Types.Name(), Bodies: o.bodies}
+func (o *Output) addPart(block string, data any) {
+	o.parts = append(o.parts, part{block, o.render(block, data), data})
+}
+
+// renderFile returns the file with the text of each part in it.
+func (o *Output) renderFile(textOf func(part) string) string {
+	data := File{Spec: filepath.Base(o.spec.Source.Path), Package: o.pkg.Types.Name()}
+	for _, p := range o.parts {
+		data.Bodies = append(data.Bodies, textOf(p))
+	}
 	if len(o.spec.Generators) > 0 {
 		data.Runtime = o.file.Runtime("")
 	}
 	data.Imports = o.file.Imports()
 	text := o.render("file", data)
+	if imports := o.file.Imports(); len(imports) > len(data.Imports) {
+		// An override of the file itself has imported something.
+		data.Imports = imports
+		return o.render("file", data)
+	}
+	return text
+}
+
+// Bytes returns the formatted file.
+func (o *Output) Bytes() ([]byte, error) {
+	text := o.renderFile(func(p part) string { return p.text })
 	if o.err != nil {
 		return nil, o.err
 	}
@@ -104,9 +129,10 @@ func (o *Output) Bytes() ([]byte, error) {
 	}
 	formatted, err := format.Source([]byte(text))
 	if err != nil {
-		return nil, fmt.Errorf("the Go rendered from %s does not parse: %w", data.Spec, err)
+		again := func() string { return o.renderFile(func(p part) string { return o.render(p.block, p.data) }) }
+		return nil, cmp.Or(o.set.BlameGo(again), fmt.Errorf("the Go rendered from %s does not parse: %w", filepath.Base(o.spec.Source.Path), err))
 	}
-	return resolveOwnLines(formatted, filepath.Base(load.OutputPath(specPath))), nil
+	return resolveOwnLines(formatted, filepath.Base(load.OutputPath(o.spec.Source.Path))), nil
 }
 
 // ownLine is the directive with which templates end the lines that came from
@@ -117,9 +143,12 @@ const ownLine = "//line :own:1"
 // and drops those that would change nothing.
 func resolveOwnLines(text []byte, name string) []byte {
 	var out bytes.Buffer
-	number, borrowed, blank := 1, false, false
+	verbatim := linesInRawStrings(text)
+	read, number, borrowed, blank := 0, 1, false, false
 	for line := range bytes.Lines(text) {
-		if string(bytes.TrimSpace(line)) != ownLine {
+		if read++; verbatim[read] {
+			blank = false
+		} else if string(bytes.TrimSpace(line)) != ownLine {
 			borrowed = borrowed || bytes.HasPrefix(line, []byte("//line "))
 		} else if borrowed {
 			line, borrowed = fmt.Appendf(nil, "//line %s:%d\n", name, number+1), false
@@ -134,6 +163,24 @@ func resolveOwnLines(text []byte, name string) []byte {
 		number++
 	}
 	return append(bytes.TrimRight(out.Bytes(), "\n"), '\n')
+}
+
+// linesInRawStrings returns the numbers of the lines that start inside one.
+func linesInRawStrings(text []byte) map[int]bool {
+	lines := map[int]bool{}
+	text = text[:bytes.LastIndexByte(text, '`')+1]
+	file := token.NewFileSet().AddFile("", -1, len(text))
+	var tokens scanner.Scanner
+	tokens.Init(file, text, nil, 0)
+	for pos, kind, literal := tokens.Scan(); kind != token.EOF; pos, kind, literal = tokens.Scan() {
+		if kind != token.STRING {
+			continue
+		}
+		for i := range strings.Count(literal, "\n") {
+			lines[file.PositionFor(pos, false).Line+1+i] = true
+		}
+	}
+	return lines
 }
 
 // withLineDirectives returns Go declarations with a //line directive before
@@ -171,17 +218,7 @@ func withLineDirectives(text spec.Text) string {
 // commentLines returns text as lines that are harmless after "// ".
 func commentLines(text string) (lines []string) {
 	for line := range strings.Lines(strings.TrimSpace(text)) {
-		line = strings.Map(func(r rune) rune {
-			if r != '\t' && !unicode.IsGraphic(r) {
-				return ' '
-			}
-			return r
-		}, line)
-		// gofmt would take a line of this form for a build constraint.
-		if strings.HasPrefix(strings.TrimSpace(line), "+build") {
-			line = strings.Replace(line, "+build", `"+build"`, 1)
-		}
-		lines = append(lines, strings.TrimRight(line, " \t"))
+		lines = append(lines, templates.GoComment(line))
 	}
 	return lines
 }

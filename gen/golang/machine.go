@@ -62,7 +62,7 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, advance Advance) {
 		o.note(err)
 	}
 	if len(o.findings) == 0 {
-		o.bodies = append(o.bodies, o.render("machine", g.Machine))
+		o.addPart("machine", g.Machine)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/load"
+	"github.com/duffgen/duffgen/templates"
 )
 
 // original returns a call of the Go iterator that the generator was compiled
@@ -14,6 +15,9 @@ func (g *generator) original(p *printer, args []string) string {
 	gen := g.gen
 	if gen.Form != load.Iterator && gen.Form != load.Push || g.Reports || len(g.Yields) == 0 || g.plan.Program.Hooked {
 		return ""
+	}
+	if g.set.Overrides(templates.SuspensionBlock) || g.set.Overrides("stmt.suspend") {
+		return "" // it would run without them
 	}
 	sig, callback := gen.Func.Signature(), gen.YieldParam
 	if gen.Form == load.Iterator {

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/duffgen/duffgen/gen/graph"
 	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/layout"
+	"github.com/duffgen/duffgen/templates"
 )
 
 // stop returns the data that every kind of stop shares.
@@ -61,6 +63,7 @@ func (m *machinePrinter) nowRunning(frame *layout.Frame) []Move {
 
 func (m *machinePrinter) suspend(at *layout.Stop) *Node {
 	s, stop := at.Stmt, m.stop(at)
+	hooked := m.set.Overrides(templates.SuspensionBlock)
 	switch {
 	case s.Mode == ir.Waiting:
 		stop.Status = m.Runtime + "ErrNeedInput"
@@ -68,7 +71,7 @@ func (m *machinePrinter) suspend(at *layout.Stop) *Node {
 		stop.Status = m.Runtime + "ErrPaused"
 	case s.Mode == ir.Pausing:
 		stop.Status, stop.Evaluate = m.Names.Item, m.Names.Item+" := "+m.expr(s.Args[0])
-	case m.body.Mode != stepMode || m.isInert(s.Args[0]):
+	case !hooked && (m.body.Mode != stepMode || m.isInert(s.Args[0])):
 		stop.Item = m.expr(s.Args[0])
 	default:
 		stop.Item, stop.Evaluate = m.Names.Item, m.Names.Item+" := "+m.typed(s.Args[0], m.gen.Yields)
@@ -77,7 +80,21 @@ func (m *machinePrinter) suspend(at *layout.Stop) *Node {
 	if s.Mode == ir.Asking {
 		stop.Stores = append(stop.Stores, Move{m.field(m.Pending), stop.Item})
 	}
+	if hooked {
+		return m.hooked(at, stop)
+	}
 	return &Node{Kind: "suspend", Stop: stop}
+}
+
+// hooked puts the user's block between evaluating the item and suspending.
+func (m *machinePrinter) hooked(at *layout.Stop, stop *Stop) *Node {
+	block, data := &Node{Kind: "block"}, graph.Suspension(m.plan, at)
+	if data.Item = stop.Item; stop.Evaluate != "" {
+		block.Body = []*Node{{Kind: "simple", Text: stop.Evaluate, Line: m.line(at.Stmt.Pos)}}
+		stop.Evaluate = ""
+	}
+	block.Body = append(block.Body, &Node{Kind: "hook", Suspension: data}, &Node{Kind: "suspend", Stop: stop, Line: m.line(at.Stmt.Pos)})
+	return block
 }
 
 func (m *machinePrinter) storeFuel() []Move {

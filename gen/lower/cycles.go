@@ -3,11 +3,11 @@ package lower
 import (
 	"slices"
 
+	"github.com/duffgen/duffgen/gen/internal/scc"
 	"github.com/duffgen/duffgen/gen/ir"
 )
 
-// findCycles numbers the groups of suspending functions that can call each
-// other, by Tarjan's algorithm.
+// findCycles numbers the groups of suspending functions that can call each other.
 func (l *lowering) findCycles() {
 	callees := map[*ir.Func][]*ir.Func{}
 	note := func(caller *ir.Func, e *ir.Expr) {
@@ -24,30 +24,14 @@ func (l *lowering) findCycles() {
 		})
 	}
 
-	index, done := map[*ir.Func]int{}, map[*ir.Func]bool{}
-	var stack []*ir.Func
-	var visit func(f *ir.Func) (lowest int)
-	visit = func(f *ir.Func) int {
-		index[f] = len(index) + 1
-		lowest, base := index[f], len(stack)
-		stack = append(stack, f)
-		for _, callee := range callees[f] {
-			if index[callee] == 0 {
-				lowest = min(lowest, visit(callee))
-			} else if !done[callee] {
-				lowest = min(lowest, index[callee])
+	cycles := 0
+	scc.Visit([]*ir.Func{l.Root}, func(f *ir.Func) []*ir.Func { return callees[f] }, func(group []*ir.Func) {
+		if len(group) > 1 || slices.Contains(callees[group[0]], group[0]) {
+			cycles++
+			for _, member := range group {
+				member.Cycle = cycles
 			}
 		}
-		if lowest == index[f] {
-			recursive := len(stack) > base+1 || slices.Contains(callees[f], f)
-			for _, member := range stack[base:] {
-				if done[member] = true; recursive {
-					member.Cycle = lowest
-				}
-			}
-			l.innermostFirst, stack = append(l.innermostFirst, stack[base:]...), stack[:base]
-		}
-		return lowest
-	}
-	visit(l.Root)
+		l.innermostFirst = append(l.innermostFirst, group...)
+	})
 }

@@ -97,10 +97,11 @@ func (s *site) generate(ctx context.Context, original string) (overlay, []gen.Ge
 		return nil, nil, err
 	}
 	files := overlay(runtimes.Contents())
-	result, err := gen.Generate(ctx, gen.Config{Paths: []string{dir, s.specPath}, Env: s.env, Overlay: files})
+	result, err := gen.Generate(ctx, gen.Config{Paths: []string{dir, s.specPath}, Env: s.env, Overlay: files, SpecHome: filepath.Dir(original)})
 	if err != nil {
 		return nil, nil, s.explain(err, original)
 	}
+	s.inputs.Dirs = append(s.inputs.Dirs, result.TemplateDirs...)
 	for _, path := range result.Orphans {
 		files[path] = nil
 	}

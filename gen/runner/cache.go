@@ -164,7 +164,7 @@ func (in inputs) digest() (digest string, newest time.Time) {
 }
 
 func isSource(name string) bool {
-	return slices.ContainsFunc([]string{".go", ".s", ".h", ".syso", spec.Suffix, lock.Suffix}, func(suffix string) bool {
+	return slices.ContainsFunc([]string{".go", ".s", ".h", ".syso", ".tmpl", spec.Suffix, lock.Suffix}, func(suffix string) bool {
 		return strings.HasSuffix(name, suffix)
 	})
 }

@@ -114,10 +114,7 @@ func fixtureMachines(pkg *types.Package) (machines []*layout.Machine) {
 
 func render(t *testing.T, pkg *types.Package, machines ...*layout.Machine) []byte {
 	t.Helper()
-	set, err := templates.Parse("go")
-	if err != nil {
-		t.Fatal(err)
-	}
+	set := (*templates.Folder)(nil).Set(templates.Go)
 	file := gosrc.NewFile(pkg, types.NewPackage("github.com/duffgen/duffgen/runtimelib", "runtimelib"))
 	var body bytes.Buffer
 	for _, m := range machines {
@@ -125,9 +122,11 @@ func render(t *testing.T, pkg *types.Package, machines ...*layout.Machine) []byt
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := set.ExecuteTemplate(&body, "snapshot", data); err != nil {
+		text, err := set.Render("snapshot", data)
+		if err != nil {
 			t.Fatal(err)
 		}
+		body.WriteString(text)
 	}
 	text := "package machines\n"
 	for _, line := range file.Imports() {

@@ -30,7 +30,8 @@
 // are compared with the same run. A machine with preempt is also run on little
 // fuel, and restored at every pause; such a case does not call pause itself.
 // All of this is done with optimisations on and off, the two must give the same
-// snapshots, and the output must pass go vet.
+// snapshots, and the output must pass go vet. Each move from one Point to the
+// next must be a transition of the generator's graph.
 //
 // # Debugging
 //
@@ -186,5 +187,5 @@ func (c *testCase) judge(o *outcome) error {
 			return fmt.Errorf("the snapshot after %d steps takes %d bytes, more than %d", i, len(snapshot), c.maxBytes)
 		}
 	}
-	return nil
+	return c.checkGraph(o)
 }

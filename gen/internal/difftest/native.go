@@ -19,11 +19,11 @@ import (
 //go:embed scratch.tmpl
 var templateText string
 
-var templates = template.Must(template.New("").Parse(templateText))
+var scratchTemplates = template.Must(template.New("").Parse(templateText))
 
 func render(name string, data any) ([]byte, error) {
 	var out bytes.Buffer
-	err := templates.ExecuteTemplate(&out, name, data)
+	err := scratchTemplates.ExecuteTemplate(&out, name, data)
 	return out.Bytes(), err
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/duffgen/duffgen/gen"
 	"github.com/duffgen/duffgen/gen/internal/difftest/drive"
 	"github.com/duffgen/duffgen/spec/diag"
+	"github.com/duffgen/duffgen/templates"
 )
 
 // scratchModule lies below gen, so that it may import gen's internal packages.
@@ -33,6 +34,7 @@ type outcome struct {
 	drive.Report
 	// refusal holds the diagnostics, and failure any other reason for no report.
 	refusal, failure string
+	graph            *templates.Generator
 }
 
 // A scratch is a temporary module in which cases are generated, built and run.
@@ -163,7 +165,7 @@ func (s *scratch) generateUnits(units []*unit) {
 }
 
 func (s *scratch) generateAndWrite(units []*unit) error {
-	cfg := gen.Config{Dir: s.dir, Env: goEnv, Unoptimised: s.unoptimised}
+	cfg := gen.Config{Dir: s.dir, Env: goEnv, Unoptimised: s.unoptimised, Describe: true}
 	for _, u := range units {
 		cfg.Paths = append(cfg.Paths, "./"+u.machineDir())
 	}
@@ -176,6 +178,7 @@ func (s *scratch) generateAndWrite(units []*unit) error {
 		errs = append(errs, writeFile(file.Path, file.Content))
 	}
 	for _, u := range units {
+		s.noteGraphs(u, result.Descriptions)
 		errs = append(errs, writeTemplate(filepath.Join(s.dir, u.machineDir(), "difftest_register.go"), "machines", u.cases))
 	}
 	return errors.Join(errs...)

@@ -17,6 +17,7 @@ type comparison struct {
 	// snapshots are those of the uninterrupted run, and then of the runs on fuel.
 	snapshots [][]byte
 	fuelLeft  []int
+	moves     map[Move]bool
 }
 
 func (c *comparison) nativeRun(in interruption) []step {
@@ -26,7 +27,7 @@ func (c *comparison) nativeRun(in interruption) []step {
 }
 
 func (c *comparison) session(how carrier) *session {
-	return &session{g: c.machine.open(), native: c.native, carry: how.carry}
+	return &session{g: c.machine.open(), native: c.native, carry: how.carry, moves: c.moves}
 }
 
 // run returns the first difference.

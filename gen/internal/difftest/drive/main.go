@@ -3,9 +3,11 @@ package drive
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
 	"strings"
 	"time"
 )
@@ -29,6 +31,8 @@ type Report struct {
 	FuelLeft []int
 	// Native is the transcript of the uninterrupted native run.
 	Native []string
+	// Moves are all that the machine was seen to make.
+	Moves []Move
 }
 
 // Main compares the cases that the arguments name, and prints a Report for each.
@@ -48,7 +52,7 @@ func Main() {
 
 // Compare drives both sides of a case in every way that applies to it.
 func Compare(native Native, machine Machine, announce func(doing string)) Report {
-	c := comparison{native: native, machine: machine, announce: announce}
+	c := comparison{native: native, machine: machine, announce: announce, moves: map[Move]bool{}}
 	var report Report
 	announce("native run")
 	for _, st := range c.nativeRun(interruption{}) {
@@ -58,6 +62,7 @@ func Compare(native Native, machine Machine, announce func(doing string)) Report
 		report.Difference = err.Error()
 	}
 	report.Snapshots, report.FuelLeft = c.snapshots, c.fuelLeft
+	report.Moves = slices.Collect(maps.Keys(c.moves))
 	return report
 }
 

@@ -89,6 +89,8 @@ type session struct {
 
 	steps     []step
 	snapshots [][]byte
+	// moves, of a machine, collects those that it makes.
+	moves map[Move]bool
 	// fault is a breach of the contract that needs no native run to be seen.
 	fault error
 }
@@ -109,8 +111,11 @@ func (s *session) invoke(method string, args ...any) step {
 }
 
 func (s *session) call(method string, args ...any) (any, error) {
+	from := s.point()
 	out := call(s.g.MethodByName(method), args...)
-	return out[0].Interface(), errorOf(out[len(out)-1])
+	err := errorOf(out[len(out)-1])
+	s.moved(method, from, err)
+	return out[0].Interface(), err
 }
 
 func (s *session) has(method string) bool { return s.g.MethodByName(method).IsValid() }
