@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-var generators = []string{"Ints", "Rows", "Replies"}
+var generators = []string{"Ints", "Rows", "Replies", "Words"}
 
 // A program prints the first n items of a generator.
 type program func(generator string, n int, out io.Writer)
@@ -31,10 +31,7 @@ func programs(tb testing.TB) (duffgen, byHand program) {
 	run("", nil, "go", "-C", "../../..", "build", "-o", own, "./cmd/duffgen")
 	run("", nil, "go", "build", "-o", peer, "./peer")
 	input := func(generator string, n int) string {
-		if generator == "Replies" {
-			return strings.Repeat("123\n", n)
-		}
-		return ""
+		return strings.Repeat(map[string]string{"Replies": "123\n", "Words": "word "}[generator], n)
 	}
 	duffgen = func(generator string, n int, out io.Writer) {
 		run(input(generator, n), out, own, "run", "testdata/items.duff.yaml", "-g", generator, "-n", strconv.Itoa(n))

@@ -21,6 +21,8 @@ func main() {
 	n, err := strconv.Atoi(os.Args[2])
 	out := bufio.NewWriterSize(os.Stdout, 64<<10)
 	items, replies := json.NewEncoder(out), json.NewDecoder(bufio.NewReaderSize(os.Stdin, 64<<10))
+	words := bufio.NewScanner(os.Stdin)
+	words.Split(bufio.ScanWords)
 	tags, total := []string{"new", "boxed"}, 0
 	for i := 0; i < n && err == nil; i++ {
 		switch os.Args[1] {
@@ -34,6 +36,10 @@ func main() {
 				err = replies.Decode(&reply)
 			}
 			total += reply
+		case "Words":
+			if words.Scan() {
+				err = items.Encode(words.Text())
+			}
 		}
 	}
 	if err == nil {

@@ -30,3 +30,11 @@ generators:
       for total := 0; ; {
           total += yield(total)
       }
+
+lexers:
+  - name: Words
+    yields: string
+    rules:
+      - match: '\s+'
+      - match: '\S+'
+        body: yield(string(text))
