@@ -31,24 +31,26 @@ func (in input) newLexer() runtimelib.Lexer[Token] {
 
 var batch = make([]Token, 256)
 
-func (d *digest) drain(l runtimelib.Lexer[Token]) (err error) {
+// drain adds the tokens that l has to sum, which is a local here as in every other way.
+func drain(l runtimelib.Lexer[Token], sum digest) (_ digest, err error) {
 	for n := 0; err == nil; {
 		n, err = l.Fill(batch)
 		for _, token := range batch[:n] {
-			d.add(token)
+			sum.add(token)
 		}
 	}
-	return err
+	return sum, err
 }
 
 func fill(in input, chunkSize int) (sum digest) {
 	l := in.newLexer()
 	for chunk := range slices.Chunk(in.text, chunkSize) {
 		l.Feed(chunk)
-		_ = sum.drain(l) // a failure is sticky
+		sum, _ = drain(l, sum) // a failure is sticky
 	}
 	l.FeedEnd()
-	runtimelib.MustEnd(sum.drain(l))
+	sum, err := drain(l, sum)
+	runtimelib.MustEnd(err)
 	return sum
 }
 
@@ -57,7 +59,8 @@ func byChunks(size int) func(input) digest { return func(in input) digest { retu
 func byReader(in input) (sum digest) {
 	l := in.newLexer()
 	l.From(bytes.NewReader(in.text))
-	runtimelib.MustEnd(sum.drain(l))
+	sum, err := drain(l, sum)
+	runtimelib.MustEnd(err)
 	return sum
 }
 

@@ -43,7 +43,7 @@ func TestEveryWordTest(t *testing.T) {
 	for i, run := range runs {
 		set.Rules = append(set.Rules, Rule{Pattern: fmt.Sprintf("%c%s+", 'A'+i, run), Modes: []int{0}, Begin: stay})
 	}
-	set.Rules = append(set.Rules, Rule{Pattern: `#(?:[0-9a-f]{4}|g[^,]{3})+`, Modes: []int{0}, Begin: stay},
+	set.Rules = append(set.Rules, Rule{Pattern: `#(?:u[0-9a-f][0-9a-f][0-9a-f])+`, Modes: []int{0}, Begin: stay},
 		Rule{Pattern: `a\d|b\s|c+`, Modes: []int{0}, Begin: stay})
 	compare(t, []RuleSet{set})
 }
@@ -57,11 +57,11 @@ func TestKeywordsBesideNames(t *testing.T) {
 	for i, rules := range [][]Rule{
 		{in(words, 0), in(`iff|dot`, 0), in(`[a-z]\w*`, 0), in(`(?s).`, 0)},
 		{in(words, 0), {Pattern: `end`, Modes: []int{0}, Begin: stay, Skipped: true}, in(`r"[^"]*"`, 0), in(`\pL+`, 0), in(` `, 0)},
-		{in(`(?i)do|go|if|kind|no|or|up`, 0), in(`\pL+`, 0), in(` `, 0)},
+		{in(`(?i)as|is|ok|ps|us|kind`, 0), in(`bé|cé|dé|eé|fé`, 0), in(`\pL+`, 0), in(` `, 0), in(`,`, 0)},
 		{in(words, 0), in(`(?s).+`, 0)},
 		{in(words, 0, 1), in(`[a-z]+`, 0, 1), toSecond, toInitial, in(` `, 0, 1)},
 		{in(words, 0), in(words, 1), in(`[a-z]+`, 0, 1), toSecond, toInitial, in(` `, 0, 1)},
-		{in(words, 0), in(`[a-z]+`, 0, 1), toSecond, toInitial, in(` `, 0), in(`(?:`+words+`)!`, 1), in(` `, 1)},
+		{in(words, 1), in(`[a-z]+`, 0, 1), toSecond, toInitial, in(`(?:`+words+`)!`, 0), in(`(?s).`, 0, 1)},
 	} {
 		sets = append(sets, RuleSet{Seed: uint64(i), Rules: rules})
 	}
