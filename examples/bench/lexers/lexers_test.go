@@ -112,14 +112,20 @@ func byAll(in input) (sum digest) {
 		l := NewCSV()
 		l.Feed(in.text)
 		l.FeedEnd()
-		for token := range l.All() {
+		for token, err := range l.All() {
+			if err != nil {
+				break
+			}
 			sum.add(token)
 		}
 	case "HTTP":
 		l := NewHTTP()
 		l.Feed(in.text)
 		l.FeedEnd()
-		for token := range l.All() {
+		for token, err := range l.All() {
+			if err != nil {
+				break
+			}
 			sum.add(token)
 		}
 	}
