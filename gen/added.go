@@ -103,7 +103,7 @@ func renderAdded(folder *templates.Folder, specPath string, described *templates
 
 // renderOutput returns nil for a template that renders only white space.
 func renderOutput(set *templates.Set, output templates.Output, path string, data templates.OutputData) ([]byte, error) {
-	text, err := set.Render(output.Path, data)
+	text, err := set.Render(output.Block, data)
 	if err != nil || strings.TrimSpace(text) == "" {
 		return nil, err
 	}
@@ -111,7 +111,7 @@ func renderOutput(set *templates.Set, output templates.Output, path string, data
 		return []byte(text), nil
 	}
 	formatted, err := format.Source([]byte(text))
-	if blame := set.BlameGo(func() string { text, _ := set.Render(output.Path, data); return text }); blame != nil {
+	if blame := set.BlameGo(func() string { text, _ := set.Render(output.Block, data); return text }); blame != nil {
 		return nil, blame
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", output.Path, err)

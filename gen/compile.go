@@ -22,6 +22,8 @@ func (r *Result) compileSpec(pkg *load.Package, s *load.Spec, versions *history,
 	}
 	if folder != nil {
 		r.TemplateDirs = append(r.TemplateDirs, folder.Dirs...)
+	} else if cfg.Locks {
+		r.noteLostTemplates(s.Source.Path)
 	}
 	out := golang.NewOutput(pkg, s, folder.Set(templates.Go))
 	plans := map[*load.Generator]*layout.Plan{}
@@ -64,7 +66,7 @@ func (r *Result) compileSpec(pkg *load.Package, s *load.Spec, versions *history,
 		return nil, err
 	}
 	if cfg.Templates != "" && (folder.Changes(templates.Go) || folder.Changes(templates.C) && len(firmware) > 0) {
-		text = append(text, flagMark...)
+		text = append(text, "\n"+flagMark+"\n"...)
 	}
 	files := append([]File{{Path: load.OutputPath(s.Source.Path), Content: text}}, firmware...)
 	return append(files, added...), checkHeaders(files, folder)

@@ -6,25 +6,30 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/duffgen/duffgen/gen/c"
+	"github.com/duffgen/duffgen/gen/load"
 	"github.com/duffgen/duffgen/spec"
 	"github.com/duffgen/duffgen/spec/diag"
 	"github.com/duffgen/duffgen/templates"
 )
 
 // flagMark ends the Go of a spec whose blocks Config.Templates has replaced.
-const flagMark = "\n// Rendered with duffgen generate --templates.\n"
+const flagMark = "// Rendered with duffgen generate --templates."
 
-// LosesTemplates reports whether a change to a file undoes what Config.Templates
-// did in an earlier run.
-func LosesTemplates(path string, before, after []byte) bool {
-	marked := func(text []byte) bool {
-		return bytes.HasSuffix(bytes.TrimSpace(text), bytes.TrimSpace([]byte(flagMark)))
+// noteLostTemplates tells the user if a spec that has no templates in this run
+// had some in the last.
+func (r *Result) noteLostTemplates(specPath string) {
+	earlier, _ := os.ReadFile(load.OutputPath(specPath)) // there may be none
+	stem := strings.TrimSuffix(specPath, spec.Suffix) + addedInfix
+	if bytes.HasSuffix(bytes.TrimSpace(earlier), []byte(flagMark)) || slices.ContainsFunc(r.Orphans, func(path string) bool { return strings.HasPrefix(path, stem) }) {
+		r.Notices = append(r.Notices, filepath.Base(specPath)+" was last rendered with templates, and now has none: to keep them, give --templates or put templates: in the spec")
 	}
-	return after != nil && marked(before) && !marked(after) || after == nil && hasNotice(path, before)
 }
 
 // templatesOf reads the folder of a spec's templates. It is nil if there is none.

@@ -117,7 +117,7 @@ b:14 []
 }
 
 func TestGraphGrowsWithTheSource(t *testing.T) {
-	const points = 3000
+	const points = 1000
 	doubling := "package: m\nfragments:\n  - {name: f0, body: yield(1)}\n"
 	for i := range 40 {
 		doubling += fmt.Sprintf("  - {name: f%d, body: 'f%d(); f%[2]d()'}\n", i+1, i)

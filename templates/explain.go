@@ -23,8 +23,8 @@ var (
 )
 
 func (f *Folder) position(at place) diag.Pos {
-	before := f.sources[at.path][:at.offset]
-	return diag.Pos{File: at.path, Line: 1 + strings.Count(before, "\n"), Col: 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])}
+	before := f.sources[at.key].text[:at.offset]
+	return diag.Pos{File: f.sources[at.key].path, Line: 1 + strings.Count(before, "\n"), Col: 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])}
 }
 
 // explain turns an error of text/template into a finding. near is the latest
@@ -37,9 +37,10 @@ func (f *Folder) explain(err error, near place) (findings diag.List) {
 	}
 	file, column, message := match[1], match[3], match[4]
 	line, _ := strconv.Atoi(match[2])
+	message = strings.Replace(message, "started at "+file+":", "started at line ", 1)
 	switch source, own := f.sources[file]; {
 	case column == "":
-		finding := findings.Addf(diag.Pos{File: near.path, Line: line}, "%s", message)
+		finding := findings.Addf(diag.Pos{File: f.sources[near.key].path, Line: line}, "%s", message)
 		if name := unknownFunc.FindStringSubmatch(message); name != nil && sprigFuncs()[name[1]] != nil {
 			finding.Notef("only some of sprig's functions are offered, so that the same input gives the same output")
 		} else if name != nil {
@@ -47,7 +48,7 @@ func (f *Folder) explain(err error, near place) (findings diag.List) {
 		}
 	case own:
 		offset, _ := strconv.Atoi(column)
-		for _, earlier := range strings.SplitAfterN(source, "\n", line)[:line-1] {
+		for _, earlier := range strings.SplitAfterN(source.text, "\n", line)[:line-1] {
 			offset += len(earlier)
 		}
 		findings.Addf(f.position(place{file, parse.Pos(offset)}), "%s", message)

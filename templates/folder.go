@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"text/template"
 	"text/template/parse"
@@ -34,30 +35,32 @@ type Folder struct {
 
 	// blocks are by target. Outputs and their helpers are blocks of Graph.
 	blocks map[string]blocks
-	// sources holds the text of each file, by its path.
-	sources map[string]string
+	// sources holds each file, by the ParseName of its trees.
+	sources map[string]source
 	// places are what the calls that watch a template refer to.
 	places []place
 }
 
 // An Output is a template that adds a file.
 type Output struct {
-	// Path is that of the template, and its name as a block of Graph.
-	Path string
+	// Path is that of the template, and Block its name among those of Graph.
+	Path, Block string
 	// Suffix ends the name of the file.
 	Suffix        string
 	EachGenerator bool
 }
 
-// A place is a byte of a template.
+type source struct{ path, text string }
+
+// A place is a byte of one of Folder.sources.
 type place struct {
-	path   string
+	key    string
 	offset parse.Pos
 }
 
 // Read parses and checks the templates in dir. Findings are a diag.List.
 func Read(dir string) (*Folder, error) {
-	r := &reader{Folder: &Folder{blocks: map[string]blocks{Go: {}, C: {}, Graph: {}}, sources: map[string]string{}, Dirs: []string{dir}}}
+	r := &reader{Folder: &Folder{blocks: map[string]blocks{Go: {}, C: {}, Graph: {}}, sources: map[string]source{}, Dirs: []string{dir}}}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
@@ -159,35 +162,33 @@ func (r *reader) readFile(path, kind string) error {
 		r.findings.Addf(diag.Pos{File: path}, "this template is not UTF-8 text")
 		return nil
 	}
-	r.sources[path] = text
-	parsed, err := template.New(parseName(path)).Funcs(new(Set).funcs()).Parse(text)
+	// text/template puts a tree's name into formats, so the path will not do.
+	key := "file " + strconv.Itoa(len(r.sources))
+	r.sources[key] = source{path, text}
+	parsed, err := template.New(key).Funcs(new(Set).funcs()).Parse(text)
 	if err != nil {
-		r.findings = append(r.findings, r.explain(err, place{path: path})...)
+		r.findings = append(r.findings, r.explain(err, place{key: key})...)
 		return nil
 	}
 	target := kind
 	if kind == eachSpec || kind == eachGenerator {
 		name := filepath.Base(path)
-		target, r.Outputs = Graph, append(r.Outputs, Output{path, name[:len(name)-len(suffix)], kind == eachGenerator})
+		target, r.Outputs = Graph, append(r.Outputs, Output{path, key, name[:len(name)-len(suffix)], kind == eachGenerator})
 	}
 	for _, t := range parsed.Templates() {
-		t.ParseName = path
 		switch {
 		case t != parsed:
 			r.define(target, t.Name(), t.Tree)
 		case target != kind:
-			r.define(target, path, t.Tree)
+			r.define(target, key, t.Tree)
 		case !parse.IsEmptyTree(t.Root):
 			stray := t.Root.Nodes[slices.IndexFunc(t.Root.Nodes, func(n parse.Node) bool { return !parse.IsEmptyTree(n) })]
-			r.findings.Addf(r.position(place{path, visibleStart(stray)}), "this is outside any define, so it would never be rendered").
+			r.findings.Addf(r.position(place{key, visibleStart(stray)}), "this is outside any define, so it would never be rendered").
 				Notef(`put it between {{define "BLOCK"}} and {{end}}; to add a file, put the template in spec or generator`)
 		}
 	}
 	return nil
 }
-
-// parseName keeps the parser from taking a part of the path for a format.
-func parseName(path string) string { return strings.ReplaceAll(path, "%", "") }
 
 func (r *reader) define(target, name string, tree *parse.Tree) {
 	switch earlier := r.blocks[target][name]; {

@@ -13,7 +13,7 @@ import (
 // draw renders a small graph with the templates in files, and gives paths from their folder.
 func draw(t *testing.T, files map[string]string) (text string, err error) {
 	t.Helper()
-	dir := filepath.Join(t.TempDir(), "a: b")
+	dir := filepath.Join(t.TempDir(), "a: %d")
 	for name, content := range files {
 		path := filepath.Join(dir, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666)); err != nil {

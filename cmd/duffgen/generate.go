@@ -55,11 +55,6 @@ but for a line for each version that is replaced without having been frozen.`,
 					fmt.Fprintln(os.Stderr, diag.List{call})
 				}
 			}
-			for _, c := range changes {
-				if cfg.Templates == "" && gen.LosesTemplates(c.Path, c.Old, c.New) {
-					fmt.Fprintf(os.Stderr, "duffgen: %s was rendered with templates that this run does not use: to keep them, give --templates or put templates: in the spec\n", relative(c.Path))
-				}
-			}
 			if checkOnly {
 				return check(cmd.OutOrStdout(), changes)
 			}
