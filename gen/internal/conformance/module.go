@@ -17,9 +17,8 @@ import (
 
 const modulePath = "conformance.test"
 
-// goEnv keeps the go command offline. Without paths in the objects, the build
-// cache serves one temporary module from the last.
-var goEnv = []string{"GOFLAGS=-mod=mod -trimpath -buildvcs=false", "GOPROXY=off", "GOWORK=off"}
+// goEnv keeps the go command offline.
+var goEnv = []string{"GOFLAGS=-mod=mod -buildvcs=false", "GOPROXY=off", "GOWORK=off"}
 
 //go:embed module.tmpl
 var templateText string

@@ -25,9 +25,9 @@ const scratchModule = "github.com/duffgen/duffgen/gen/scratch"
 
 const generateLimit = 3 * time.Minute
 
-// goEnv keeps the go command offline. Without paths in the objects, the build
-// cache serves one scratch module from the last.
-var goEnv = []string{"GOFLAGS=-mod=mod -trimpath -buildvcs=false", "GOPROXY=off", "GOWORK=off"}
+// goEnv keeps the go command offline. It has no flag, such as -trimpath, for
+// which the standard library would be built a second time.
+var goEnv = []string{"GOFLAGS=-mod=mod -buildvcs=false", "GOPROXY=off", "GOWORK=off"}
 
 // An outcome is what became of one case in one scratch module.
 type outcome struct {
@@ -224,7 +224,7 @@ func (s *scratch) build() (built bool, err error) {
 	if err := writeTemplate(filepath.Join(s.dir, "main.go"), "main", packages); err != nil {
 		return false, err
 	}
-	out, err := s.goCommand("build", "-ldflags=-w", "-o", s.program(), ".")
+	out, err := s.goCommand("build", "-gcflags=./...=-dwarf=false", "-ldflags=-w", "-o", s.program(), ".")
 	if err == nil {
 		return true, nil
 	}

@@ -132,7 +132,7 @@ func compare(t *testing.T, sets []RuleSet) {
 	write(filepath.Join(dir, "go.mod"), fmt.Sprintf("module %[1]s/gen/scratch\ngo 1.26.0\nrequire %[1]s v0.0.0\nreplace %[1]s => %q\n", "github.com/duffgen/duffgen", repo))
 	write(filepath.Join(dir, "l.duff.yaml"), lexers)
 	write(filepath.Join(dir, "main.go"), fmt.Sprintf(program, calls))
-	env := []string{"GOFLAGS=-mod=mod -trimpath -buildvcs=false", "GOPROXY=off", "GOWORK=off"}
+	env := []string{"GOFLAGS=-mod=mod -buildvcs=false", "GOPROXY=off", "GOWORK=off"}
 	result, err := gen.Generate(t.Context(), gen.Config{Dir: dir, Env: env})
 	if err != nil {
 		t.Fatal(err)

@@ -90,7 +90,7 @@ func TestProgramsRunAlikeHoweverTheyAreBuilt(t *testing.T) {
 		}
 	}
 	run := func(flags string) []string {
-		cmd := exec.CommandContext(t.Context(), "go", "run", "-trimpath", "-gcflags="+flags, ".")
+		cmd := exec.CommandContext(t.Context(), "go", "run", "-gcflags="+flags, ".")
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off")
 		out, err := cmd.CombinedOutput()
 		if err != nil {
