@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -62,6 +63,8 @@ func TestProcessRefusesBadSettings(t *testing.T) {
 	key, dir := strings.Repeat("ab", 32), t.TempDir()
 	serving := func(path string) []string { return []string{"-serve", "127.0.0.1:0", "-until-eof", "-db", path} }
 	good := serving(filepath.Join(dir, "ledger.db"))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
 	for _, c := range []struct {
 		want, keys string
 		args       []string
@@ -73,8 +76,12 @@ func TestProcessRefusesBadSettings(t *testing.T) {
 		{"unexpected argument", key, []string{"serve"}},
 		{"unable to open", key + ", " + key + "\r\n", serving(filepath.Join(dir, "missing", "ledger.db"))},
 	} {
-		cmd := exec.Command(os.Args[0], c.args...)
+		cmd := exec.CommandContext(ctx, os.Args[0], c.args...)
 		cmd.Env = append(os.Environ(), asProgram+"=1", keysVariable+"="+c.keys)
+		// The end of the input would stop the program before it had tried its settings.
+		if _, err := cmd.StdinPipe(); err != nil {
+			t.Fatal(err)
+		}
 		if out, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(out), c.want) {
 			t.Errorf("%v: got %v, %s; want %q", c.args, err, out, c.want)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/duffgen/duffgen/gen"
 	"github.com/duffgen/duffgen/spec/diag"
+	"github.com/duffgen/duffgen/templates"
 )
 
 // counter is a machine for a case that counts to three, with a gap for each fault.
@@ -150,6 +151,9 @@ func faultyCompiler(_ context.Context, cfg gen.Config) (*gen.Result, error) {
 			code := strings.Replace(counter, "/*"+fault.gap+"*/", fault.code, 1)
 			code = strings.NewReplacer("NAME", "Gen"+name, "UNOPTIMISED", fmt.Sprintf("%q[0]", fmt.Sprint(cfg.Unoptimised))).Replace(code)
 			result.Files = append(result.Files, gen.File{Path: filepath.Join(cfg.Dir, dir, name+".go"), Content: []byte(code)})
+			only := &templates.Point{}
+			graph := &templates.Generator{Name: "Gen" + name, Points: []*templates.Point{only}, Transitions: []templates.Transition{{From: only, To: only}}}
+			result.Descriptions = append(result.Descriptions, gen.Description{SpecPath: path, Spec: &templates.Spec{Generators: []*templates.Generator{graph}}})
 		}
 	}
 	return result, nil
