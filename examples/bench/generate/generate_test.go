@@ -180,7 +180,7 @@ func BenchmarkSpecs(b *testing.B) {
 
 // BenchmarkGoBuild times the go command on the output.
 func BenchmarkGoBuild(b *testing.B) {
-	for _, name := range shapes("branches", "locals") {
+	for _, name := range shapes("locals") {
 		eachSize(b, name, pointCounts, func(b *testing.B, n int) {
 			m := newModule(b, map[string]string{"p/g.duff.yaml": bigspec.Shapes[name](n)})
 			m.generateAndWrite(b)
