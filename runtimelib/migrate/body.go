@@ -110,7 +110,8 @@ func (f *Frame) find(of *graph.Value, vars []format.Var, name string, value func
 // runBody runs a body for every generator that took the link. One session spans
 // them, so that an object which many frames share is loaded and stored once.
 func (p *pass) runBody(l *link, body Body, moves []move) {
-	s := newSession(p, l)
+	s := &p.session
+	s.link = l
 	for _, m := range moves {
 		point := new(string)
 		frames := m.new.Gen.Frames
@@ -129,6 +130,7 @@ func (p *pass) runBody(l *link, body Body, moves []move) {
 		}
 		s.flush()
 	})
+	s.reset(p)
 }
 
 // guard turns a panic in the user's code into an error.

@@ -13,7 +13,7 @@ func successor(g *graph.Generator) *graph.Generator {
 		return nil
 	}
 	if g.Next == nil {
-		g.Next = new(graph.Generator)
+		g.Next = g.Table.NewGenerator()
 	}
 	return g.Next
 }

@@ -55,7 +55,7 @@ func loadRun[E any](s *session, first place, values []E, elem View[E]) {
 	s.Spend(1, loadCost)
 	if !elem.isArray(s) {
 		if !elem.isScalar || s.link.mayReferTo(first.t.Kind) {
-			s.spans[typeKey[E]()] = graph.Push(s.spans[typeKey[E]()], span{unsafe.Pointer(&values[0]), len(values), first})
+			s.addSpan(typeKey[E](), span{unsafe.Pointer(&values[0]), len(values), first})
 		}
 		if first.start == 0 && first.run.Referenced {
 			if known, ok := s.cells[first.run]; ok {
@@ -68,6 +68,18 @@ func loadRun[E any](s *session, first place, values []E, elem View[E]) {
 	for i := range values {
 		elem.load(s, first.element(first.t, i), &values[i])
 	}
+}
+
+func (s *session) addSpan(goType any, loaded span) {
+	spans := s.spans[goType]
+	if spans == nil {
+		spans = new([]span)
+		s.spans[goType] = spans
+	}
+	if len(*spans) == 0 {
+		s.spanned = append(s.spanned, spans)
+	}
+	*spans = graph.Push(*spans, loaded)
 }
 
 func cellOf[E any](c cell, at place) *E {
@@ -125,7 +137,10 @@ func (view View[T]) find(s *session, p unsafe.Pointer, t *graph.Type) (place, bo
 	if view.isArray(s) {
 		return view.elements(s).find(s, p, t.Elem)
 	}
-	spans := s.spans[typeKey[T]()]
+	var spans []span
+	if listed := s.spans[typeKey[T]()]; listed != nil {
+		spans = *listed
+	}
 	i, exact := slices.BinarySearchFunc(spans, uintptr(p), func(c span, p uintptr) int { return cmp.Compare(uintptr(c.first), p) })
 	if exact {
 		return spans[i].at, true
@@ -153,8 +168,8 @@ func allocate[E any](s *session, n int) []E {
 }
 
 func (s *session) sortSpans() {
-	for _, spans := range s.spans {
-		slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(uintptr(a.first), uintptr(b.first)) })
+	for _, spans := range s.spanned {
+		slices.SortFunc(*spans, func(a, b span) int { return cmp.Compare(uintptr(a.first), uintptr(b.first)) })
 	}
 }
 

@@ -36,7 +36,7 @@ func convertNumber(to, from *graph.Value, at origin) {
 		exact = big.NewFloat(to.Float()).Cmp(whole) == 0
 	default:
 		to.Bits = from.Bits
-		exact = graph.Fits(target, from.Bits) && (graph.Signed(source) == graph.Signed(target) || int64(from.Bits) >= 0)
+		exact = to.Type.Fits(from.Bits) && (graph.Signed(source) == graph.Signed(target) || int64(from.Bits) >= 0)
 	}
 	if exact {
 		return

@@ -17,12 +17,14 @@ type pass struct {
 	work   []task
 	tables map[*graph.Table]*graph.Table
 	// fields are those that the bodies of the links in use set.
-	fields map[string]bool
+	fields []string
 	// used are the links in the order of first use, and moved their generators.
 	used  []*link
 	moved map[*link][]move
 	// again is set once a version that is itself frozen has been reached.
 	again bool
+	// session serves each body in turn.
+	session session
 }
 
 // A move is one generator before and after a pass.
@@ -49,12 +51,19 @@ func (o origin) refuse(why string) {
 	graph.Fail(runtimelib.ErrVersion, name+" "+why)
 }
 
-// advance makes one pass over g, and reports whether it needs another.
-func advance(b *build, g *graph.Graph) bool {
-	p := &pass{
-		build: b, Universe: g.Universe, tables: map[*graph.Table]*graph.Table{},
-		fields: map[string]bool{}, moved: map[*link][]move{},
+func (b *build) borrowPass() *pass {
+	p, ok := b.passes.Get().(*pass)
+	if !ok {
+		p = &pass{build: b, tables: map[*graph.Table]*graph.Table{}, moved: map[*link][]move{}, session: session{spans: map[any]*[]span{}}}
+		p.session.reset(p)
 	}
+	return p
+}
+
+// advance makes one pass over g, and reports whether it needs another.
+func (p *pass) advance(g *graph.Graph) bool {
+	p.Universe, p.tables = g.Universe, emptied(p.tables)
+	p.fields, p.used, p.again = p.fields[:0], p.used[:0], false
 	table := p.nextTable(g.Root.Gen.Table)
 	g.Root = p.forward(g.Root, table.Type(0), origin{variable: table.Schema.Name})
 	p.drain()
@@ -88,9 +97,7 @@ func (p *pass) nextSchema(s *format.Schema) *format.Schema {
 	}
 	if !slices.Contains(p.used, l) {
 		p.used, p.again = append(p.used, l), p.again || p.links[l.to] != nil
-		for _, name := range l.Fields {
-			p.fields[name] = true
-		}
+		p.fields = append(p.fields, l.Fields...)
 	}
 	return l.to
 }
@@ -143,11 +150,14 @@ func (p *pass) copy(old *graph.Value, t *graph.Type, at origin) *graph.Value {
 	}
 	v := graph.Make(t.Leaf(), old.Count)
 	v.Referenced = old.Referenced
-	if old.Type.Kind.Basic() && old.Count > 0 {
+	switch {
+	case old.Count == 1 && old.Type.Basic && v.Type.Basic:
+		fillScalar(v, old, at)
+	case old.Count > 0 && old.Type.Basic:
 		p.fill(task{v, old, at}) // it leads nowhere, so it need not wait
-		return v
+	default:
+		p.work = graph.Push(p.work, task{v, old, at})
 	}
-	p.work = graph.Push(p.work, task{v, old, at})
 	return v
 }
 
@@ -168,7 +178,7 @@ func (p *pass) carry(old *graph.Value, from, to *graph.Type, at origin) *graph.V
 // convertible reports whether values of one type have a meaning in the other.
 // The fields of structs are judged one by one, as they are met.
 func convertible(from, to *graph.Type, outer []*graph.Type) bool {
-	if from == to || from.Kind == to.Kind && from.Kind.Basic() || slices.Contains(outer, from) {
+	if from == to || from.Basic && from.Kind == to.Kind || slices.Contains(outer, from) {
 		return true
 	}
 	if from.Kind != to.Kind || from.IsGenerator() {
@@ -198,7 +208,7 @@ func (p *pass) fill(t task) {
 	case from.Packed():
 		var was, leaf graph.Value
 		for i := from.Stored() - 1; i >= 0; i-- { // the last first, so that the run grows once
-			leaf = graph.Value{Type: to.Type, Count: 1}
+			leaf.ResetScalar(to.Type)
 			convertNumber(&leaf, from.Peek(i, &was), t.origin)
 			to.SetLeaf(i, &leaf)
 		}
@@ -217,8 +227,9 @@ func (p *pass) fillLeaf(to, from *graph.Value, at origin) {
 	case format.Struct, format.Time, format.Buffer:
 		to.Reserve(len(t.Fields))
 		for i, f := range t.Fields {
-			if j := from.Type.FieldIndex(f.Name); j >= 0 && j < len(from.Parts) {
-				to.Parts[i] = p.carry(from.Parts[j], from.Type.Fields[j].Type, f.Type, origin{at.variable, f.Name, p.fields[f.Name]})
+			if j := from.Type.FieldIndex(f.Name, i); j >= 0 && j < len(from.Parts) {
+				field := origin{at.variable, f.Name, slices.Contains(p.fields, f.Name)}
+				to.Parts[i] = p.carry(from.Parts[j], from.Type.Fields[j].Type, f.Type, field)
 			}
 		}
 	case format.Pointer:
@@ -237,11 +248,15 @@ func (p *pass) fillLeaf(to, from *graph.Value, at origin) {
 	case format.Self, format.Generator:
 		p.fillGenerator(to, from, at)
 	default:
-		if t.Kind == from.Type.Kind {
-			to.Bits, to.Raw = from.Bits, from.Raw
-		} else {
-			convertNumber(to, from, at)
-		}
+		fillScalar(to, from, at)
+	}
+}
+
+func fillScalar(to, from *graph.Value, at origin) {
+	if to.Type.Kind == from.Type.Kind {
+		to.Bits, to.Raw = from.Bits, from.Raw
+	} else {
+		convertNumber(to, from, at)
 	}
 }
 

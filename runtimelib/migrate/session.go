@@ -36,14 +36,15 @@ type session struct {
 	cells map[*graph.Value]cell
 	maps  map[*graph.Value]any
 	// spans has all that was loaded and can be referred to, by Go type; once sorted, by address.
-	spans map[any][]span
+	spans map[any]*[]span
+	// spanned are the lists of spans that are not empty.
+	spanned []*[]span
 	// places has where each map was loaded from, and each new value is stored.
 	places  map[any]place
 	made    []extent
 	waiting []waiting
-	// views and fields are worked out once for each Go type.
-	views  map[any]any
-	fields map[any][]Field
+	// views has what Lazy has worked out, by Go type.
+	views map[any]any
 	// adopted are the old objects that the body has put among the new values.
 	adopted map[any]bool
 
@@ -51,20 +52,41 @@ type session struct {
 	loads, references, fills, bodies, stores, writes []func()
 
 	zones graph.Zones
-	// scratch holds a scalar until it proves to have changed.
-	scratch, peeked graph.Value
+	// scalar and reference hold a value until it proves to have changed.
+	scalar, reference, peeked graph.Value
 }
 
-func newSession(p *pass, l *link) *session {
-	return &session{
-		pass: p, link: l, cells: map[*graph.Value]cell{}, maps: map[*graph.Value]any{}, spans: map[any][]span{}, places: map[any]place{},
-		views: map[any]any{}, fields: map[any][]Field{}, adopted: map[any]bool{}, zones: graph.Zones{},
+// reset readies s for another body, holding on to nothing of the last one's.
+func (s *session) reset(p *pass) {
+	for _, spans := range s.spanned {
+		clear(*spans)
+		*spans = (*spans)[:0]
+	}
+	clear(s.bodies)
+	clear(s.writes)
+	*s = session{
+		pass: p, cells: emptied(s.cells), maps: emptied(s.maps), places: emptied(s.places),
+		views: emptied(s.views), adopted: emptied(s.adopted), zones: emptied(s.zones),
+		spans: s.spans, spanned: s.spanned[:0],
+		loads: s.loads, references: s.references, fills: s.fills, bodies: s.bodies[:0], stores: s.stores, writes: s.writes[:0],
 	}
 }
 
+// emptied returns an empty map, which is m unless that has grown slow to clear.
+func emptied[M ~map[K]V, K comparable, V any](m M) M {
+	const few = 64
+	if m == nil || len(m) > few {
+		return M{}
+	}
+	clear(m)
+	return m
+}
+
 func pop(list *[]func()) func() {
-	last := (*list)[len(*list)-1]
-	*list = (*list)[:len(*list)-1]
+	n := len(*list) - 1
+	last := (*list)[n]
+	(*list)[n] = nil
+	*list = (*list)[:n]
 	return last
 }
 

@@ -15,29 +15,30 @@ func init() { runtimelib.SetUpgrader(upgrade) }
 type link struct {
 	*Step
 	from, to *format.Schema
-	// targets are the kinds of leaf that the pointers and slices of to lead to.
+	// targets are the kinds of scalar that the pointers and slices of to lead to.
 	targets []format.Kind
+	// generic is set if to has type parameters, which may lead to any kind.
+	generic bool
 }
 
 func (l *link) listTargets() {
 	for _, t := range l.to.Types {
-		if t.Kind != format.Pointer && t.Kind != format.Slice && t.Kind != format.Param {
+		l.generic = l.generic || t.Kind == format.Param
+		if t.Kind != format.Pointer && t.Kind != format.Slice {
 			continue
 		}
-		if t.Kind != format.Param {
-			for t = l.to.Types[t.Elem]; t.Kind == format.Array; {
-				t = l.to.Types[t.Elem]
-			}
+		for t = l.to.Types[t.Elem]; t.Kind == format.Array; {
+			t = l.to.Types[t.Elem]
 		}
-		if !slices.Contains(l.targets, t.Kind) {
+		if isScalar := t.Kind.Basic() || t.Kind == format.BigInt || t.Kind == format.Marshaler; isScalar && !slices.Contains(l.targets, t.Kind) {
 			l.targets = append(l.targets, t.Kind)
 		}
 	}
 }
 
-// mayReferTo reports whether a body can store a reference to a value of a kind.
+// mayReferTo reports whether a body can store a reference to a scalar of a kind.
 func (l *link) mayReferTo(kind format.Kind) bool {
-	return slices.Contains(l.targets, kind) || slices.Contains(l.targets, format.Param)
+	return l.generic || slices.Contains(l.targets, kind)
 }
 
 // A build is every version that the snapshots of one generator can hold.
@@ -48,6 +49,8 @@ type build struct {
 	machines map[string]runtimelib.Machine // by current version
 	schemas  map[string]*format.Schema     // likewise
 	nested   map[string]bool
+	// passes has those that are not in use.
+	passes sync.Pool
 }
 
 // builds has a *build for each generator that has needed one.
@@ -151,11 +154,16 @@ func upgrade(data []byte, m runtimelib.Machine) (upgraded []byte, err error) {
 		if !b.isOfRoot(g.Root.Gen.Table.Schema) || !b.holdsFrozen(g) {
 			return
 		}
+		p := b.borrowPass()
 		for again := true; again; {
-			again = advance(b, g)
+			again = p.advance(g)
 		}
 		upgraded, err = graph.Write(g, b)
 		graph.Check(err)
+		// A failure may leave work half done, so only a success gives its memory back.
+		if g.Release() {
+			b.passes.Put(p)
+		}
 	})
 	return upgraded, err
 }

@@ -29,8 +29,8 @@ func scalar[T any](get func(*graph.Value, *T), put func(*graph.Value, *T)) View[
 			get(v, p)
 		},
 		store: func(s *session, at place, p *T) {
-			v, was := &s.scratch, at.run.Peek(at.start, &s.peeked)
-			*v = graph.Value{Type: at.t, Count: 1}
+			v, was := &s.scalar, at.run.Peek(at.start, &s.peeked)
+			v.ResetScalar(at.t)
 			if put(v, p); v.Bits != was.Bits || !bytes.Equal(v.Raw, was.Raw) {
 				s.set(at, v.Copy())
 			}
@@ -75,7 +75,9 @@ func Complex[T ~complex64 | ~complex128]() View[T] {
 
 // String is the view of a string.
 func String[T ~string]() View[T] {
-	view := scalar(func(v *graph.Value, p *T) { *p = T(v.Raw) }, func(v *graph.Value, p *T) { v.Raw = []byte(*p) })
+	view := scalar(func(v *graph.Value, p *T) {
+		*p = T(unsafe.String(unsafe.SliceData(v.Raw), len(v.Raw))) // the bytes of a string are never written to
+	}, func(v *graph.Value, p *T) { v.Raw = []byte(*p) })
 	store := view.store
 	view.store = func(s *session, at place, p *T) {
 		if string(at.leaf().Raw) != string(*p) {
@@ -125,7 +127,8 @@ func Time() View[time.Time] {
 }
 
 // An Opaque is a value that a body cannot look into, but can move: from old to
-// new, or among the new. The zero Opaque is the zero value of any type.
+// new, or among the new. It is valid during that body. The zero Opaque is the
+// zero value of any type.
 type Opaque struct{ at place }
 
 // Any is the view of a value of any type.
@@ -201,7 +204,9 @@ func storeRun[E any](s *session, first place, values []E, elem View[E]) {
 // A Field is a field of a struct.
 type Field struct {
 	name string
-	// offset is the field's address, until Struct has subtracted the struct's.
+	// index is the field's among the saved ones, once fieldsOf has found it.
+	index int
+	// offset is the field's address, until fieldsOf has subtracted the struct's.
 	offset      uintptr
 	load, store func(s *session, at place, p unsafe.Pointer)
 }
@@ -215,41 +220,45 @@ func FieldOf[T any](name string, p *T, view View[T]) Field {
 	}
 }
 
-// fieldsOf lists the fields of S, once in a session.
-func fieldsOf[S any](s *session, list func(*S) []Field) []Field {
-	fields, ok := s.fields[typeKey[S]()]
+// structPlan is the fields of S that a saved type has.
+type structPlan[S any] struct{ fields []Field }
+
+// fieldsOf lists the fields of S that t has, and keeps them with t.
+func fieldsOf[S any](t *graph.Type, list func(*S) []Field) []Field {
+	plan, ok := t.Plan.(*structPlan[S])
 	if !ok {
+		plan = new(structPlan[S])
 		sample := new(S) // on the heap, where it does not move, as list is unknown
-		fields = list(sample)
-		for i := range fields {
-			fields[i].offset -= uintptr(unsafe.Pointer(sample))
+		for i, f := range list(sample) {
+			if f.index = t.FieldIndex(f.name, i); f.index >= 0 {
+				f.offset -= uintptr(unsafe.Pointer(sample))
+				plan.fields = append(plan.fields, f)
+			}
 		}
-		s.fields[typeKey[S]()] = fields
+		t.Plan = plan
 	}
-	return fields
+	return plan.fields
 }
 
-// Struct is the view of a struct. fields lists all that are saved: one that was
-// left out would not follow a value that the body moves.
-func Struct[S any](fields func(*S) []Field) View[S] {
-	each := func(s *session, at place, p *S, storing bool) {
-		found := 0
-		for _, f := range fieldsOf(s, fields) {
-			i, do := at.t.FieldIndex(f.name), f.load
-			if storing {
-				do = f.store
-			}
-			if i >= 0 {
-				found++
-				do(s, at.field(i), unsafe.Add(unsafe.Pointer(p), f.offset))
-			}
-		}
-		if found != len(at.t.Fields) {
-			graph.Fail(runtimelib.ErrVersion, "a body does not see every field of "+at.t.Name+"; run duffgen generate")
-		}
-	}
+// Struct is the view of a struct. list gives all the fields that are saved: one
+// that was left out would not follow a value that the body moves.
+func Struct[S any](list func(*S) []Field) View[S] {
 	return View[S]{
-		load:  func(s *session, at place, p *S) { each(s, at, p, false) },
-		store: func(s *session, at place, p *S) { each(s, at, p, true) },
+		load:  func(s *session, at place, p *S) { eachField(s, at, unsafe.Pointer(p), fieldsOf(at.t, list), false) },
+		store: func(s *session, at place, p *S) { eachField(s, at, unsafe.Pointer(p), fieldsOf(at.t, list), true) },
+	}
+}
+
+func eachField(s *session, at place, p unsafe.Pointer, fields []Field, storing bool) {
+	for i := range fields {
+		f := &fields[i]
+		do := f.load
+		if storing {
+			do = f.store
+		}
+		do(s, at.field(f.index), unsafe.Add(p, f.offset))
+	}
+	if len(fields) != len(at.t.Fields) {
+		graph.Fail(runtimelib.ErrVersion, "a body does not see every field of "+at.t.Name+"; run duffgen generate")
 	}
 }

@@ -111,8 +111,8 @@ func refer[E any](s *session, values []E, t *graph.Type, elem View[E]) place {
 
 // blank returns a zero reference, which lasts until the next value is stored.
 func (s *session) blank(t *graph.Type) *graph.Value {
-	s.scratch = graph.Value{Type: t, Count: 1}
-	return &s.scratch
+	s.reference = graph.Value{Type: t, Count: 1}
+	return &s.reference
 }
 
 // adopt returns where an old object is in the new graph, as a t.

@@ -10,7 +10,9 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"sort"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -161,6 +163,47 @@ func TestAMigrationStaysWithinItsBudget(t *testing.T) {
 	if refused == 0 || refused == 16 {
 		t.Errorf("%d of 16 were refused", refused)
 	}
+}
+
+func TestTheBudgetIsTheSameForMemoryThatIsReused(t *testing.T) {
+	defer runtimelib.SetSnapshotLimit(0)
+	runtimelib.SetSnapshotLimit(1 << 16)
+	firstRefused := func(prepare func()) int {
+		return sort.Search(1000, func(depth int) bool {
+			prepare()
+			_, err := RestoreDig(savedAfter(1, before.NewDig(depth)))
+			return errors.Is(err, runtimelib.ErrTooLarge)
+		})
+	}
+	fresh := firstRefused(func() {
+		runtime.GC()
+		runtime.GC() // the second empties a sync.Pool
+	})
+	reused := firstRefused(func() { must(RestoreDig(savedAfter(1, before.NewDig(20)))) })
+	if fresh != reused || fresh == 0 || fresh == 1000 {
+		t.Errorf("refused from a depth of %d at first, and of %d after another restore", fresh, reused)
+	}
+}
+
+func TestRestoresLeaveNothingToEachOther(t *testing.T) {
+	refused, shop := savedAfter(2, before.NewShop(false)), savedAfter(1, before.NewShop(false))
+	var workers sync.WaitGroup
+	for worker := range 4 {
+		workers.Go(func() {
+			for round := range 50 {
+				depth := 1 + (round*37+worker*11)%90
+				dig, g := must(RestoreDig(savedAfter(1, before.NewDig(depth)))), must(RestoreShop(shop))
+				_, err := RestoreShop(refused)
+				expect(t, map[string]bool{
+					"each frame is carried":   must(dig.Next()) == int64((depth+1)*(depth+1)),
+					"a body sees its own run": g.lines[1] == Line{io.EOF, g.second, 2, 200} && g.second == &g.lines[1],
+					"new fields are zero":     g.added.IsZero() && g.Note == "",
+					"a refusal stays one":     errors.Is(err, runtimelib.ErrVersion),
+				})
+			}
+		})
+	}
+	workers.Wait()
 }
 
 func BenchmarkFramesAndNodes(b *testing.B) {

@@ -20,11 +20,13 @@ const (
 	partCost  = 16
 )
 
+const overspent = "reading it by its schema takes more memory than the snapshot limit allows"
+
 // Spend charges the budget for n things of a size, before they are allocated.
 func (u *Universe) Spend(n int, size uintptr) {
 	// Both are capped above any budget that they could meet, so that the product cannot overflow.
-	if u.budget -= min(int64(n), 1<<31) * int64(min(size, 1<<31)); u.budget < 0 {
-		Fail(runtimelib.ErrTooLarge, "reading it by its schema takes more memory than the snapshot limit allows")
+	if u.spent += min(int64(n), 1<<31) * int64(min(size, 1<<31)); u.spent > u.budget {
+		panic(fault{&runtimelib.StatusError{Status: runtimelib.ErrTooLarge, Detail: overspent}}) // Fail, in a form that is inlined
 	}
 }
 
@@ -46,43 +48,33 @@ func Make(t *Type, count int32) *Value {
 	return v
 }
 
-// A slab makes many small things with one allocation.
-type slab[T any] struct {
-	free  []T
-	taken int
-}
-
-func (s *slab[T]) take(n int) []T {
-	const fewest, most = 8, 128
-	if n > len(s.free) {
-		if n > fewest {
-			return make([]T, n)
-		}
-		s.free = slices.Grow([]T(nil), min(fewest+s.taken/2, most))
-		s.free = s.free[:cap(s.free)]
-	}
-	made := s.free[:n:n]
-	s.free, s.taken = s.free[n:], s.taken+n
-	return made
-}
-
 // Reserve makes room for n Parts.
 func (v *Value) Reserve(n int) {
-	if n <= len(v.Parts) {
-		return
+	if n > len(v.Parts) {
+		v.growParts(n)
 	}
+}
+
+func (v *Value) growParts(n int) {
 	if v.Type.spend(n-len(v.Parts), partCost); v.Parts == nil && v.Type.Table != nil {
-		v.Parts = v.Type.Table.universe.parts.take(n)
+		v.Parts = v.Type.Table.universe.parts.take(uint(n))
 	} else {
 		v.Parts = grown(v.Parts, n)
 	}
+}
+
+// NewGenerator returns a generator of t that stands nowhere.
+func (t *Table) NewGenerator() *Generator {
+	g := &t.universe.generators.take(1)[0]
+	g.Table = t
+	return g
 }
 
 // NewFrame returns a frame at a site, whose variables are zero.
 func (t *Table) NewFrame(site int) Frame {
 	n := len(t.Vars(site))
 	t.universe.Spend(1, frameCost+uintptr(n)*partCost)
-	return Frame{site, t.universe.parts.take(n)}
+	return Frame{site, t.universe.parts.take(uint(n))}
 }
 
 // Push is append for a list that may grow long: doubling leaves less garbage.

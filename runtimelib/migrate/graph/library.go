@@ -2,6 +2,7 @@ package graph
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/duffgen/duffgen/runtimelib"
 	"github.com/duffgen/duffgen/runtimelib/migrate/format"
@@ -14,6 +15,8 @@ type Library struct {
 	current map[string]*format.Schema
 	// named has the generator that a name stands for, and nil if that is several.
 	named map[generatorKey]*format.Schema
+	// spares has the universes that have been released.
+	spares sync.Pool
 }
 
 // A generatorKey is a name as the types of a parent spell it, or a bare name without a parent.

@@ -50,6 +50,8 @@ type cursor struct {
 	keyDepth int
 }
 
+func (c *cursor) emptied() cursor { return cursor{objects: emptied(c.objects)} }
+
 func (c *cursor) add(v *Value, boxed *Type) {
 	c.objects = Push(c.objects, object{v, c.ancestor, boxed})
 }
@@ -64,7 +66,7 @@ func (c *cursor) enter(g *Generator) (outer *ancestor) {
 // box codes the value in an interface by value, or leaves it for later.
 func (c *cursor) box(v *Value, value func(*Type, *Value)) {
 	switch t := v.Held.Type; {
-	case t.Kind.Basic() || t.Kind == format.Pointer || t.Kind == format.Slice || t.Kind == format.Map || t.Kind == format.Function:
+	case t.Basic || t.Kind == format.Pointer || t.Kind == format.Slice || t.Kind == format.Map || t.Kind == format.Function:
 		value(t, v.To)
 	case c.keyDepth > maxKeyDepth:
 		Fail(runtimelib.ErrTooLarge, "a map key is nested too deeply")
@@ -88,6 +90,12 @@ type reader struct {
 	paths         []unresolved
 }
 
+// empty makes r as new, but for the capacity of its lists.
+func (r *reader) empty() {
+	clear(r.seen)
+	*r = reader{cursor: r.emptied(), scopes: emptied(r.scopes), seen: r.seen, paths: emptied(r.paths)}
+}
+
 func headerSum(header []byte) uint32 {
 	return crc32.Checksum(header, crc32.MakeTable(crc32.Castagnoli))
 }
@@ -102,10 +110,9 @@ func Read(data []byte, library *Library) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{
-		Graph: &Graph{Universe: newUniverse(library)}, data: payload,
-		restoreBudget: int64(runtimelib.SnapshotLimit()), seen: map[*format.Schema]*format.Schema{},
-	}
+	u := borrowUniverse(library)
+	r := &u.reader
+	r.Graph, r.data, r.restoreBudget = &Graph{Universe: u, size: len(data)}, payload, int64(runtimelib.SnapshotLimit())
 	if err := Catch(func() { r.all(r.schema(version, "its version is ")) }); err != nil {
 		return nil, err
 	}
@@ -114,13 +121,13 @@ func Read(data []byte, library *Library) (*Graph, error) {
 
 func (r *reader) all(s *format.Schema) {
 	table := r.Table(s)
-	r.scopes = []*Table{r.Builtin, table}
+	r.scopes = append(r.scopes, r.Builtin, table)
 	for range paramCount(s) {
 		table.Args = append(table.Args, r.typeArgument())
 	}
 	r.Root = New(table.Type(0))
 	r.add(r.Root, nil)
-	r.Root.Gen = &Generator{Table: table}
+	r.Root.Gen = table.NewGenerator()
 	r.contents(r.Root, len(s.Sites))
 	for i := 1; i < len(r.objects); i++ {
 		r.object(r.objects[i])
@@ -193,30 +200,31 @@ func (r *reader) value(t *Type, v *Value) {
 	if t.settle().size == 0 {
 		return
 	}
-	switch width := t.Kind.Width(); {
-	case width > 1 && Signed(t.Kind):
+	switch width := t.width; {
+	case width > 1 && t.signed:
 		zigzag := r.number()
 		v.Bits = zigzag>>1 ^ -(zigzag & 1)
-	case width > 1 && Unsigned(t.Kind):
+	case width > 1 && t.unsigned:
 		v.Bits = r.number()
 	case width > 0:
 		v.unpack(r.take(width))
 	default:
 		r.composite(t, v)
+		return
 	}
 	require(t.Kind != "bool" || v.Bits <= 1, "a bool is neither true nor false")
-	if !Fits(t.Kind, v.Bits) {
+	if !t.Fits(v.Bits) {
 		Fail(runtimelib.ErrTooLarge, "an integer does not fit its type")
 	}
 }
 
-// Fits reports whether bits are those of an integer of kind k, if it is one.
-func Fits(k format.Kind, bits uint64) bool {
-	unused := 64 - 8*k.Width()
-	if Signed(k) {
+// Fits reports whether bits are those of an integer of type t, if it is one.
+func (t *Type) Fits(bits uint64) bool {
+	unused := 64 - 8*t.width
+	if t.signed {
 		return int64(bits<<unused)>>unused == int64(bits)
 	}
-	return !Unsigned(k) || bits<<unused>>unused == bits
+	return !t.unsigned || bits<<unused>>unused == bits
 }
 
 func (r *reader) composite(t *Type, v *Value) {
@@ -261,7 +269,7 @@ func (r *reader) deeper(read func()) {
 
 // run reads the first n leaves of v.
 func (r *reader) run(v *Value, n int) {
-	if width := v.Type.Kind.Width(); width > 0 {
+	if width := v.Type.width; width > 0 {
 		require(n <= len(r.data)/width, "it ends inside a run of numbers")
 		if raw := r.take(n * width); v.Packed() {
 			v.Raw = raw

@@ -17,7 +17,7 @@ func (r *reader) nested(t *Type, v *Value) {
 			Fail(runtimelib.ErrVersion, "it holds a "+s.Name+" with other type arguments")
 		}
 	}
-	v.Gen = &Generator{Table: table}
+	v.Gen = table.NewGenerator()
 	if len(s.Env) > 0 {
 		giver := r.ancestor
 		for hops := r.below(maxHops); hops > 0 && giver != nil; hops-- {

@@ -3,11 +3,12 @@ package graph
 import "slices"
 
 // Survey finds which values are parts of others, so that Locate works, and
-// calls visit once for each value. The graph must not change afterwards.
+// calls visit once for each value that has parts, leads to another or is a
+// generator. The graph must not change afterwards.
 func (g *Graph) Survey(visit func(*Value)) {
-	var work []*Value
+	work := g.unsurveyed
 	reach := func(v *Value) {
-		if v != nil && !v.surveyed {
+		if v != nil && !v.surveyed && (len(v.Parts) > 0 || v.To != nil || v.Gen != nil) {
 			v.surveyed, work = true, Push(work, v)
 		}
 	}
@@ -31,6 +32,7 @@ func (g *Graph) Survey(visit func(*Value)) {
 			}
 		}
 	}
+	g.unsurveyed = work
 }
 
 // A Turn is a step of a path: to a Leaf of the run In, and on to a Field of it,

@@ -4,32 +4,12 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/duffgen/duffgen/runtimelib"
 	"github.com/duffgen/duffgen/runtimelib/migrate/format"
 )
 
 func versionOf(s *format.Schema) uint64 {
 	id, _ := strconv.ParseUint(s.Version, 16, 64) // no snapshot has a malformed id
 	return id
-}
-
-// A Universe holds the types of the graphs that come from one snapshot.
-type Universe struct {
-	library *Library
-	// Builtin lists the types that every snapshot may hold.
-	Builtin *Table
-	plain   map[*format.Schema]*Table
-	same    map[[2]*Type]bool
-	budget  int64
-	values  slab[Value]
-	parts   slab[*Value]
-}
-
-func newUniverse(library *Library) *Universe {
-	u := &Universe{library: library, plain: map[*format.Schema]*Table{}, same: map[[2]*Type]bool{}}
-	u.budget = BudgetFactor*int64(runtimelib.SnapshotLimit()) + budgetBase
-	u.Builtin = u.Table(builtinSchema())
-	return u
 }
 
 // A Table is the types of one version of a generator, for one list of type arguments.
@@ -42,6 +22,8 @@ type Table struct {
 	version  uint64
 	types    []*Type
 	named    map[string]int
+	// charged is the last turn of the universe that has paid for the table.
+	charged uint64
 }
 
 // firstParam is where the type parameters begin in a schema's types.
@@ -58,11 +40,20 @@ func paramCount(s *format.Schema) (n int) {
 func (u *Universe) Table(s *format.Schema) *Table {
 	t := u.plain[s]
 	if t == nil {
-		u.Spend(len(s.Types), valueCost)
 		t = &Table{Schema: s, universe: u, version: versionOf(s), types: make([]*Type, len(s.Types))}
 		if paramCount(s) == 0 {
 			u.plain[s] = t
+		} else {
+			u.generic = true
 		}
+	}
+	return t.charge()
+}
+
+func (t *Table) charge() *Table {
+	if t != nil && t.charged != t.universe.turn {
+		t.charged = t.universe.turn
+		t.universe.Spend(len(t.types), valueCost)
 	}
 	return t
 }
@@ -80,7 +71,7 @@ func (t *Type) TableOf(s *format.Schema) *Table {
 		t.tables[s] = t.Table.universe.Table(s)
 		t.tables[s].Args = t.Args
 	}
-	return t.tables[s]
+	return t.tables[s].charge()
 }
 
 // Type returns the type at an index of the schema.
@@ -95,7 +86,10 @@ func (t *Table) Type(index int) *Type {
 		}
 		return Unknown()
 	}
-	made := &Type{Name: entry.Name, Kind: entry.Kind, Table: t, Index: index, Len: int(entry.Len), empty: entry.Empty}
+	made := &Type{
+		Name: entry.Name, Kind: entry.Kind, Table: t, Index: index, Len: int(entry.Len), empty: entry.Empty,
+		Basic: entry.Kind.Basic(), width: entry.Kind.Width(), signed: Signed(entry.Kind), unsigned: Unsigned(entry.Kind),
+	}
 	t.types[index] = made
 	switch entry.Kind {
 	case format.Self:

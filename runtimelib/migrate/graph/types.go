@@ -12,6 +12,9 @@ import (
 type Type struct {
 	Name string
 	Kind format.Kind
+	// Basic, width, signed and unsigned are what Kind gives, which is too slow to ask of each value.
+	Basic, signed, unsigned bool
+	width                   int
 	// Table and Index name the type in a snapshot.
 	Table *Table
 	Index int
@@ -22,6 +25,8 @@ type Type struct {
 	Fields []Field
 	// Args are the type arguments of a generator.
 	Args []*Type
+	// Plan is for what package migrate works out once about the type.
+	Plan any
 
 	settled, empty bool
 	leaf           *Type
@@ -51,8 +56,11 @@ func (t *Type) Empty() bool { return t.settle().empty }
 // IsGenerator reports whether values are generators.
 func (t *Type) IsGenerator() bool { return t.Kind == format.Self || t.Kind == format.Generator }
 
-// FieldIndex returns the place of a field, or -1.
-func (t *Type) FieldIndex(name string) int {
+// FieldIndex returns the place of a field, or -1. It looks at the likely one first.
+func (t *Type) FieldIndex(name string, likely int) int {
+	if likely < len(t.Fields) && t.Fields[likely].Name == name {
+		return likely
+	}
 	return slices.IndexFunc(t.Fields, func(f Field) bool { return f.Name == name })
 }
 
@@ -81,7 +89,7 @@ func (t *Type) derive() {
 	case "int", "uint", "uintptr", "string", format.Pointer, format.Slice, format.Map, format.Interface, format.Function:
 		t.size = 4
 	default:
-		t.size = int64(max(t.Kind.Width(), 1))
+		t.size = int64(max(t.width, 1))
 	}
 	if t.size = min(t.size, math.MaxInt32); t.empty {
 		t.size = 0

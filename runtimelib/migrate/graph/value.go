@@ -14,6 +14,7 @@ type Graph struct {
 	Root *Value
 	// Schemas are those that the snapshot named.
 	Schemas []*format.Schema
+	size    int // of the snapshot
 }
 
 // A Value is a variable, a field or an object: Count leaves of one type. Its
@@ -109,7 +110,7 @@ func NewRun(t *Type, n int) *Value {
 }
 
 // Packed reports whether v is a run of bools or numbers.
-func (v *Value) Packed() bool { return v.Count > 1 && v.Type.Kind.Width() > 0 }
+func (v *Value) Packed() bool { return v.Count > 1 && v.Type.width > 0 }
 
 // Stored returns how many leaves at the start of v may be other than zero.
 func (v *Value) Stored() int {
@@ -117,7 +118,7 @@ func (v *Value) Stored() int {
 	case v.Count == 1:
 		return 1
 	case v.Packed():
-		return len(v.Raw) / v.Type.Kind.Width()
+		return len(v.Raw) / v.Type.width
 	}
 	return len(v.Parts)
 }
@@ -126,9 +127,14 @@ func grown[T any](s []T, n int) []T { return append(s, make([]T, max(n-len(s), 0
 
 // Field returns a field of a struct or a generator.
 func (v *Value) Field(i int) *Value {
-	if v.Reserve(max(i+1, len(v.Type.Fields))); v.Parts[i] != nil {
-		return v.Parts[i]
+	if field := part(v.Parts, i); field != nil {
+		return field
 	}
+	return v.newField(i)
+}
+
+func (v *Value) newField(i int) *Value {
+	v.Reserve(max(i+1, len(v.Type.Fields)))
 	switch {
 	case v.Gen == nil:
 		v.Parts[i] = New(v.Type.Fields[i].Type)
@@ -140,31 +146,36 @@ func (v *Value) Field(i int) *Value {
 	return v.Parts[i]
 }
 
-// Peek is Leaf, with the memory for a copy given.
+// Peek is Leaf, with the memory for a copy given, which serves nothing else.
 func (v *Value) Peek(i int, scratch *Value) *Value {
-	if !v.Packed() {
-		return v.Leaf(i)
+	if v.Count == 1 {
+		return v
 	}
-	*scratch = Value{Type: v.Type, Count: 1}
-	if width := v.Type.Kind.Width(); i < v.Stored() {
+	return v.peekRun(i, scratch)
+}
+
+func (v *Value) peekRun(i int, scratch *Value) *Value {
+	if !v.Packed() {
+		if v.Reserve(i + 1); v.Parts[i] == nil {
+			v.Parts[i] = New(v.Type)
+		}
+		return v.Parts[i]
+	}
+	if scratch == nil {
+		scratch = new(Value)
+	}
+	scratch.ResetScalar(v.Type)
+	if width := v.Type.width; i < v.Stored() {
 		scratch.unpack(v.Raw[i*width:][:width])
 	}
 	return scratch
 }
 
 // Leaf returns a leaf of v: a copy, if v is Packed.
-func (v *Value) Leaf(i int) *Value {
-	if v.Count == 1 {
-		return v
-	}
-	if v.Packed() {
-		return v.Peek(i, new(Value))
-	}
-	if v.Reserve(i + 1); v.Parts[i] == nil {
-		v.Parts[i] = New(v.Type)
-	}
-	return v.Parts[i]
-}
+func (v *Value) Leaf(i int) *Value { return v.Peek(i, nil) }
+
+// ResetScalar makes v, which has never held more than Bits and Raw, a zero of type t.
+func (v *Value) ResetScalar(t *Type) { v.Type, v.Count, v.Bits, v.Raw = t, 1, 0, nil }
 
 // Leaves returns n leaves of v as a value to read or to copy.
 func (v *Value) Leaves(start, n int) *Value {
@@ -176,7 +187,7 @@ func (v *Value) Leaves(start, n int) *Value {
 	}
 	part, from, to := NewRun(v.Type, n), min(start, v.Stored()), min(start+n, v.Stored())
 	v.Type.spend(to-from, partCost)
-	if width := v.Type.Kind.Width(); width > 0 {
+	if width := v.Type.width; width > 0 {
 		part.Raw = slices.Clone(v.Raw[from*width : to*width])
 	} else {
 		part.Parts = slices.Clone(v.Parts[from:to])
@@ -188,7 +199,7 @@ func (v *Value) Leaves(start, n int) *Value {
 // Pointers to the leaf, and into it, stay valid.
 func (v *Value) SetLeaf(i int, from *Value) {
 	if v.Packed() {
-		width := v.Type.Kind.Width()
+		width := v.Type.width
 		v.Type.spend(max(i+1-v.Stored(), 0), 2*uintptr(width))
 		v.Raw = grown(v.Raw, (i+1)*width)
 		from.pack(v.Raw[i*width:][:0])
@@ -254,14 +265,14 @@ func (v *Value) unpack(b []byte) {
 	for i, octet := range b {
 		v.Bits |= uint64(octet) << (8 * i)
 	}
-	if unused := 64 - 8*len(b); Signed(v.Type.Kind) {
+	if unused := 64 - 8*len(b); v.Type.signed {
 		v.Bits = uint64(int64(v.Bits<<unused) >> unused)
 	}
 }
 
 // pack appends the bytes that a number has in a run.
 func (v *Value) pack(b []byte) []byte {
-	width := v.Type.Kind.Width()
+	width := v.Type.width
 	if Complex(v.Type.Kind) {
 		return grown(append(b, v.Raw...), len(b)+width)
 	}

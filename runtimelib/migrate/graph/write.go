@@ -34,18 +34,29 @@ type writer struct {
 	plain   []*Table       // the root's table, and those of other generators without type parameters
 }
 
+// The writer starts with room for a little more than was read, within these bounds.
+const (
+	leastReserved = 32
+	mostReserved  = 1 << 20
+)
+
 // Write returns the snapshot of g. A graph can be written once.
 func Write(g *Graph, build Build) (data []byte, err error) {
-	root := g.Root.Gen.Table
-	w := &writer{
-		Graph: g, build: build, buf: runtimelib.AppendHeader(nil, root.version), limit: runtimelib.SnapshotLimit(),
-		numbers: map[*Table]int{g.Builtin: 0, root: 1}, scopes: []scopeName{{root.version, root.version, 0}},
-		plain: []*Table{root},
-	}
+	w, root := &g.writer, g.Root.Gen.Table
+	w.Graph, w.build, w.limit = g, build, runtimelib.SnapshotLimit()
+	w.buf = runtimelib.AppendHeader(make([]byte, 0, min(g.size+g.size/8, mostReserved)+leastReserved), root.version)
+	w.numbers[g.Builtin], w.numbers[root] = 0, 1
+	w.scopes, w.plain = append(w.scopes, scopeName{root.version, root.version, 0}), append(w.plain, root)
 	if err := Catch(w.all); err != nil {
 		return nil, err
 	}
 	return runtimelib.Seal(w.buf, 0, headerSum(w.buf[:headerSize]))
+}
+
+// empty makes w as new, but for the capacity of its lists.
+func (w *writer) empty() {
+	clear(w.numbers)
+	*w = writer{cursor: w.emptied(), path: emptied(w.path), numbers: w.numbers, scopes: w.scopes[:0], plain: emptied(w.plain)}
 }
 
 func (w *writer) all() {
@@ -101,10 +112,10 @@ func (w *writer) value(t *Type, v *Value) {
 	if w.reserve(0); v == nil {
 		v = New(t)
 	}
-	switch width := t.Kind.Width(); {
-	case width > 1 && Signed(t.Kind):
+	switch width := t.width; {
+	case width > 1 && t.signed:
 		w.buf = binary.AppendVarint(w.buf, int64(v.Bits))
-	case width > 1 && Unsigned(t.Kind):
+	case width > 1 && t.unsigned:
 		w.buf = binary.AppendUvarint(w.buf, v.Bits)
 	case width > 0:
 		w.buf = v.pack(w.buf)
@@ -166,7 +177,7 @@ func part(parts []*Value, i int) *Value {
 
 // run writes the first n leaves of v.
 func (w *writer) run(v *Value, n int) {
-	switch width := v.Type.Kind.Width(); {
+	switch width := v.Type.width; {
 	case v.Packed():
 		w.reserve(int64(n) * int64(width))
 		w.buf = grown(append(w.buf, v.Raw...), len(w.buf)+n*width)
