@@ -374,13 +374,19 @@ var ways = []way{
 		return digest
 	}},
 	{"Fuel", "All", func(in []int) (digest int) {
-		for v := range NewFuel(in).All() {
+		for v, err := range NewFuel(in).All() {
+			if err != nil {
+				break
+			}
 			digest = mix(digest, v)
 		}
 		return digest
 	}},
 	{"Fuel", "Seq", func(in []int) (digest int) {
-		for v := range FuelSeq(in) {
+		for v, err := range FuelSeq(in) {
+			if err != nil {
+				break
+			}
 			digest = mix(digest, v)
 		}
 		return digest

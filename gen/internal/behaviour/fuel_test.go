@@ -199,4 +199,7 @@ func TestCallsOfIteratorsSpendFuel(t *testing.T) {
 	g := NewHarvest(3)
 	step(t, g, 2*calls-1, runtimelib.ErrPaused, 0)
 	step(t, g, 5, runtimelib.ErrStopIteration, 4)
+	if g.Result() != harvest(3) {
+		t.Errorf("got %d, want %d", g.Result(), harvest(3))
+	}
 }
