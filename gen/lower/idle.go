@@ -19,9 +19,10 @@ import (
 // closings records whether closing each generator is known to run no code.
 type closings map[*load.Generator]bool
 
-// noteIdleDefers looks at the functions that have defers.
+// noteIdleDefers looks at the functions that have defers. A Go iterator needs none
+// to run code when it is closed: it goes on to its end.
 func (l *lowering) noteIdleDefers(owners map[*ir.Func]*deferred) {
-	l.IdleDefers, l.closesIdly = l.Optimise, l.Stopping == nil
+	l.IdleDefers, l.closesIdly = l.Optimise, l.gen.Form == load.Body
 	for f := range owners {
 		if !l.IdleDefers {
 			return
@@ -36,11 +37,22 @@ func (l *lowering) noteIdleDefers(owners map[*ir.Func]*deferred) {
 		case closed == nil:
 			l.IdleDefers = false
 		case f.Name == "yieldFrom" || f.Name == "converse":
-			l.closesIdly = false
+			l.IdleDefers, l.closesIdly = l.isGenerated(closed), false
 		default:
 			l.IdleDefers = l.isIdleToClose(l.pkg.GeneratorOf(closed.Origin()))
 		}
 	}
+}
+
+// isGenerated is false for a type that only has the methods of a generator. Its
+// Close may still work after its Next has panicked.
+func (l *lowering) isGenerated(t *types.Named) bool {
+	for method := range t.Origin().Methods() {
+		if method.Name() == "DuffCodec" {
+			return true
+		}
+	}
+	return l.pkg.GeneratorOf(t) != nil
 }
 
 // isIdleToClose compiles child to find out. One of another package is nil: it may

@@ -91,3 +91,24 @@ generators:
       }
       yieldFrom(held)
       pair[1].Release()
+
+  - name: Tidy
+    func: tidy
+    env: [log]
+
+  - name: PanicsOverTidy
+    params: (log *far.Log)
+    env: [log]
+    yields: int
+    body: |
+      for v := range TidySeq(log) {
+          yield(v)
+          panic("loop")
+      }
+
+  - name: DelegatesToImitation
+    params: (log *far.Log)
+    env: [log]
+    snapshot: false
+    yields: int
+    body: yieldFrom(&imitation{log})

@@ -5646,3 +5646,1871 @@ func consume_describe(table *runtimelib.Table) {
 		}
 	})
 }
+
+// Tidy is a generator.
+//
+// It is not safe for concurrent use.
+type Tidy struct {
+	log      *far.Log
+	origin   runtimelib.Origin
+	err      error
+	stopping bool
+	point    uint8
+}
+
+// The places where Tidy can be.
+const (
+	tidy_start = iota
+	tidy_finished
+	tidy_atTidy1
+	tidy_failed
+	tidy_closed
+	tidy_running
+)
+
+var tidy_pointNames = [...]string{
+	tidy_start:    "(start)",
+	tidy_finished: "(finished)",
+	tidy_atTidy1:  "Tidy#1",
+	tidy_failed:   "(failed)",
+	tidy_closed:   "(closed)",
+	tidy_running:  "(running)",
+}
+
+// NewTidy returns a new Tidy, and runs none of its body.
+func NewTidy(log *far.Log) *Tidy {
+	g := new(Tidy)
+	g.log = log
+	return g
+}
+
+// SetEnv replaces the params that are not saved.
+func (g *Tidy) SetEnv(log *far.Log) {
+	g.log = log
+	g.origin.Detach()
+}
+
+// Next runs to the next yield. At the end, and ever after, it reports
+// ErrStopIteration, or else the generator's failure.
+func (g *Tidy) Next() (int, error) {
+	return runtimelib.Inline(func() (int, error) {
+		point := g.point
+		g.point = tidy_running
+		switch point {
+		case tidy_start:
+		case tidy_atTidy1:
+			goto afterTidy1
+		default:
+			g.point = point
+			return 0, g.status()
+		}
+//line delegation.go:12
+		// Tidy#1
+		g.point = tidy_atTidy1
+		return 1, nil
+	afterTidy1:
+//line delegation.go:13
+		g.log.Add("closed")
+		// the end
+//line delegation_duff.go:5716
+		return 0, g.end(nil)
+	})
+}
+
+// Fill stores the next items in dst and returns how many, with the error that
+// cut it short, if any. It never runs past the last item that it stores.
+func (g *Tidy) Fill(dst []int) (int, error) {
+	if len(dst) == 0 {
+		return 0, nil
+	}
+	filled := 0
+	point := g.point
+	g.point = tidy_running
+	switch point {
+	case tidy_start:
+	case tidy_atTidy1:
+		goto afterTidy1
+	default:
+		g.point = point
+		return filled, g.status()
+	}
+//line delegation.go:12
+	dst[filled] = 1
+	if filled++; filled >= len(dst) {
+		g.point = tidy_atTidy1
+		return filled, nil
+	}
+afterTidy1:
+//line delegation.go:13
+	g.log.Add("closed")
+	// the end
+//line delegation_duff.go:5748
+	return filled, g.end(nil)
+}
+
+// All ranges over the items that are left. A break leaves the generator
+// suspended. It panics if Throw has failed the generator.
+func (g *Tidy) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for {
+			item, err := g.Next()
+			if err != nil {
+				runtimelib.MustEnd(err)
+				return
+			}
+			if !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// TidySeq ranges over a new Tidy each time, and closes it on a break.
+func TidySeq(log *far.Log) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		more := true
+		tidy(log)(func(item int) bool {
+			more = more && yield(item)
+			return more
+		})
+	}
+}
+
+// Throw resumes the generator with an error. Unless the body catches it, the
+// defers run and the generator fails with it.
+func (g *Tidy) Throw(err error) (int, error) {
+	switch {
+	case g.status() != nil:
+		return 0, g.status()
+	case err == nil:
+		return 0, runtimelib.ErrNilThrow
+	}
+	return 0, g.end(err)
+}
+
+// Close abandons the work, and runs the pending defers, innermost first. It
+// does nothing to a generator that has ended.
+func (g *Tidy) Close() error {
+	if g.point >= tidy_running {
+		return runtimelib.ErrRunning
+	}
+	if g.point == tidy_start || g.status() != nil {
+		g.Release()
+		return nil
+	}
+	g.stopping = true
+	for g.status() == nil {
+		_, _ = g.Next()
+	}
+	err := g.err
+	g.point, g.err = tidy_closed, nil
+	return err
+}
+
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
+func (g *Tidy) Release() {
+	if g.status() == nil {
+		g.point = tidy_closed
+	}
+}
+
+// status returns why the generator cannot be resumed, or nil.
+func (g *Tidy) status() error {
+	switch {
+	case g.point == tidy_finished, g.point == tidy_closed:
+		return runtimelib.ErrStopIteration
+	case g.point == tidy_failed:
+		return g.err
+	case g.point >= tidy_running:
+		return runtimelib.ErrRunning
+	}
+	return nil
+}
+
+// end finishes the generator, or fails it, and returns its status.
+func (g *Tidy) end(err error) error {
+	if err != nil {
+		g.point, g.err = tidy_failed, runtimelib.Failure(err)
+		return g.err
+	}
+	g.point = tidy_finished
+	return runtimelib.ErrStopIteration
+}
+
+// Point names the place where the generator is suspended.
+func (g *Tidy) Point() string {
+	return tidy_pointNames[g.point]
+}
+
+// Outcome returns what yieldFrom gives: the results, with the error if the spec
+// declares one.
+func (g *Tidy) Outcome() {}
+
+// tidy_version identifies the code and the types that snapshots of Tidy depend on.
+const tidy_version = 0x2bf1b862c2e72bc4
+
+// tidy_headerSum is the checksum of the header that they all begin with.
+const tidy_headerSum = 0xb70ac6b8
+
+// RestoreTidy returns the generator that a snapshot holds.
+func RestoreTidy(log *far.Log, data []byte) (*Tidy, error) {
+	g := &Tidy{log: log}
+	if err := g.UnmarshalBinary(data); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// MarshalBinary returns a snapshot of the generator, without its env.
+func (g *Tidy) MarshalBinary() ([]byte, error) {
+	return g.AppendBinary(make([]byte, 0, 64))
+}
+
+// AppendBinary appends a snapshot. A generator that is failed, closed or
+// running reports ErrNotSuspended.
+func (g *Tidy) AppendBinary(buf []byte) ([]byte, error) {
+	if g.point >= tidy_failed {
+		return buf, runtimelib.ErrNotSuspended
+	}
+	start := len(buf)
+	buf = runtimelib.AppendHeader(buf, tidy_version)
+	buf = runtimelib.AppendUint(buf, g.point)
+	return runtimelib.Seal(buf, start, tidy_headerSum)
+}
+
+// UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
+// On failure the generator is as it was.
+func (g *Tidy) UnmarshalBinary(data []byte) error {
+	if g.point > tidy_closed {
+		return runtimelib.ErrRunning
+	}
+	old := *g
+	*g = Tidy{log: g.log, origin: g.origin}
+	payload, err := runtimelib.Unseal(data, tidy_version, tidy_headerSum)
+	if err == nil {
+		site, pos := runtimelib.ReadVarint(payload, 0)
+		pos = runtimelib.SetSite(&g.point, tidy_failed, site, pos)
+		err = runtimelib.EndOfPayload(payload, pos)
+	}
+	if err != nil {
+		*g = old
+	}
+	return err
+}
+
+// Clone returns a deep copy that shares only env, as saving and restoring would.
+func (g *Tidy) Clone() (*Tidy, error) {
+	if g.point < tidy_failed && runtimelib.FarFromLimit(g) {
+		value := &Tidy{log: g.log, origin: g.origin}
+		value.point = g.point
+		return value, nil
+	}
+	data, err := g.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	value, err := RestoreTidy(g.log, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*Tidy) DuffSchema() string {
+	return `{"name":"Tidy","version":"2bf1b862c2e72bc4","types":[{"name":"Tidy","kind":"self"},{"name":"*Tidy","kind":"pointer"}],"env":["log"],"funcs":[{"name":"Tidy"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"Tidy#1","kind":"yield","liveSet":0}],"liveSets":[[]]}`
+}
+
+// DuffCodec lets another generator save this one inside its own snapshot.
+func (g *Tidy) DuffCodec() runtimelib.Machine {
+	return runtimelib.MachineOf(g, tidy_version, tidy_headerSum, tidy_describe)
+}
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *Tidy) DuffOrigin() *runtimelib.Origin { return &g.origin }
+
+var tidy_registration runtimelib.Registration
+
+func init() { runtimelib.Register(&tidy_registration, (*Tidy)(nil)) }
+
+// tidy_code saves or restores the point, the state and the live variables.
+func tidy_code(codec *runtimelib.Codec, g *Tidy) {
+	runtimelib.CodePoint(codec, &g.point, tidy_failed)
+}
+
+// tidy_describe lists the types, funcs and errors that snapshots of Tidy can hold.
+func tidy_describe(table *runtimelib.Table) {
+	runtimelib.DescribeMachine(table, tidy_code, func(g *Tidy) *error {
+		if g.point == tidy_failed {
+			return &g.err
+		}
+		return nil
+	}, func(value *Tidy) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.EnvFieldAt(table, "log", &value.log),
+		}
+	})
+}
+
+// PanicsOverTidy is a generator.
+//
+// It is not safe for concurrent use.
+type PanicsOverTidy struct {
+	nesting int
+
+	log                        *far.Log
+	exit                       int
+	source                     *Tidy
+	source2                    *Tidy
+	pending                    runtimelib.Unwind
+	source3                    *Tidy
+	origin                     runtimelib.Origin
+	err                        error
+	unwinding                  runtimelib.Unwind
+	seqCaller                  uint8
+	armed                      bool
+	armed2                     bool
+	allCaller                  uint8
+	closeCaller                uint8
+	panicsOverTidyRange1Caller uint8
+	point                      uint8
+}
+
+// The places where PanicsOverTidy can be.
+const (
+	panicsOverTidy_start = iota
+	panicsOverTidy_finished
+	panicsOverTidy_atPanicsOverTidy1
+	panicsOverTidy_atSeq1
+	panicsOverTidy_atSeq2
+	panicsOverTidy_atAll1
+	panicsOverTidy_atPanicsOverTidyRange11
+	panicsOverTidy_failed
+	panicsOverTidy_closed
+	panicsOverTidy_running
+	panicsOverTidy_runningPanicsOverTidy
+	panicsOverTidy_runningSeq
+	panicsOverTidy_runningAll
+	panicsOverTidy_runningClose
+	panicsOverTidy_runningPanicsOverTidyRange1
+)
+
+var panicsOverTidy_pointNames = [...]string{
+	panicsOverTidy_start:                       "(start)",
+	panicsOverTidy_finished:                    "(finished)",
+	panicsOverTidy_atPanicsOverTidy1:           "PanicsOverTidy#1",
+	panicsOverTidy_atSeq1:                      "",
+	panicsOverTidy_atSeq2:                      "",
+	panicsOverTidy_atAll1:                      "",
+	panicsOverTidy_atPanicsOverTidyRange11:     "PanicsOverTidy.range1#1",
+	panicsOverTidy_failed:                      "(failed)",
+	panicsOverTidy_closed:                      "(closed)",
+	panicsOverTidy_running:                     "(running)",
+	panicsOverTidy_runningPanicsOverTidy:       "(running)",
+	panicsOverTidy_runningSeq:                  "(running)",
+	panicsOverTidy_runningAll:                  "(running)",
+	panicsOverTidy_runningClose:                "(running)",
+	panicsOverTidy_runningPanicsOverTidyRange1: "(running)",
+}
+
+// NewPanicsOverTidy returns a new PanicsOverTidy, and runs none of its body.
+func NewPanicsOverTidy(log *far.Log) *PanicsOverTidy {
+	g := new(PanicsOverTidy)
+	g.log = log
+	return g
+}
+
+// SetEnv replaces the params that are not saved.
+func (g *PanicsOverTidy) SetEnv(log *far.Log) {
+	g.log = log
+	if g.origin.Detach() {
+		runtimelib.SpreadEnv(g.DuffCodec())
+	}
+}
+
+// Next runs to the next yield. At the end, and ever after, it reports
+// ErrStopIteration, or else the generator's failure.
+func (g *PanicsOverTidy) Next() (int, error) {
+	return g.guard()
+}
+
+func (g *PanicsOverTidy) run() (int, error) {
+	var (
+		source               *Tidy
+		delegate             *Tidy
+		v                    int
+		returned             bool
+		panicsOverTidyRange1 bool
+	)
+	switch g.point {
+	case panicsOverTidy_start:
+	case panicsOverTidy_atPanicsOverTidyRange11:
+		goto afterPanicsOverTidyRange11
+	case panicsOverTidy_runningPanicsOverTidy:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return 0, runtimelib.ErrRunning
+	case panicsOverTidy_runningSeq:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return 0, runtimelib.ErrRunning
+	case panicsOverTidy_runningAll:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return 0, runtimelib.ErrRunning
+	case panicsOverTidy_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return 0, runtimelib.ErrRunning
+	case panicsOverTidy_runningPanicsOverTidyRange1:
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		return 0, runtimelib.ErrRunning
+	default:
+		return 0, g.status()
+	}
+	g.point = panicsOverTidy_runningPanicsOverTidy
+	g.exit = 0
+	{
+//line delegation.duff.yaml:104
+		source2 := runtimelib.Nest[*Tidy](runtimelib.Adopt(NewTidy(g.log), g, 0), g.nesting+1)
+//line delegation.duff.yaml:104
+		// call seq
+//line delegation.duff.yaml:104
+		g.source, g.seqCaller = source2, panicsOverTidy_atPanicsOverTidy1
+		goto seq
+	}
+afterPanicsOverTidy1:
+	g.point = panicsOverTidy_runningPanicsOverTidy
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if g.exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	g.exit = 1
+	goto leavePanicsOverTidy
+unwind:
+leavePanicsOverTidy:
+	// the end
+//line delegation_duff.go:6103
+	return 0, g.end(nil)
+seq:
+	g.point = panicsOverTidy_runningSeq
+	g.source2 = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.source2 = g.source
+	g.armed = true
+	g.armed2 = true
+	// call all
+	source, g.allCaller = g.source, panicsOverTidy_atSeq1
+	goto all
+afterSeq1:
+	g.point = panicsOverTidy_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+exit:
+	if !g.armed {
+		goto endIf
+	}
+	g.armed = false
+	// call close
+	delegate, g.closeCaller = g.source2, panicsOverTidy_atSeq2
+	goto close
+afterSeq2:
+	g.point = panicsOverTidy_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf:
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveSeq
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveSeq:
+	// return to the caller
+	g.source = nil
+	g.source2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	goto afterPanicsOverTidy1
+all:
+	g.point = panicsOverTidy_runningAll
+loop:
+	{
+		item2, err := source.Next()
+		if err != nil {
+			if runtimelib.StatusOf(err) == runtimelib.ErrTooDeep {
+				g.unwinding = runtimelib.Throwing(err)
+				goto unwind3
+			}
+			runtimelib.MustEnd(err)
+			goto leaveAll
+		}
+		// call panicsOverTidyRange1
+		g.source3 = source
+		v, g.panicsOverTidyRange1Caller = item2, panicsOverTidy_atAll1
+		goto panicsOverTidyRange1
+	}
+afterAll1:
+	g.point = panicsOverTidy_runningAll
+	source = g.source3
+	panicsOverTidyRange1 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	if !panicsOverTidyRange1 {
+		goto leaveAll
+	}
+	goto loop
+unwind3:
+leaveAll:
+	// return to the caller
+	g.source3 = nil
+	goto afterSeq1
+close:
+	g.point = panicsOverTidy_runningClose
+	if err2 := delegate.Close(); err2 != nil && runtimelib.StatusOf(err2) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err2)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterSeq2
+panicsOverTidyRange1:
+	g.point = panicsOverTidy_runningPanicsOverTidyRange1
+	if g.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	g.exit = -1
+//line delegation.duff.yaml:105
+	// PanicsOverTidy.range1#1
+	g.point = panicsOverTidy_atPanicsOverTidyRange11
+	return v, nil
+afterPanicsOverTidyRange11:
+	g.point = panicsOverTidy_runningPanicsOverTidyRange1
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+//line delegation.duff.yaml:106
+	panic("loop")
+unwind5:
+	returned = false
+	// return to the caller
+	goto afterAll1
+}
+
+//line delegation_duff.go:6224
+
+// guard gives a panic to the body's defers.
+func (g *PanicsOverTidy) guard() (item int, err error) {
+	returned := false
+	defer func() {
+		if !returned && !g.unwinding.Escaping() {
+			item, err = runtimelib.Rescue(&g.unwinding, recover(), func() (int, error) {
+				return g.run()
+			})
+		}
+	}()
+	item, err = g.run()
+	returned = true
+	return item, err
+}
+
+// Fill stores the next items in dst and returns how many, with the error that
+// cut it short, if any. It never runs past the last item that it stores.
+func (g *PanicsOverTidy) Fill(dst []int) (int, error) {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
+			return filled, err
+		}
+	}
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *PanicsOverTidy) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= panicsOverTidy_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	var (
+		source               *Tidy
+		delegate             *Tidy
+		v                    int
+		returned             bool
+		panicsOverTidyRange1 bool
+	)
+	switch g.point {
+	case panicsOverTidy_start:
+	case panicsOverTidy_atPanicsOverTidyRange11:
+		goto afterPanicsOverTidyRange11
+	case panicsOverTidy_runningPanicsOverTidy:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case panicsOverTidy_runningSeq:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case panicsOverTidy_runningAll:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case panicsOverTidy_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	case panicsOverTidy_runningPanicsOverTidyRange1:
+		if g.unwinding.Kind != 0 {
+			goto unwind5
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = panicsOverTidy_runningPanicsOverTidy
+	g.exit = 0
+	{
+//line delegation.duff.yaml:104
+		source2 := runtimelib.Nest[*Tidy](runtimelib.Adopt(NewTidy(g.log), g, 0), g.nesting+1)
+//line delegation.duff.yaml:104
+		// call seq
+//line delegation.duff.yaml:104
+		g.source, g.seqCaller = source2, panicsOverTidy_atPanicsOverTidy1
+		goto seq
+	}
+afterPanicsOverTidy1:
+	g.point = panicsOverTidy_runningPanicsOverTidy
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+	if g.exit == -1 {
+		panic(runtimelib.RangeRecovered)
+	}
+	g.exit = 1
+	goto leavePanicsOverTidy
+unwind:
+leavePanicsOverTidy:
+	// the end
+//line delegation_duff.go:6324
+	return filled, g.end(nil)
+seq:
+	g.point = panicsOverTidy_runningSeq
+	g.source2 = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.source2 = g.source
+	g.armed = true
+	g.armed2 = true
+	// call all
+	source, g.allCaller = g.source, panicsOverTidy_atSeq1
+	goto all
+afterSeq1:
+	g.point = panicsOverTidy_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+exit:
+	if !g.armed {
+		goto endIf
+	}
+	g.armed = false
+	// call close
+	delegate, g.closeCaller = g.source2, panicsOverTidy_atSeq2
+	goto close
+afterSeq2:
+	g.point = panicsOverTidy_runningSeq
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf:
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	goto leaveSeq
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveSeq:
+	// return to the caller
+	g.source = nil
+	g.source2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	goto afterPanicsOverTidy1
+all:
+	g.point = panicsOverTidy_runningAll
+loop:
+	{
+		item2, err2 := source.Next()
+		if err2 != nil {
+			if runtimelib.StatusOf(err2) == runtimelib.ErrTooDeep {
+				g.unwinding = runtimelib.Throwing(err2)
+				goto unwind3
+			}
+			runtimelib.MustEnd(err2)
+			goto leaveAll
+		}
+		// call panicsOverTidyRange1
+		g.source3 = source
+		v, g.panicsOverTidyRange1Caller = item2, panicsOverTidy_atAll1
+		goto panicsOverTidyRange1
+	}
+afterAll1:
+	g.point = panicsOverTidy_runningAll
+	source = g.source3
+	panicsOverTidyRange1 = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind3
+	}
+	if !panicsOverTidyRange1 {
+		goto leaveAll
+	}
+	goto loop
+unwind3:
+leaveAll:
+	// return to the caller
+	g.source3 = nil
+	goto afterSeq1
+close:
+	g.point = panicsOverTidy_runningClose
+	if err3 := delegate.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err3)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterSeq2
+panicsOverTidyRange1:
+	g.point = panicsOverTidy_runningPanicsOverTidyRange1
+	if g.exit != 0 {
+		panic(runtimelib.RangeContinued)
+	}
+	g.exit = -1
+//line delegation.duff.yaml:105
+	dst[filled] = v
+	if filled++; filled >= len(dst) {
+		g.point = panicsOverTidy_atPanicsOverTidyRange11
+		return filled, nil
+	}
+afterPanicsOverTidyRange11:
+	g.point = panicsOverTidy_runningPanicsOverTidyRange1
+	if g.unwinding.Kind != 0 {
+		goto unwind5
+	}
+//line delegation.duff.yaml:106
+	panic("loop")
+unwind5:
+	returned = false
+	// return to the caller
+	goto afterAll1
+}
+
+//line delegation_duff.go:6447
+
+// All ranges over the items that are left. A break leaves the generator
+// suspended. It panics if Throw has failed the generator.
+func (g *PanicsOverTidy) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for {
+			item, err := g.Next()
+			if err != nil {
+				runtimelib.MustEnd(err)
+				return
+			}
+			if !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// PanicsOverTidySeq ranges over a new PanicsOverTidy each time, and closes it on a break.
+func PanicsOverTidySeq(log *far.Log) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		NewPanicsOverTidy(log).rangeOnce(yield)
+	}
+}
+
+func (g *PanicsOverTidy) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
+}
+
+// Throw resumes the generator with an error. Unless the body catches it, the
+// defers run and the generator fails with it.
+func (g *PanicsOverTidy) Throw(err error) (int, error) {
+	switch {
+	case g.status() != nil:
+		return 0, g.status()
+	case err == nil:
+		return 0, runtimelib.ErrNilThrow
+	case g.point != panicsOverTidy_start:
+		g.unwinding = runtimelib.Throwing(err)
+		return g.guard()
+	}
+	return 0, g.end(err)
+}
+
+// Close abandons the work, and runs the pending defers, innermost first. It
+// does nothing to a generator that has ended.
+func (g *PanicsOverTidy) Close() error {
+	if g.point >= panicsOverTidy_running {
+		return runtimelib.ErrRunning
+	}
+	if g.point == panicsOverTidy_start || g.status() != nil {
+		g.Release()
+		return nil
+	}
+	yielded := false
+	for ; ; yielded = true {
+		g.unwinding.Kind = runtimelib.Closing
+		if _, _ = g.guard(); g.status() != nil {
+			break
+		}
+	}
+	err := runtimelib.CloseError(yielded, g.err)
+	g.point, g.err = panicsOverTidy_closed, nil
+	return err
+}
+
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
+func (g *PanicsOverTidy) Release() {
+	if g.status() == nil {
+		g.point = panicsOverTidy_closed
+		g.onRelease()
+		g.drop()
+	}
+}
+
+// status returns why the generator cannot be resumed, or nil.
+func (g *PanicsOverTidy) status() error {
+	switch {
+	case g.point == panicsOverTidy_finished, g.point == panicsOverTidy_closed:
+		return runtimelib.ErrStopIteration
+	case g.point == panicsOverTidy_failed:
+		return g.err
+	case g.point >= panicsOverTidy_running:
+		return runtimelib.ErrRunning
+	}
+	return nil
+}
+
+// end finishes the generator, or fails it, and returns its status.
+func (g *PanicsOverTidy) end(err error) error {
+	g.drop()
+	g.point = panicsOverTidy_running
+	if err = g.unwinding.End(err); g.unwinding.Escaping() {
+		return err
+	}
+	if err != nil {
+		g.point, g.err = panicsOverTidy_failed, runtimelib.Failure(err)
+		return g.err
+	}
+	g.point = panicsOverTidy_finished
+	return runtimelib.ErrStopIteration
+}
+
+// DuffNest tells a new generator how many others it is inside.
+func (g *PanicsOverTidy) DuffNest(point int) {
+	if g.nesting = point; point > 100000 {
+		_ = g.end(runtimelib.ErrTooDeep)
+	}
+}
+
+// drop lets go of what the body was using.
+func (g *PanicsOverTidy) drop() {
+	g.source = nil
+	g.source2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.source3 = nil
+}
+
+// Point names the place where the generator is suspended.
+func (g *PanicsOverTidy) Point() string {
+	var path []string
+	for point := g.point; ; {
+		path = append(path, panicsOverTidy_pointNames[point])
+		switch point {
+		case panicsOverTidy_atSeq1, panicsOverTidy_atSeq2:
+			point = g.seqCaller
+		case panicsOverTidy_atAll1:
+			point = g.allCaller
+		case panicsOverTidy_atPanicsOverTidyRange11:
+			point = g.panicsOverTidyRange1Caller
+		default:
+			return runtimelib.Path(path)
+		}
+	}
+}
+
+// Outcome returns what yieldFrom gives: the results, with the error if the spec
+// declares one.
+func (g *PanicsOverTidy) Outcome() {}
+
+func (g *PanicsOverTidy) seqFunc1() {
+	g.source.Release()
+}
+
+func (g *PanicsOverTidy) onRelease() {
+	if g.armed2 {
+		g.seqFunc1()
+	}
+}
+
+// panicsOverTidy_version identifies the code and the types that snapshots of PanicsOverTidy depend on.
+const panicsOverTidy_version = 0x5ae33ad9c85de240
+
+// panicsOverTidy_headerSum is the checksum of the header that they all begin with.
+const panicsOverTidy_headerSum = 0x7a370439
+
+// RestorePanicsOverTidy returns the generator that a snapshot holds.
+func RestorePanicsOverTidy(log *far.Log, data []byte) (*PanicsOverTidy, error) {
+	g := &PanicsOverTidy{log: log}
+	if err := g.UnmarshalBinary(data); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// MarshalBinary returns a snapshot of the generator, without its env.
+func (g *PanicsOverTidy) MarshalBinary() ([]byte, error) {
+	return g.AppendBinary(make([]byte, 0, 64))
+}
+
+// AppendBinary appends a snapshot. A generator that is failed, closed or
+// running reports ErrNotSuspended.
+func (g *PanicsOverTidy) AppendBinary(buf []byte) ([]byte, error) {
+	if g.point >= panicsOverTidy_failed {
+		return buf, runtimelib.ErrNotSuspended
+	}
+	return runtimelib.Save(buf, g.DuffCodec())
+}
+
+// UnmarshalBinary replaces the generator with a snapshot, and keeps its env.
+// On failure the generator is as it was.
+func (g *PanicsOverTidy) UnmarshalBinary(data []byte) error {
+	if g.point > panicsOverTidy_closed {
+		return runtimelib.ErrRunning
+	}
+	old := *g
+	*g = PanicsOverTidy{log: g.log, origin: g.origin}
+	err := runtimelib.Restore(data, g.DuffCodec())
+	if err != nil {
+		*g = old
+		if data, err = runtimelib.Upgrade(data, err, (*PanicsOverTidy)(nil).DuffCodec()); err == nil {
+			return g.UnmarshalBinary(data)
+		}
+	}
+	return err
+}
+
+// Clone returns a deep copy that shares only env, as saving and restoring would.
+func (g *PanicsOverTidy) Clone() (*PanicsOverTidy, error) {
+	data, err := g.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	value, err := RestorePanicsOverTidy(g.log, data)
+	if err == nil {
+		value.origin = g.origin
+	}
+	return value, err
+}
+
+// DuffSchema describes the current version to code that migrates snapshots.
+func (*PanicsOverTidy) DuffSchema() string {
+	return `{"name":"PanicsOverTidy","version":"5ae33ad9c85de240","types":[{"name":"PanicsOverTidy","kind":"self"},{"name":"*PanicsOverTidy","kind":"pointer"},{"name":"int","kind":"int"},{"name":"*Tidy","kind":"pointer","elem":4},{"name":"Tidy","kind":"generator","hasEnv":true},{"name":"bool","kind":"bool"},{"name":"runtimelib.Unwind","kind":"struct","fields":[{"name":"Kind","type":7},{"name":"Err","type":8},{"name":"Value","type":9}]},{"name":"uint8","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"any","kind":"interface"},{"name":"runtimelib.RangeError","kind":"string"},{"name":"string","kind":"string"}],"state":[{"name":".nesting","type":2}],"env":["log"],"funcs":[{"name":"PanicsOverTidy"},{"name":"Seq"},{"name":"All"},{"name":"close"},{"name":"PanicsOverTidy.range1"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":0},{"name":"PanicsOverTidy#1","kind":"call","liveSet":1,"callees":[1]},{"name":"Seq#1","kind":"call","func":1,"liveSet":2,"callees":[2]},{"name":"Seq#2","kind":"call","func":1,"liveSet":3,"callees":[3]},{"name":"All#1","kind":"call","func":2,"liveSet":4,"callees":[4]},{"name":"PanicsOverTidy.range1#1","kind":"yield","func":4,"liveSet":0}],"liveSets":[[],[{"name":".exit","type":2}],[{"name":"source","type":3},{"name":".source","type":3},{"name":".armed","type":5},{"name":".armed#2","type":5}],[{"name":"source","type":3},{"name":".source","type":3},{"name":".armed","type":5},{"name":".armed#2","type":5},{"name":".pending","type":6}],[{"name":"source","type":3}]],"bindings":[{"generator":"Tidy","env":["log"]}]}`
+}
+
+// DuffCodec lets another generator save this one inside its own snapshot.
+func (g *PanicsOverTidy) DuffCodec() runtimelib.Machine {
+	return runtimelib.MachineOf(g, panicsOverTidy_version, panicsOverTidy_headerSum, panicsOverTidy_describe)
+}
+
+// DuffOrigin lets another generator record that it gave this one its env.
+func (g *PanicsOverTidy) DuffOrigin() *runtimelib.Origin { return &g.origin }
+
+var panicsOverTidy_registration runtimelib.Registration
+
+func init() { runtimelib.Register(&panicsOverTidy_registration, (*PanicsOverTidy)(nil)) }
+
+// panicsOverTidy_code saves or restores the point, the state and the live variables.
+func panicsOverTidy_code(codec *runtimelib.Codec, g *PanicsOverTidy) {
+	site := runtimelib.CodePoint(codec, &g.point, panicsOverTidy_failed)
+	runtimelib.CodeValue(codec, 2, ".nesting", &g.nesting)
+	if site >= panicsOverTidy_failed {
+		return
+	}
+	for callee := -1; site >= 0; {
+		switch site {
+		case 0, 1:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			site = -1
+		case 2:
+			if !codec.Require(callee == 1) {
+				return
+			}
+			runtimelib.CodeValue(codec, 2, ".exit", &g.exit)
+			site = -1
+		case 3:
+			if !codec.Require(callee == 2) {
+				return
+			}
+			runtimelib.CodeValue(codec, 3, "source", &g.source)
+			runtimelib.CodeValue(codec, 3, ".source", &g.source2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed2)
+			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, panicsOverTidy_failed), 1
+		case 4:
+			if !codec.Require(callee == 3) {
+				return
+			}
+			runtimelib.CodeValue(codec, 3, "source", &g.source)
+			runtimelib.CodeValue(codec, 3, ".source", &g.source2)
+			runtimelib.CodeValue(codec, 5, ".armed", &g.armed)
+			runtimelib.CodeValue(codec, 5, ".armed#2", &g.armed2)
+			runtimelib.CodeValue(codec, 6, ".pending", &g.pending)
+			site, callee = runtimelib.CodeSite(codec, &g.seqCaller, panicsOverTidy_failed), 1
+		case 5:
+			if !codec.Require(callee == 4) {
+				return
+			}
+			runtimelib.CodeValue(codec, 3, "source", &g.source3)
+			site, callee = runtimelib.CodeSite(codec, &g.allCaller, panicsOverTidy_failed), 2
+		case 6:
+			if !codec.Require(callee == -1) {
+				return
+			}
+			site, callee = runtimelib.CodeSite(codec, &g.panicsOverTidyRange1Caller, panicsOverTidy_failed), 4
+		default:
+			codec.Require(false)
+			return
+		}
+	}
+}
+
+// panicsOverTidy_describe lists the types, funcs and errors that snapshots of PanicsOverTidy can hold.
+func panicsOverTidy_describe(table *runtimelib.Table) {
+	runtimelib.DescribeMachine(table, panicsOverTidy_code, func(g *PanicsOverTidy) *error {
+		if g.point == panicsOverTidy_failed {
+			return &g.err
+		}
+		return nil
+	}, func(value *PanicsOverTidy) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.FieldAt(table, ".nesting", &value.nesting),
+			runtimelib.EnvFieldAt(table, "log", &value.log),
+		}
+	})
+	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)   // 2
+	runtimelib.DescribePointer[*Tidy](table)                   // 3
+	runtimelib.DescribeNested[Tidy](table)                     // 4
+	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool) // 5
+	runtimelib.DescribeStruct(table, func(value *runtimelib.Unwind) []runtimelib.Field {
+		return []runtimelib.Field{
+			runtimelib.FieldAt(table, "Kind", &value.Kind),
+			runtimelib.FieldAt(table, "Err", &value.Err),
+			runtimelib.FieldAt(table, "Value", &value.Value),
+		}
+	}) // 6
+	runtimelib.DescribeBasic[uint8](table, runtimelib.KindUint8)                  // 7
+	runtimelib.DescribeInterface[error](table)                                    // 8
+	runtimelib.DescribeInterface[any](table)                                      // 9
+	runtimelib.DescribeBasic[runtimelib.RangeError](table, runtimelib.KindString) // 10
+	runtimelib.DescribeBasic[string](table, runtimelib.KindString)                // 11
+	runtimelib.BindEnv(table, func(g *PanicsOverTidy, value *Tidy) { value.SetEnv(g.log) })
+	runtimelib.ListSentinels(table, func() []runtimelib.Sentinel {
+		return []runtimelib.Sentinel{
+			{Name: "io.EOF", Err: io.EOF},
+			{Name: "io.ErrUnexpectedEOF", Err: io.ErrUnexpectedEOF},
+			{Name: "io.ErrShortWrite", Err: io.ErrShortWrite},
+			{Name: "io.ErrShortBuffer", Err: io.ErrShortBuffer},
+			{Name: "io.ErrClosedPipe", Err: io.ErrClosedPipe},
+			{Name: "io.ErrNoProgress", Err: io.ErrNoProgress},
+			{Name: "io/fs.ErrNotExist", Err: fs.ErrNotExist},
+			{Name: "io/fs.ErrExist", Err: fs.ErrExist},
+			{Name: "io/fs.ErrPermission", Err: fs.ErrPermission},
+			{Name: "io/fs.ErrClosed", Err: fs.ErrClosed},
+			{Name: "io/fs.ErrInvalid", Err: fs.ErrInvalid},
+			{Name: "io/fs.SkipDir", Err: fs.SkipDir},
+			{Name: "io/fs.SkipAll", Err: fs.SkipAll},
+			{Name: "context.Canceled", Err: context.Canceled},
+			{Name: "context.DeadlineExceeded", Err: context.DeadlineExceeded},
+			{Name: "errors.ErrUnsupported", Err: errors.ErrUnsupported},
+			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrBusy", Err: far.ErrBusy},
+			{Name: "github.com/duffgen/duffgen/gen/internal/behaviour/far.ErrEnded", Err: far.ErrEnded},
+		}
+	})
+}
+
+// DelegatesToImitation is a generator.
+//
+// It is not safe for concurrent use.
+type DelegatesToImitation struct {
+	log             *far.Log
+	delegate        *imitation
+	result          *imitation
+	delegate2       *imitation
+	pending         runtimelib.Unwind
+	err             error
+	unwinding       runtimelib.Unwind
+	yieldFromCaller uint8
+	fallible        bool
+	armed           bool
+	armed2          bool
+	endedCaller     uint8
+	closeCaller     uint8
+	point           uint8
+}
+
+// The places where DelegatesToImitation can be.
+const (
+	delegatesToImitation_start = iota
+	delegatesToImitation_finished
+	delegatesToImitation_atDelegatesToImitation1
+	delegatesToImitation_atYieldFrom1
+	delegatesToImitation_atYieldFrom2
+	delegatesToImitation_atYieldFrom3
+	delegatesToImitation_atYieldFrom4
+	delegatesToImitation_atYieldFrom5
+	delegatesToImitation_failed
+	delegatesToImitation_closed
+	delegatesToImitation_running
+	delegatesToImitation_runningDelegatesToImitation
+	delegatesToImitation_runningYieldFrom
+	delegatesToImitation_runningEnded
+	delegatesToImitation_runningClose
+)
+
+var delegatesToImitation_pointNames = [...]string{
+	delegatesToImitation_start:                       "(start)",
+	delegatesToImitation_finished:                    "(finished)",
+	delegatesToImitation_atDelegatesToImitation1:     "DelegatesToImitation#1",
+	delegatesToImitation_atYieldFrom1:                "",
+	delegatesToImitation_atYieldFrom2:                "",
+	delegatesToImitation_atYieldFrom3:                "",
+	delegatesToImitation_atYieldFrom4:                "",
+	delegatesToImitation_atYieldFrom5:                "",
+	delegatesToImitation_failed:                      "(failed)",
+	delegatesToImitation_closed:                      "(closed)",
+	delegatesToImitation_running:                     "(running)",
+	delegatesToImitation_runningDelegatesToImitation: "(running)",
+	delegatesToImitation_runningYieldFrom:            "(running)",
+	delegatesToImitation_runningEnded:                "(running)",
+	delegatesToImitation_runningClose:                "(running)",
+}
+
+// NewDelegatesToImitation returns a new DelegatesToImitation, and runs none of its body.
+func NewDelegatesToImitation(log *far.Log) *DelegatesToImitation {
+	g := new(DelegatesToImitation)
+	g.log = log
+	return g
+}
+
+// SetEnv replaces the params that are not saved.
+func (g *DelegatesToImitation) SetEnv(log *far.Log) {
+	g.log = log
+}
+
+// Next runs to the next yield. At the end, and ever after, it reports
+// ErrStopIteration, or else the generator's failure.
+func (g *DelegatesToImitation) Next() (int, error) {
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	return g.guard()
+}
+
+func (g *DelegatesToImitation) run() (int, error) {
+	var (
+		fallible  bool
+		returned  *imitation
+		yieldFrom *imitation
+		item2     int
+		err       error
+		thrown    error
+		value     error
+		status    runtimelib.Status
+		value2    error
+		value3    error
+		err2      error
+		fallible2 bool
+		delegate2 *imitation
+	)
+	switch g.point {
+	case delegatesToImitation_start:
+	case delegatesToImitation_atYieldFrom1:
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case delegatesToImitation_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case delegatesToImitation_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	case delegatesToImitation_runningDelegatesToImitation:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return 0, runtimelib.ErrRunning
+	case delegatesToImitation_runningYieldFrom:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return 0, runtimelib.ErrRunning
+	case delegatesToImitation_runningEnded:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return 0, runtimelib.ErrRunning
+	case delegatesToImitation_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return 0, runtimelib.ErrRunning
+	default:
+		return 0, g.status()
+	}
+	g.point = delegatesToImitation_runningDelegatesToImitation
+	{
+//line delegation.duff.yaml:114
+		delegate := &imitation{g.log}
+//line delegation.duff.yaml:114
+		// call yieldFrom
+//line delegation.duff.yaml:114
+		g.delegate, fallible, g.yieldFromCaller = delegate, false, delegatesToImitation_atDelegatesToImitation1
+		goto yieldFrom
+	}
+afterDelegatesToImitation1:
+	g.point = delegatesToImitation_runningDelegatesToImitation
+	yieldFrom = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line delegation.duff.yaml:114
+	yieldFrom.Outcome()
+	goto leaveDelegatesToImitation
+unwind:
+leaveDelegatesToImitation:
+	// the end
+//line delegation_duff.go:6938
+	return 0, g.end(nil)
+yieldFrom:
+	g.point = delegatesToImitation_runningYieldFrom
+	g.result = nil
+	g.delegate2 = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.delegate2 = g.delegate
+	g.armed = true
+	g.armed2 = true
+	item2, err = g.delegate.Next()
+loop:
+	thrown = nil
+	if err != nil {
+		goto otherwise
+	}
+	// yieldFrom#1
+	g.fallible = fallible
+	g.point = delegatesToImitation_atYieldFrom1
+	return item2, nil
+afterYieldFrom1:
+	g.point = delegatesToImitation_runningYieldFrom
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value
+	goto endIf
+otherwise:
+	status = runtimelib.StatusOf(err)
+	if status != runtimelib.ErrPaused {
+		goto otherwise2
+	}
+	{
+		item := runtimelib.Paused(err)
+		g.fallible = fallible
+		g.point = delegatesToImitation_atYieldFrom2
+		return 0, item
+	}
+afterYieldFrom2:
+	g.point = delegatesToImitation_runningYieldFrom
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value2
+	goto endIf2
+otherwise2:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise3
+	}
+	// yieldFrom#3
+	g.fallible = fallible
+	g.point = delegatesToImitation_atYieldFrom3
+	return 0, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	g.point = delegatesToImitation_runningYieldFrom
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value3
+	goto endIf3
+otherwise3:
+	// call ended
+	err2, fallible2, g.endedCaller = err, fallible, delegatesToImitation_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	g.point = delegatesToImitation_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	g.result = g.delegate
+	goto exit
+endIf3:
+endIf2:
+endIf:
+	if thrown != nil {
+		item2, err = g.delegate.Throw(thrown)
+	} else {
+		item2, err = g.delegate.Next()
+	}
+	goto loop
+exit:
+	if !g.armed {
+		goto endIf4
+	}
+	g.armed = false
+	// call close
+	delegate2, g.closeCaller = g.delegate2, delegatesToImitation_atYieldFrom5
+	goto close
+afterYieldFrom5:
+	g.point = delegatesToImitation_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf4:
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveYieldFrom
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	goto afterDelegatesToImitation1
+ended:
+	g.point = delegatesToImitation_runningEnded
+	{
+		status2 := runtimelib.StatusOf(err2)
+		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err2)
+			goto unwind3
+		}
+		goto leaveEnded
+	}
+unwind3:
+leaveEnded:
+	// return to the caller
+	goto afterYieldFrom4
+close:
+	g.point = delegatesToImitation_runningClose
+	if err3 := delegate2.Close(); err3 != nil && runtimelib.StatusOf(err3) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err3)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterYieldFrom5
+}
+
+// guard gives a panic to the body's defers.
+func (g *DelegatesToImitation) guard() (item int, err error) {
+	returned := false
+	defer func() {
+		if !returned && !g.unwinding.Escaping() {
+			item, err = runtimelib.Rescue(&g.unwinding, recover(), func() (int, error) {
+				return g.run()
+			})
+		}
+	}()
+	item, err = g.run()
+	returned = true
+	return item, err
+}
+
+func (g *DelegatesToImitation) waiting() bool {
+	switch g.point {
+	case delegatesToImitation_atYieldFrom3:
+		return true
+	}
+	return false
+}
+
+// Fill stores the next items in dst and returns how many, with the error that
+// cut it short, if any. It never runs past the last item that it stores.
+func (g *DelegatesToImitation) Fill(dst []int) (int, error) {
+	filled := 0
+	for filled < len(dst) {
+		amount, err := g.batch(dst[filled:])
+		if filled += amount; err != nil {
+			return filled, err
+		}
+	}
+	return filled, nil
+}
+
+// batch is Fill, but it stops early once the body's defers have had a panic.
+func (g *DelegatesToImitation) batch(dst []int) (filled int, err error) {
+	defer func() {
+		if err == nil && g.point >= delegatesToImitation_running && !g.unwinding.Escaping() {
+			filled, err = runtimelib.RescueInto(dst, filled, &g.unwinding, recover(), g.run)
+		}
+	}()
+	if g.waiting() {
+		return 0, runtimelib.ErrNeedInput
+	}
+	var (
+		fallible  bool
+		returned  *imitation
+		yieldFrom *imitation
+		item2     int
+		err2      error
+		thrown    error
+		value     error
+		status    runtimelib.Status
+		value2    error
+		value3    error
+		err3      error
+		fallible2 bool
+		delegate2 *imitation
+	)
+	switch g.point {
+	case delegatesToImitation_start:
+	case delegatesToImitation_atYieldFrom1:
+		fallible = g.fallible
+		goto afterYieldFrom1
+	case delegatesToImitation_atYieldFrom2:
+		fallible = g.fallible
+		goto afterYieldFrom2
+	case delegatesToImitation_atYieldFrom3:
+		fallible = g.fallible
+		goto afterYieldFrom3
+	case delegatesToImitation_runningDelegatesToImitation:
+		if g.unwinding.Kind != 0 {
+			goto unwind
+		}
+		return filled, runtimelib.ErrRunning
+	case delegatesToImitation_runningYieldFrom:
+		if g.unwinding.Kind != 0 {
+			goto unwind2
+		}
+		return filled, runtimelib.ErrRunning
+	case delegatesToImitation_runningEnded:
+		if g.unwinding.Kind != 0 {
+			goto unwind3
+		}
+		return filled, runtimelib.ErrRunning
+	case delegatesToImitation_runningClose:
+		if g.unwinding.Kind != 0 {
+			goto unwind4
+		}
+		return filled, runtimelib.ErrRunning
+	default:
+		return filled, g.status()
+	}
+	g.point = delegatesToImitation_runningDelegatesToImitation
+	{
+//line delegation.duff.yaml:114
+		delegate := &imitation{g.log}
+//line delegation.duff.yaml:114
+		// call yieldFrom
+//line delegation.duff.yaml:114
+		g.delegate, fallible, g.yieldFromCaller = delegate, false, delegatesToImitation_atDelegatesToImitation1
+		goto yieldFrom
+	}
+afterDelegatesToImitation1:
+	g.point = delegatesToImitation_runningDelegatesToImitation
+	yieldFrom = returned
+	if g.unwinding.Kind != 0 {
+		goto unwind
+	}
+//line delegation.duff.yaml:114
+	yieldFrom.Outcome()
+	goto leaveDelegatesToImitation
+unwind:
+leaveDelegatesToImitation:
+	// the end
+//line delegation_duff.go:7216
+	return filled, g.end(nil)
+yieldFrom:
+	g.point = delegatesToImitation_runningYieldFrom
+	g.result = nil
+	g.delegate2 = nil
+	g.armed = false
+	g.armed2 = false
+	g.pending = runtimelib.Unwind{}
+	g.result = nil
+	g.delegate2 = g.delegate
+	g.armed = true
+	g.armed2 = true
+	item2, err2 = g.delegate.Next()
+loop:
+	thrown = nil
+	if err2 != nil {
+		goto otherwise
+	}
+	dst[filled] = item2
+	if filled++; filled >= len(dst) {
+		g.fallible = fallible
+		g.point = delegatesToImitation_atYieldFrom1
+		return filled, nil
+	}
+afterYieldFrom1:
+	g.point = delegatesToImitation_runningYieldFrom
+	value = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value
+	goto endIf
+otherwise:
+	status = runtimelib.StatusOf(err2)
+	if status != runtimelib.ErrPaused {
+		goto otherwise2
+	}
+	{
+		item := runtimelib.Paused(err2)
+		g.fallible = fallible
+		g.point = delegatesToImitation_atYieldFrom2
+		return filled, item
+	}
+afterYieldFrom2:
+	g.point = delegatesToImitation_runningYieldFrom
+	value2 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value2 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value2
+	goto endIf2
+otherwise2:
+	if status != runtimelib.ErrNeedInput {
+		goto otherwise3
+	}
+	// yieldFrom#3
+	g.fallible = fallible
+	g.point = delegatesToImitation_atYieldFrom3
+	return filled, runtimelib.ErrNeedInput
+afterYieldFrom3:
+	g.point = delegatesToImitation_runningYieldFrom
+	value3 = nil
+	if g.unwinding.Kind == runtimelib.Thrown {
+		value3 = g.unwinding.Err
+		g.unwinding = runtimelib.Unwind{}
+	}
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	thrown = value3
+	goto endIf3
+otherwise3:
+	// call ended
+	err3, fallible2, g.endedCaller = err2, fallible, delegatesToImitation_atYieldFrom4
+	goto ended
+afterYieldFrom4:
+	g.point = delegatesToImitation_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+	g.result = g.delegate
+	goto exit
+endIf3:
+endIf2:
+endIf:
+	if thrown != nil {
+		item2, err2 = g.delegate.Throw(thrown)
+	} else {
+		item2, err2 = g.delegate.Next()
+	}
+	goto loop
+exit:
+	if !g.armed {
+		goto endIf4
+	}
+	g.armed = false
+	// call close
+	delegate2, g.closeCaller = g.delegate2, delegatesToImitation_atYieldFrom5
+	goto close
+afterYieldFrom5:
+	g.point = delegatesToImitation_runningYieldFrom
+	if g.unwinding.Kind != 0 {
+		goto unwind2
+	}
+endIf4:
+	if g.armed2 {
+		g.armed2 = false
+	}
+	if g.pending.Kind != 0 {
+		g.unwinding = g.pending
+		g.pending = runtimelib.Unwind{}
+	}
+	returned = g.result
+	goto leaveYieldFrom
+unwind2:
+	g.pending = runtimelib.Merge(g.pending, g.unwinding)
+	g.unwinding = runtimelib.Unwind{}
+	goto exit
+leaveYieldFrom:
+	// return to the caller
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending = runtimelib.Unwind{}
+	g.armed = false
+	g.armed2 = false
+	goto afterDelegatesToImitation1
+ended:
+	g.point = delegatesToImitation_runningEnded
+	{
+		status2 := runtimelib.StatusOf(err3)
+		if status2 != runtimelib.ErrStopIteration && (!fallible2 || status2 == runtimelib.ErrRunning) {
+			g.unwinding = runtimelib.Throwing(err3)
+			goto unwind3
+		}
+		goto leaveEnded
+	}
+unwind3:
+leaveEnded:
+	// return to the caller
+	goto afterYieldFrom4
+close:
+	g.point = delegatesToImitation_runningClose
+	if err4 := delegate2.Close(); err4 != nil && runtimelib.StatusOf(err4) != runtimelib.ErrRunning {
+		g.unwinding = runtimelib.Throwing(err4)
+		goto unwind4
+	}
+	goto leaveClose
+unwind4:
+leaveClose:
+	// return to the caller
+	goto afterYieldFrom5
+}
+
+// All ranges over the items that are left. A break leaves the generator
+// suspended. It panics if Throw has failed the generator.
+func (g *DelegatesToImitation) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for {
+			item, err := g.Next()
+			if err != nil {
+				runtimelib.MustEnd(err)
+				return
+			}
+			if !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// DelegatesToImitationSeq ranges over a new DelegatesToImitation each time, and closes it on a break.
+func DelegatesToImitationSeq(log *far.Log) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		NewDelegatesToImitation(log).rangeOnce(yield)
+	}
+}
+
+func (g *DelegatesToImitation) rangeOnce(yield func(int) bool) {
+	defer g.Close()
+	g.All()(yield)
+}
+
+// Throw resumes the generator with an error. Unless the body catches it, the
+// defers run and the generator fails with it.
+func (g *DelegatesToImitation) Throw(err error) (int, error) {
+	switch {
+	case g.status() != nil:
+		return 0, g.status()
+	case err == nil:
+		return 0, runtimelib.ErrNilThrow
+	case g.point != delegatesToImitation_start:
+		g.unwinding = runtimelib.Throwing(err)
+		return g.guard()
+	}
+	return 0, g.end(err)
+}
+
+// Close abandons the work, and runs the pending defers, innermost first. It
+// does nothing to a generator that has ended.
+func (g *DelegatesToImitation) Close() error {
+	if g.point >= delegatesToImitation_running {
+		return runtimelib.ErrRunning
+	}
+	if g.point == delegatesToImitation_start || g.status() != nil {
+		g.Release()
+		return nil
+	}
+	yielded := false
+	for ; ; yielded = true {
+		g.unwinding.Kind = runtimelib.Closing
+		if _, _ = g.guard(); g.status() != nil {
+			break
+		}
+	}
+	err := runtimelib.CloseError(yielded, g.err)
+	g.point, g.err = delegatesToImitation_closed, nil
+	return err
+}
+
+// Release parks the work: it closes this copy of the generator, and runs its
+// onExit hooks but no defer.
+func (g *DelegatesToImitation) Release() {
+	if g.status() == nil {
+		g.point = delegatesToImitation_closed
+		g.onRelease()
+		g.drop()
+	}
+}
+
+// status returns why the generator cannot be resumed, or nil.
+func (g *DelegatesToImitation) status() error {
+	switch {
+	case g.point == delegatesToImitation_finished, g.point == delegatesToImitation_closed:
+		return runtimelib.ErrStopIteration
+	case g.point == delegatesToImitation_failed:
+		return g.err
+	case g.point >= delegatesToImitation_running:
+		return runtimelib.ErrRunning
+	}
+	return nil
+}
+
+// end finishes the generator, or fails it, and returns its status.
+func (g *DelegatesToImitation) end(err error) error {
+	g.drop()
+	g.point = delegatesToImitation_running
+	if err = g.unwinding.End(err); g.unwinding.Escaping() {
+		return err
+	}
+	if err != nil {
+		g.point, g.err = delegatesToImitation_failed, runtimelib.Failure(err)
+		return g.err
+	}
+	g.point = delegatesToImitation_finished
+	return runtimelib.ErrStopIteration
+}
+
+// drop lets go of what the body was using.
+func (g *DelegatesToImitation) drop() {
+	g.delegate = nil
+	g.result = nil
+	g.delegate2 = nil
+	g.pending = runtimelib.Unwind{}
+}
+
+// Point names the place where the generator is suspended.
+func (g *DelegatesToImitation) Point() string {
+	var path []string
+	for point := g.point; ; {
+		path = append(path, delegatesToImitation_pointNames[point])
+		switch point {
+		case delegatesToImitation_atYieldFrom1, delegatesToImitation_atYieldFrom2, delegatesToImitation_atYieldFrom3, delegatesToImitation_atYieldFrom4, delegatesToImitation_atYieldFrom5:
+			point = g.yieldFromCaller
+		default:
+			return runtimelib.Path(path)
+		}
+	}
+}
+
+// Outcome returns what yieldFrom gives: the results, with the error if the spec
+// declares one.
+func (g *DelegatesToImitation) Outcome() {}
+
+func (g *DelegatesToImitation) yieldFromFunc1() {
+	g.delegate.Release()
+}
+
+func (g *DelegatesToImitation) onRelease() {
+	if g.armed2 {
+		g.yieldFromFunc1()
+	}
+}

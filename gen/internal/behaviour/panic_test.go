@@ -108,3 +108,21 @@ func TestYieldFromForeignCodePanics(t *testing.T) {
 		t.Errorf("got %v", value)
 	}
 }
+
+func TestPanicClosesWhatHasNoDefer(t *testing.T) {
+	for value, start := range map[string]func(*far.Log) runtimelib.Generator[int]{
+		"loop": func(l *far.Log) runtimelib.Generator[int] { return NewPanicsOverTidy(l) },
+		"next": func(l *far.Log) runtimelib.Generator[int] { return NewDelegatesToImitation(l) },
+	} {
+		t.Run(value, func(t *testing.T) {
+			var log far.Log
+			defer func() {
+				if got := recover(); got != value {
+					t.Errorf("got the panic %v, want %s", got, value)
+				}
+				wantLines(t, log.Lines, "closed")
+			}()
+			_, _ = drain(start(&log))
+		})
+	}
+}
