@@ -83,7 +83,10 @@ func (w *walker) follow(from *step) {
 	switch s.Kind {
 	case ir.Suspend:
 		w.suspend(from)
-		return
+		if !slices.ContainsFunc(s.Args, mayPanic) {
+			return
+		}
+		next = nil
 	case ir.Call:
 		w.call(from)
 		next = nil
@@ -117,6 +120,8 @@ func (w *walker) follow(from *step) {
 		from.next = w.reach(from.next, at, at.frame.Source.Landing)
 	}
 }
+
+func mayPanic(item *ir.Expr) bool { return item.Const == nil && item.Op != ir.OpVar }
 
 func (w *walker) suspend(from *step) {
 	at, next := from.position, w.after[from.stmt]

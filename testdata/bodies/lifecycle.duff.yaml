@@ -185,3 +185,12 @@ generators:
           yield(x*10 + y)
       }
       yield(a.Result())
+
+  # Nothing but the item lies between the defer and the panic.
+  - name: CaseItemPanicsAfterDefer
+    yields: int
+    body: |
+      n := 1
+      yield(n)
+      defer func() { trace(recover()); yield(2) }()
+      yield([]int{}[n])
