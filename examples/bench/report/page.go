@@ -35,9 +35,9 @@ func render(r *results) (map[string][]byte, error) {
 		return nil, err
 	}
 	machine := struct {
-		CPU, Go, OS, Arch string
-		Cores             int
-	}{r.cpu, runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU()}
+		CPU, Peer, Go, OS, Arch string
+		Cores                   int
+	}{r.cpu, r.peer, runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU()}
 	files := map[string][]byte{}
 	for _, name := range []string{"performance.md", "performance.svg"} {
 		var out bytes.Buffer

@@ -16,6 +16,8 @@ type series struct{ name, unit string }
 // In results a benchmark is named after its package too: lexers.Lex/logs/Fill.
 type results struct {
 	cpu string
+	// peer is the version of the lexers' peer.
+	peer string
 	// names are in the order in which they ran.
 	names    []string
 	readings map[series][]float64
@@ -36,6 +38,8 @@ func parse(output string) *results {
 		switch key, value, _ := strings.Cut(strings.TrimSpace(line), ": "); key {
 		case "cpu":
 			r.cpu = value
+		case "peer":
+			r.peer = value
 		case "pkg":
 			pkg = path.Base(value)
 		}

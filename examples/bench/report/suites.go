@@ -47,6 +47,13 @@ func runSuites(ctx context.Context, rounds int, pattern string) (output []byte, 
 		if err := s.build(ctx, program(i)); err != nil {
 			return nil, err
 		}
+		if s.peer != "" {
+			version, err := s.run(ctx, s.peer, "--version")
+			if err != nil {
+				return nil, err
+			}
+			output = append(append(output, "peer: "...), version...)
+		}
 	}
 	for round := range rounds {
 		fmt.Fprintf(os.Stderr, "round %d of %d\n", round+1, rounds)
