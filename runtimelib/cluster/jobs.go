@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/duffgen/duffgen/runtimelib"
 	"github.com/duffgen/duffgen/runtimelib/cluster/internal/journal"
 )
 
@@ -22,11 +24,41 @@ func (q *Queue[T, G]) Submit(ctx context.Context, id string, g G) error {
 		if first.Snapshot, err = job.PutState(ctx, snapshot); err != nil {
 			return err
 		}
-		if err = job.AppendWith(ctx, 0, first, first.Snapshot); errors.Is(err, journal.ErrConflict) {
+		switch err = job.AppendWith(ctx, 0, first, first.Snapshot); {
+		case errors.Is(err, journal.ErrConflict):
 			return ErrExists
+		case err != nil || len(first.Snapshot.Parts) == 0:
+			return err
+		}
+		if err = mend(ctx, job, first, snapshot); errors.Is(err, ErrNotFound) {
+			return nil // it was stored, and then deleted
 		}
 		return err
 	})
+}
+
+// mend stores a new job's snapshot again if a Delete of its id took parts before
+// the first record was there. Any later Delete takes the record too.
+func mend(ctx context.Context, job journal.Job, first *journal.Record, snapshot []byte) error {
+	// Parts go oldest first, so the rest are there if this one is.
+	oldest := journal.Blob{Parts: first.Snapshot.Parts[:1]}
+	if _, err := job.Get(ctx, first, oldest); !errors.Is(err, runtimelib.ErrCorrupt) {
+		return err
+	}
+	for {
+		last, err := job.Last(ctx)
+		if err != nil || !slices.Equal(last.Snapshot.Parts, first.Snapshot.Parts) {
+			return err // a worker has superseded it
+		}
+		next := last.Successor()
+		next.State, next.Failures, next.Error = journal.Active, 0, ""
+		if next.Snapshot, err = job.PutState(ctx, snapshot); err != nil {
+			return err
+		}
+		if err := job.AppendWith(ctx, last.Seq, next, next.Snapshot); !errors.Is(err, journal.ErrConflict) {
+			return err
+		}
+	}
 }
 
 // Cancel has a worker close the job's generator, which runs its pending defers. It

@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"bytes"
 	"context"
 	"io/fs"
 	"sync"
@@ -66,6 +67,21 @@ func TestAJobDeletedAsItIsReadIsNotCalledCorrupt(t *testing.T) {
 	reader := s.walks(s.at("get", 1, func() { check(t, q.Delete(s.ctx, "job")) }), noHook, cluster.Config{})
 	_, err := reader.Result(s.ctx, "job")
 	wantError(t, err, cluster.ErrNotFound)
+}
+
+func TestADeleteDuringSubmitDoesNotTakeTheNewSnapshot(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, 8<<10)
+	q := s.walks(s.js, noHook, cluster.Config{})
+	s.work(q)
+	for request, n := range map[string]int32{"put part": 2, "put record": 1} {
+		ballast := noise(20 << 10)
+		submitter := s.walks(s.at(request, n, func() { check(t, q.Delete(s.ctx, request)) }), noHook, cluster.Config{})
+		check(t, submitter.Submit(s.ctx, request, jobs.NewWalk(nil, 1, 3, ballast)))
+		if !bytes.Equal(s.wantWalk(q, request, 1, 3), ballast) {
+			t.Errorf("%s: the state changed", request)
+		}
+	}
 }
 
 func TestASubmitThatFailsLeavesNothing(t *testing.T) {
