@@ -50,7 +50,9 @@ func wasAdded(path string) (bool, error) {
 
 // addAdded takes a file that a template made for an orphan, until it is rendered again.
 func (f *folder) addAdded(path string, selected selection) error {
-	if added, err := wasAdded(path); !added {
+	if added, err := wasAdded(path); errors.Is(err, fs.ErrNotExist) {
+		return nil // a link to nothing
+	} else if !added {
 		return err
 	}
 	if filepath.Ext(path) == ".go" {

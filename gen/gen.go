@@ -36,7 +36,8 @@ type Config struct {
 	// snapshots are the same either way.
 	Unoptimised bool
 	// Locks says that the result will be written, and so replaces the current
-	// versions: it then has the lock files too. They are read either way.
+	// versions: it then has the lock files too, and the output of the package's
+	// other specs that build on those named. Lock files are read either way.
 	Locks bool
 	// Templates, if set, is a folder of templates, in place of those that specs name.
 	Templates string
@@ -134,8 +135,9 @@ func Generate(ctx context.Context, cfg Config) (*Result, error) {
 	}
 	findings = append(findings, loadFindings...)
 	for _, pkg := range packages {
-		for _, s := range pkg.Specs {
-			if !selected.wants(s.Source.Path) {
+		wanted := func(s *load.Spec) bool { return selected.wants(s.Source.Path) }
+		for _, s := range pkg.WithDependents(wanted) {
+			if !wanted(s) && !cfg.Locks {
 				continue
 			}
 			if err := ctx.Err(); err != nil {

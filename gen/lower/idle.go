@@ -55,10 +55,10 @@ func (l *lowering) isGenerated(t *types.Named) bool {
 	return l.pkg.GeneratorOf(t) != nil
 }
 
-// isIdleToClose compiles child to find out, if it is of this spec. Any other may gain
-// a defer without this one being generated again.
+// isIdleToClose compiles child to find out. One of another package is nil: it may
+// gain a defer without this one being generated again.
 func (l *lowering) isIdleToClose(child *load.Generator) bool {
-	if _, known := l.closings[child]; !known && child != nil && child.Spec == l.gen.Spec {
+	if _, known := l.closings[child]; !known && child != nil {
 		l.closings[child] = false // for a child that leads back here
 		trial, err := lower(l.pkg, child, Options{NewName: func(hint string) string { return hint }, Optimise: true}, l.closings)
 		l.closings[child] = err == nil && trial.IdleDefers && trial.closesIdly
