@@ -24,6 +24,7 @@ const (
 	foreignCallback = "which is not compiled with the generator"
 	foreignRange    = "cannot yield inside a range over this iterator"
 	misplacedHook   = "a hook must be a top-level statement"
+	takenTypeName   = "its name is taken"
 	envWrite        = "it is an env param"
 	envKeys         = "params: (n int, box struct{ N [2]int })\nenv: [n, box]"
 )
@@ -65,6 +66,9 @@ var refusals = map[string]refusal{
 	"hook_bare":     {"", "‸runtimelib.OnExit(func() {})", "is written under defer", ""},
 
 	"callee_misspelt": {"preempt: loops\nfragments: [{name: emit, body: yield(1)}]\ncallees: {‸emti: opaque}", "emit()", "emti", "emit"},
+
+	"type_twice":    {"", "{\n  type row int\n  yield(len(fmt.Sprintf(\"%T\", row(1))))\n}\ntype ‸row string\nvar _ any = row(\"\")", takenTypeName, "rename it"},
+	"type_shadowed": {"", "type ‸NewG struct{}\nyield(len(fmt.Sprintf(\"%T\", NewG{})))", takenTypeName, "rename it"},
 
 	"unnameable": {"snapshot: false", "‸order := binary.BigEndian\nyield(1)\nyield(int(order.Uint16([]byte{1, 2})))", "cannot name bigEndian", "interface type"},
 }

@@ -17,13 +17,27 @@ func (g *generator) funcName(f *ir.Func) string {
 	return g.funcNames[f]
 }
 
+// claim reports whether a local type that keeps its name has yet to be declared.
+func (o *Output) claim(name string, copied ir.TypeCopy) bool {
+	if o.copies[copied] {
+		return false
+	}
+	if o.copies[copied] = true; !o.pkg.TakeName(name) {
+		o.findings.Addf(copied.Original, "type %s moves to package level, where its name is taken; another name would show in %%T, reflect and encodings", name).
+			Notef("rename it, or declare it at package level yourself")
+	}
+	return true
+}
+
 // companions prints the types and functions that are declared beside the machine.
 func (g *generator) companions() {
 	declare := func(t *types.Named) {
 		g.Types = append(g.Types, Type{t.Obj().Name() + g.TypeParams, g.typeAt(t.Underlying(), t.Obj().Pos())})
 	}
 	for _, t := range g.plan.Program.Types {
-		declare(t)
+		if copied, shown := g.plan.Program.Shown[t]; !shown || g.claim(t.Obj().Name(), copied) {
+			declare(t)
+		}
 	}
 	for _, frame := range g.plan.Frames {
 		if frame.Stack != "" {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/duffgen/duffgen/gen/golang/upgrade"
 	"github.com/duffgen/duffgen/gen/gosrc"
+	"github.com/duffgen/duffgen/gen/ir"
 	"github.com/duffgen/duffgen/gen/load"
 	"github.com/duffgen/duffgen/spec"
 	"github.com/duffgen/duffgen/spec/diag"
@@ -34,6 +35,8 @@ type Output struct {
 	set      *templates.Set
 	parts    []part
 	upgrades map[*load.Generator]*upgrade.Data
+	// copies are the local types that the file declares under their own names.
+	copies   map[ir.TypeCopy]bool
 	findings diag.List
 	err      error
 }
@@ -46,7 +49,10 @@ type part struct {
 
 // NewOutput starts the file of s.
 func NewOutput(pkg *load.Package, s *load.Spec, set *templates.Set) *Output {
-	o := &Output{pkg: pkg, spec: s, file: gosrc.NewFile(pkg.Types, s.Runtime), set: set, upgrades: map[*load.Generator]*upgrade.Data{}}
+	o := &Output{
+		pkg: pkg, spec: s, file: gosrc.NewFile(pkg.Types, s.Runtime), set: set,
+		upgrades: map[*load.Generator]*upgrade.Data{}, copies: map[ir.TypeCopy]bool{},
+	}
 	set.Import = o.file.Import
 	for _, imported := range s.Declarations.Imports {
 		o.file.ImportAs(imported.Name, imported.Package)
@@ -61,12 +67,8 @@ func NewOutput(pkg *load.Package, s *load.Spec, set *templates.Set) *Output {
 			o.file.Reserve(param.Obj().Name())
 		}
 	}
-	for _, other := range pkg.Specs {
-		for _, gen := range other.Generators {
-			for _, kept := range pkg.KeptTypes(gen) {
-				o.file.Reserve(kept.Name())
-			}
-		}
+	for shown := range pkg.ShownTypes() {
+		o.file.Reserve(shown.Name())
 	}
 	if text := s.Declarations.Text; text.IsSet() {
 		o.addPart("declarations", withLineDirectives(text))

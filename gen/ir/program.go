@@ -9,6 +9,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"github.com/duffgen/duffgen/spec/diag"
 )
 
 // A Program is one generator and the functions that are compiled with it.
@@ -19,7 +21,9 @@ type Program struct {
 	// Funcs has Root first, then Init, then the rest as they were met.
 	Funcs []*Func
 	// Types are declared beside the machine: local types, and closure records.
-	Types      []*types.Named
+	Types []*types.Named
+	// Shown has the local types among them that keep their names, since those may be seen.
+	Shown      map[*types.Named]TypeCopy
 	State, Env []*Var
 	// Results and Failure are indices into the root's results. Failure is
 	// negative if none of them is the generator's error.
@@ -222,4 +226,11 @@ func (p *Program) HiddenState(name string, t types.Type) *Var {
 	v := &Var{Name: name, Type: t, Role: State, Hidden: true}
 	p.State = append(p.State, v)
 	return v
+}
+
+// A TypeCopy says which local type was copied to package level. Equal ones are one type.
+type TypeCopy struct {
+	Original diag.Pos
+	// Shape tells apart the copies that type arguments, or a fragment's generator, make differ.
+	Shape string
 }

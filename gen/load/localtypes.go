@@ -4,87 +4,103 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // A type that a compiled function declares is copied to package level. The copy
 // can be told from the original, by its name or in a type assertion, only once
-// a value of it is in an interface.
+// a value of it is in an interface. Such a copy keeps the original's name.
 
-// ShowsLocalTypes reports whether fn may put a value of a type that it declares
-// into an interface.
+// ShownTypes returns the types, of all functions and bodies, that may be put in an
+// interface, alone or inside another value.
+func (p *Package) ShownTypes() map[*types.TypeName]bool {
+	if p.shown != nil {
+		return p.shown
+	}
+	p.shown = map[*types.TypeName]bool{}
+	for _, decl := range functions(p.unit.files()) {
+		declared := p.typesDeclaredIn(decl)
+		var show func(types.Type)
+		show = func(t types.Type) {
+			t = types.Unalias(t)
+			if named, ok := t.(*types.Named); ok && declared[named.Obj()] && !p.shown[named.Obj()] {
+				p.shown[named.Obj()] = true
+				show(named.Underlying())
+			}
+			for _, part := range partsOf(t) {
+				show(part)
+			}
+		}
+		if len(declared) > 0 {
+			p.eachBoxed(decl, show)
+		}
+	}
+	return p.shown
+}
+
+// ShowsLocalTypes reports whether fn declares one of the ShownTypes.
 func (p *Package) ShowsLocalTypes(fn *types.Func) bool {
-	shows, known := p.showing[fn]
-	if decl := p.Funcs[fn]; !known && decl != nil {
-		if p.showing == nil {
-			p.showing = map[*types.Func]bool{}
+	for obj := range p.ShownTypes() {
+		if decl := p.Funcs[fn]; decl != nil && decl.Pos() <= obj.Pos() && obj.Pos() < decl.End() {
+			return true
 		}
-		declared := p.typesDeclaredIn(fn)
-		shows = len(declared) > 0 && p.boxes(decl, func(t types.Type) bool { return involves(t, declared) })
-		p.showing[fn] = shows
 	}
-	return shows
+	return false
 }
 
-// KeptTypes returns the types declared in the func: of g whose copies keep
-// their names, because those may be seen and are free in the package.
-func (p *Package) KeptTypes(g *Generator) (kept []*types.TypeName) {
-	if g.Func == nil || !g.Source.InProcess || len(g.TypeParams) > 0 || !p.ShowsLocalTypes(g.Func) {
-		return nil
+// TakeName reserves a package-level name for good, if it is free.
+func (p *Package) TakeName(name string) bool {
+	free := !p.takenNames[name] && name != "main" && name != "init"
+	for file := range p.Types.Scope().Children() {
+		_, found := file.LookupParent(name, 0)
+		free = free && found == nil
 	}
-	taken := map[string]bool{"main": true, "init": true, "_": true}
-	for _, s := range p.Specs {
-		for _, other := range s.Generators {
-			if other == g {
-				continue
-			}
-			for _, obj := range p.typesDeclaredIn(other.Func) {
-				taken[obj.Name()] = true
-			}
-		}
-	}
-	for _, obj := range p.typesDeclaredIn(g.Func) {
-		free := !taken[obj.Name()] && obj.Type().(*types.Named).TypeParams().Len() == 0
-		for file := range p.Types.Scope().Children() {
-			_, found := file.LookupParent(obj.Name(), 0)
-			free = free && found == nil
-		}
-		if free {
-			kept, taken[obj.Name()] = append(kept, obj), true
-		}
-	}
-	return kept
+	p.takenNames[name] = true
+	return free
 }
 
-func (p *Package) typesDeclaredIn(fn *types.Func) (declared []*types.TypeName) {
-	if p.Funcs[fn] == nil {
-		return nil
-	}
-	for n := range ast.Preorder(p.Funcs[fn]) {
-		if spec, ok := n.(*ast.TypeSpec); ok {
+func (p *Package) typesDeclaredIn(decl *ast.FuncDecl) map[*types.TypeName]bool {
+	declared := map[*types.TypeName]bool{}
+	for n := range ast.Preorder(decl) {
+		if spec, ok := n.(*ast.TypeSpec); ok && p.Position(spec.Pos()).Line > 0 {
 			if obj, ok := p.Info.Defs[spec.Name].(*types.TypeName); ok && !obj.IsAlias() {
-				declared = append(declared, obj)
+				declared[obj] = true
 			}
 		}
 	}
 	return declared
 }
 
-// boxes reports whether a value whose type matches stands, in decl, beside
-// something that takes an interface, or is a type argument. It errs towards yes.
-func (p *Package) boxes(decl *ast.FuncDecl, matches func(types.Type) bool) (found bool) {
+// eachBoxed visits the type of each value that stands beside something that takes an
+// interface, and each type argument. It errs towards more.
+func (p *Package) eachBoxed(decl *ast.FuncDecl, visit func(types.Type)) {
 	ast.PreorderStack(decl, nil, func(n ast.Node, outer []ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && p.Info.Instances[id].TypeArgs.Len() > 0 {
-			// The functions of slices and maps keep their items out of interfaces.
-			if path := p.Info.Uses[id].Pkg().Path(); path != "slices" && path != "maps" && path != "iter" {
-				found = found || slices.ContainsFunc(slices.Collect(p.Info.Instances[id].TypeArgs.Types()), matches)
+		if id, ok := n.(*ast.Ident); ok && p.Info.Instances[id].TypeArgs.Len() > 0 && !ignoresNames(p.Info.Uses[id]) {
+			for t := range p.Info.Instances[id].TypeArgs.Types() {
+				visit(t)
 			}
 		}
-		if e, ok := n.(ast.Expr); ok && !found && p.Info.Types[e].IsValue() && matches(p.Info.TypeOf(e)) {
-			found = slices.ContainsFunc(p.beside(outer), func(e ast.Expr) bool { return takesInterface(p.Info.TypeOf(e)) })
+		if e, ok := n.(ast.Expr); ok && p.Info.Types[e].IsValue() &&
+			slices.ContainsFunc(p.beside(outer), func(e ast.Expr) bool { return takesInterface(p.Info.TypeOf(e)) }) {
+			visit(p.Info.TypeOf(e))
 		}
-		return !found
+		return true
 	})
-	return found
+}
+
+// ignoresNames holds for the library code that neither shows nor keeps a value's type.
+func ignoresNames(obj types.Object) bool {
+	if obj == nil || obj.Pkg() == nil {
+		return false
+	}
+	switch obj.Pkg().Path() {
+	case "slices", "maps", "iter", "sort":
+		return true
+	case "fmt":
+		return slices.Contains([]string{"Print", "Println", "Sprint", "Sprintln", "Fprint", "Fprintln"}, obj.Name())
+	}
+	return false
 }
 
 // beside returns the expressions whose types decide what an operand of the last
@@ -92,7 +108,9 @@ func (p *Package) boxes(decl *ast.FuncDecl, matches func(types.Type) bool) (foun
 func (p *Package) beside(outer []ast.Node) (list []ast.Expr) {
 	switch n := outer[len(outer)-1].(type) {
 	case *ast.CallExpr:
-		return []ast.Expr{n.Fun}
+		if !ignoresNames(typeutil.Callee(p.Info, n)) {
+			return []ast.Expr{n.Fun}
+		}
 	case *ast.AssignStmt:
 		return n.Lhs
 	case *ast.RangeStmt:
@@ -143,14 +161,6 @@ func takesInterface(t types.Type) bool {
 		}
 	}
 	return slices.ContainsFunc(append(parts, t), types.IsInterface)
-}
-
-func involves(t types.Type, names []*types.TypeName) bool {
-	t = types.Unalias(t)
-	if named, ok := t.(*types.Named); ok && slices.Contains(names, named.Obj()) {
-		return true
-	}
-	return slices.ContainsFunc(partsOf(t), func(part types.Type) bool { return involves(part, names) })
 }
 
 // partsOf returns the types that are written inside t.

@@ -34,7 +34,8 @@ type Package struct {
 	sources    sources
 	prelude    *ast.File
 	mentioners map[*types.Func][]*types.Func
-	showing    map[*types.Func]bool
+	shown      map[*types.TypeName]bool
+	takenNames map[string]bool
 	bodyErrors map[*ast.FuncDecl]diag.List
 	generators map[*types.TypeName]*Generator
 }

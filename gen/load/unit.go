@@ -67,7 +67,7 @@ func newUnit(m *module, folder Folder) (*unit, error) {
 	u.pkg = &Package{
 		Dir: folder.Dir, Fset: m.sources.fset, sources: m.sources, unit: u,
 		Funcs: map[*types.Func]*ast.FuncDecl{}, Intrinsics: map[types.Object]Intrinsic{}, Delegations: map[*ast.CallExpr]bool{},
-		bodyErrors: map[*ast.FuncDecl]diag.List{}, generators: map[*types.TypeName]*Generator{},
+		bodyErrors: map[*ast.FuncDecl]diag.List{}, generators: map[*types.TypeName]*Generator{}, takenNames: map[string]bool{},
 	}
 	if u.pkg.prelude = m.sources.parse(&source{text: preludeText}, &u.findings); u.pkg.prelude == nil {
 		return nil, errors.New("the prelude does not parse: " + u.findings[0].Message)

@@ -1,6 +1,8 @@
 package cases
 
 import (
+	"encoding/json"
+	"encoding/xml"
 	"fmt"
 	"unsafe"
 )
@@ -56,13 +58,26 @@ func CaseLocalTypeOfCalleeIsItself() string {
 }
 
 // difftest:preempt calls
-// difftest:inprocess
 func CaseLocalTypeKeepsItsName() string {
 	type corner struct{ x int }
 	type marked struct{ corner }
 	v := marked{corner{1}}
 	spendSome()
 	return fmt.Sprintf("%T %+v", v, v)
+}
+
+// difftest:preempt calls
+func CaseLocalTypesAreEncodedByName() string {
+	type Serial int
+	type parcel struct {
+		Serial
+		To string
+	}
+	v := parcel{7, "Oslo"}
+	spendSome()
+	asXML, _ := xml.Marshal(v)
+	asJSON, _ := json.Marshal([]parcel{v})
+	return string(asXML) + string(asJSON)
 }
 
 func recoverByDefer(panicsAgain bool) (escaped bool) {

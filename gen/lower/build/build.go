@@ -43,7 +43,6 @@ type Builder struct {
 	gen            *load.Generator
 	newName        func(hint string) string
 	typeNames      map[ir.Origin]string
-	keptTypes      []*types.TypeName
 	concrete       []types.Type
 	intrinsicUsers map[*types.Func]bool
 }
@@ -52,7 +51,7 @@ type Builder struct {
 func New(pkg *load.Package, gen *load.Generator, newName func(hint string) string) *Builder {
 	return &Builder{
 		Unforwarded: map[ir.Origin]bool{}, Pulled: map[ir.Origin]bool{}, Unfuelled: map[ir.Origin]bool{},
-		pkg: pkg, gen: gen, newName: newName, typeNames: map[ir.Origin]string{}, keptTypes: pkg.KeptTypes(gen),
+		pkg: pkg, gen: gen, newName: newName, typeNames: map[ir.Origin]string{},
 	}
 }
 
@@ -99,8 +98,8 @@ type body struct {
 
 func (b *Builder) newRound() *round {
 	return &round{
-		Builder: b, prog: &ir.Program{Failure: -1, Hooks: map[ir.Hook]*ir.Func{}}, runtime: ir.Runtime{Package: b.gen.Spec.Runtime},
-		instances: map[string]*ir.Func{}, uses: map[*ir.Func]int{}, source: sourceText{pkg: b.pkg},
+		Builder: b, prog: &ir.Program{Failure: -1, Hooks: map[ir.Hook]*ir.Func{}, Shown: map[*types.Named]ir.TypeCopy{}},
+		runtime: ir.Runtime{Package: b.gen.Spec.Runtime}, instances: map[string]*ir.Func{}, uses: map[*ir.Func]int{}, source: sourceText{pkg: b.pkg},
 	}
 }
 

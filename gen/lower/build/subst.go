@@ -55,15 +55,25 @@ func (s *scope) hoist(local *types.Named) types.Type {
 	if hoisted, ok := s.types.At(local).(types.Type); ok {
 		return hoisted
 	}
-	origin := ir.Origin{Instance: s.key + " " + local.String(), Pos: local.Obj().Pos()}
-	if i := slices.Index(s.keptTypes, local.Obj()); i >= 0 {
-		// A second instance of the function has types of its own.
-		s.typeNames[origin], s.keptTypes = local.Obj().Name(), slices.Delete(s.keptTypes, i, i+1)
-	} else if s.typeNames[origin] == "" {
-		s.typeNames[origin] = s.newName(local.Obj().Name())
+	obj := local.Obj()
+	name, shown := obj.Name(), s.pkg.ShownTypes()[obj]
+	origin := ir.Origin{Instance: s.key + " " + local.String(), Pos: obj.Pos()}
+	copied := ir.TypeCopy{Original: s.pkg.Position(obj.Pos()), Shape: local.Underlying().String()}
+	if len(s.gen.TypeParams)+len(s.typeArgs)+local.TypeArgs().Len() > 0 {
+		copied.Shape = s.gen.Source.Name.Value + " " + origin.Instance
 	}
-	hoisted := ir.NewType(s.pkg.Types, s.typeNames[origin], s.gen.TypeParams)
-	s.types.Set(local, hoisted)
+	if !shown {
+		if s.typeNames[origin] == "" {
+			s.typeNames[origin] = s.newName(name)
+		}
+		name = s.typeNames[origin]
+	} else if i := slices.IndexFunc(s.prog.Types, func(t *types.Named) bool { return s.prog.Shown[t] == copied }); i >= 0 {
+		return s.prog.Types[i]
+	}
+	hoisted := ir.NewType(s.pkg.Types, name, s.gen.TypeParams)
+	if s.types.Set(local, hoisted); shown {
+		s.prog.Shown[hoisted] = copied
+	}
 	hoisted.Origin().SetUnderlying(s.subst(local.Underlying()))
 	s.prog.Types = append(s.prog.Types, hoisted)
 	return hoisted
