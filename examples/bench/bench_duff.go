@@ -2852,6 +2852,15 @@ func walkFragment_describe(table *runtimelib.Table) {
 	})
 }
 
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Node) {
+	_ = (*struct {
+		Left  *Node
+		Right *Node
+		Value int
+	})(generateAgain)
+}
+
 // WalkFunc is a generator.
 //
 // It is not safe for concurrent use.
@@ -2930,7 +2939,7 @@ func (g *WalkFunc) Next() (int, error) {
 //line sources.go:58
 		returned = walk
 		// the end
-//line bench_duff.go:2934
+//line bench_duff.go:2943
 		return 0, g.end(nil)
 	walk:
 //line sources.go:59
@@ -2988,7 +2997,7 @@ func (g *WalkFunc) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:2992
+//line bench_duff.go:3001
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -3029,7 +3038,7 @@ afterWalkFunc1:
 //line sources.go:58
 	returned = walk
 	// the end
-//line bench_duff.go:3033
+//line bench_duff.go:3042
 	return filled, g.end(nil)
 walk:
 //line sources.go:59
@@ -3085,7 +3094,7 @@ leaveWalk:
 	goto afterWalk1
 }
 
-//line bench_duff.go:3089
+//line bench_duff.go:3098
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3443,7 +3452,7 @@ func (g *WalkDelegating) Next() (int, error) {
 	afterWalkDelegating3:
 	endIf:
 		// the end
-//line bench_duff.go:3447
+//line bench_duff.go:3456
 		return 0, g.end(nil)
 	walkDelegating:
 //line bench.duff.yaml:72
@@ -3497,7 +3506,7 @@ func (g *WalkDelegating) Next() (int, error) {
 	})
 }
 
-//line bench_duff.go:3501
+//line bench_duff.go:3510
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -3554,7 +3563,7 @@ afterWalkDelegating2:
 afterWalkDelegating3:
 endIf:
 	// the end
-//line bench_duff.go:3558
+//line bench_duff.go:3567
 	return filled, g.end(nil)
 walkDelegating:
 //line bench.duff.yaml:72
@@ -3606,7 +3615,7 @@ endIf2:
 	goto afterWalkDelegating12
 }
 
-//line bench_duff.go:3610
+//line bench_duff.go:3619
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -3657,7 +3666,7 @@ func WalkDelegatingSeq(n *Node) iter.Seq[int] {
 	afterWalkDelegating3:
 	endIf:
 		// the end
-//line bench_duff.go:3661
+//line bench_duff.go:3670
 		return
 	walkDelegating:
 //line bench.duff.yaml:72
@@ -3705,7 +3714,7 @@ func WalkDelegatingSeq(n *Node) iter.Seq[int] {
 	}
 }
 
-//line bench_duff.go:3709
+//line bench_duff.go:3718
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

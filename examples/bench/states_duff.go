@@ -888,6 +888,15 @@ func linked_describe(table *runtimelib.Table) {
 	})
 }
 
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Node) {
+	_ = (*struct {
+		Left  *Node
+		Right *Node
+		Value int
+	})(generateAgain)
+}
+
 // Windows holds slices that overlap.
 //
 // It is not safe for concurrent use.
@@ -946,7 +955,7 @@ func (g *Windows) Next() (struct{}, error) {
 		}
 	afterWindows1:
 		// the end
-//line states_duff.go:950
+//line states_duff.go:959
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -976,7 +985,7 @@ func (g *Windows) Fill(dst []struct{}) (int, error) {
 	}
 afterWindows1:
 	// the end
-//line states_duff.go:980
+//line states_duff.go:989
 	return filled, g.end(nil)
 }
 
@@ -1006,7 +1015,7 @@ func WindowsSeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line states_duff.go:1010
+//line states_duff.go:1019
 		return
 	}
 }
@@ -1240,7 +1249,7 @@ func (g *Frames) Next() (int, error) {
 		goto descend
 	afterFrames1:
 		// the end
-//line states_duff.go:1244
+//line states_duff.go:1253
 		return 0, g.end(nil)
 	descend:
 //line states.duff.yaml:38
@@ -1280,7 +1289,7 @@ func (g *Frames) Next() (int, error) {
 	})
 }
 
-//line states_duff.go:1284
+//line states_duff.go:1293
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1311,7 +1320,7 @@ func (g *Frames) Fill(dst []int) (int, error) {
 	goto descend
 afterFrames1:
 	// the end
-//line states_duff.go:1315
+//line states_duff.go:1324
 	return filled, g.end(nil)
 descend:
 //line states.duff.yaml:38
@@ -1352,7 +1361,7 @@ afterDescend2:
 	goto afterDescend1
 }
 
-//line states_duff.go:1356
+//line states_duff.go:1365
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1386,7 +1395,7 @@ func FramesSeq(n int) iter.Seq[int] {
 		goto descend
 	afterFrames1:
 		// the end
-//line states_duff.go:1390
+//line states_duff.go:1399
 		return
 	descend:
 //line states.duff.yaml:38
@@ -1424,7 +1433,7 @@ func FramesSeq(n int) iter.Seq[int] {
 	}
 }
 
-//line states_duff.go:1428
+//line states_duff.go:1437
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

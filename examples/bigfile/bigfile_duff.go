@@ -634,3 +634,22 @@ func count_describe(table *runtimelib.Table) {
 		}
 	})
 }
+
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Totals) {
+	_ = (*struct {
+		Lines  int64
+		Words  int64
+		Bytes  int64
+		CRC    uint32
+		inWord bool
+	})(generateAgain)
+}
+
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Stamp) {
+	_ = (*struct {
+		Size     int64
+		Modified int64
+	})(generateAgain)
+}

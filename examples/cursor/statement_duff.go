@@ -538,3 +538,14 @@ func statement_describe(table2 *runtimelib.Table) {
 		}
 	})
 }
+
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Entry) {
+	_ = (*struct {
+		At    int64
+		ID    int64
+		Kind  string
+		Cents int64
+		Total int64
+	})(generateAgain)
+}

@@ -696,3 +696,11 @@ func diff_describe(table *runtimelib.Table) {
 		}
 	})
 }
+
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *walk.Entry) {
+	_ = (*struct {
+		Path  string
+		IsDir bool
+	})(generateAgain)
+}

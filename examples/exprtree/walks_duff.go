@@ -609,6 +609,15 @@ func preOrder_describe(table *runtimelib.Table) {
 	runtimelib.DescribeBasic[string](table, runtimelib.KindString) // 4
 }
 
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Expr) {
+	_ = (*struct {
+		Token string
+		Left  *Expr
+		Right *Expr
+	})(generateAgain)
+}
+
 // InOrder yields each operator between its operands, with parentheses around the three.
 //
 // It is not safe for concurrent use.
@@ -760,7 +769,7 @@ afterRight:
 afterClose:
 leaveInOrder:
 	// the end
-//line walks_duff.go:764
+//line walks_duff.go:773
 	return "", g.end(nil)
 inOrder:
 //line walks.duff.yaml:19
@@ -851,7 +860,7 @@ leaveInOrder2:
 	goto afterRight2
 }
 
-//line walks_duff.go:855
+//line walks_duff.go:864
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -950,7 +959,7 @@ afterRight:
 afterClose:
 leaveInOrder:
 	// the end
-//line walks_duff.go:954
+//line walks_duff.go:963
 	return filled, g.end(nil)
 inOrder:
 //line walks.duff.yaml:19
@@ -1043,7 +1052,7 @@ leaveInOrder2:
 	goto afterRight2
 }
 
-//line walks_duff.go:1047
+//line walks_duff.go:1056
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1111,7 +1120,7 @@ func InOrderSeq(e *Expr) iter.Seq[string] {
 			}
 		leaveInOrder:
 			// the end
-//line walks_duff.go:1115
+//line walks_duff.go:1124
 			return
 		inOrder:
 //line walks.duff.yaml:19
@@ -1186,7 +1195,7 @@ func InOrderSeq(e *Expr) iter.Seq[string] {
 	}
 }
 
-//line walks_duff.go:1190
+//line walks_duff.go:1199
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.
@@ -1505,7 +1514,7 @@ func (g *PostOrder) Next() (string, error) {
 		goto visit
 	afterPostOrder1:
 		// the end
-//line walks_duff.go:1509
+//line walks_duff.go:1518
 		return "", g.end(nil)
 	visit:
 //line walks.duff.yaml:38
@@ -1569,7 +1578,7 @@ func (g *PostOrder) Next() (string, error) {
 	})
 }
 
-//line walks_duff.go:1573
+//line walks_duff.go:1582
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1603,7 +1612,7 @@ func (g *PostOrder) Fill(dst []string) (int, error) {
 	goto visit
 afterPostOrder1:
 	// the end
-//line walks_duff.go:1607
+//line walks_duff.go:1616
 	return filled, g.end(nil)
 visit:
 //line walks.duff.yaml:38
@@ -1665,7 +1674,7 @@ endIf:
 	goto afterVisit2
 }
 
-//line walks_duff.go:1669
+//line walks_duff.go:1678
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -1701,7 +1710,7 @@ func PostOrderSeq(root *Expr) iter.Seq[string] {
 		goto visit
 	afterPostOrder1:
 		// the end
-//line walks_duff.go:1705
+//line walks_duff.go:1714
 		return
 	visit:
 //line walks.duff.yaml:38
@@ -1760,7 +1769,7 @@ func PostOrderSeq(root *Expr) iter.Seq[string] {
 	}
 }
 
-//line walks_duff.go:1764
+//line walks_duff.go:1773
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

@@ -2287,3 +2287,14 @@ func validator_describe(table *runtimelib.Table) {
 		}
 	})
 }
+
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Token) {
+	_ = (*struct {
+		Kind   Kind
+		Offset int64
+	})(generateAgain)
+}
+
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Kind) { _ = (*byte)(generateAgain) }

@@ -1095,3 +1095,13 @@ func search_describe(table *runtimelib.Table) {
 	runtimelib.DescribeSlice[[]bool](table)                    // 5
 	runtimelib.DescribeBasic[bool](table, runtimelib.KindBool) // 6
 }
+
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *board) {
+	_ = (*struct {
+		size    int
+		columns []bool
+		rising  []bool
+		falling []bool
+	})(generateAgain)
+}

@@ -567,6 +567,16 @@ func saga_describe(table *runtimelib.Table) {
 	})
 }
 
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Command) {
+	_ = (*struct {
+		Action string
+		Order  string
+		To     string
+		Cents  int64
+	})(generateAgain)
+}
+
 // DuffHistory lets a restore carry the snapshots of frozen versions forward.
 func (*Saga) DuffHistory() []migrate.Step {
 	return []migrate.Step{
@@ -615,7 +625,7 @@ func (*Saga) DuffHistory() []migrate.Step {
 					frame.Run(func() {
 //line saga.duff.yaml:51
 						next.order.ShipTo = old.order.Address
-//line saga_duff.go:619
+//line saga_duff.go:629
 					})
 				}},
 			},
@@ -650,7 +660,7 @@ func (*Saga) DuffHistory() []migrate.Step {
 					frame.Run(func() {
 //line saga.duff.yaml:55
 						next.order.Cents = int64(old.order.Euros) * 100
-//line saga_duff.go:654
+//line saga_duff.go:664
 					})
 				}},
 			},

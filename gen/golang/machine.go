@@ -57,6 +57,7 @@ func (o *Output) Add(gen *load.Generator, plan *layout.Plan, advance Advance) {
 		g.Snapshot, err = snapshot.Plan(o.file, plan.Machine, snapshot.Points{Failed: g.Names.Failed, Closed: g.Names.Closed})
 		if err == nil {
 			g.Snapshot.Hooked, g.Snapshot.Input = g.OnRestore != "", g.Input
+			g.Snapshot.Shapes = g.shapes(g.Snapshot.Typed)
 			err = g.planUpgrade(advance)
 		}
 		o.note(err)

@@ -156,6 +156,13 @@ func (g *generator) unnameable(t types.Type) (hidden types.Object) {
 				}
 				visit(field.Type())
 			}
+		case *types.Interface:
+			for method := range t.ExplicitMethods() {
+				if !method.Exported() {
+					check(method)
+				}
+				visit(method.Type())
+			}
 		case *types.Signature:
 			for _, part := range slices.Concat(ir.Values(t.Params()), ir.Values(t.Results())) {
 				visit(part)

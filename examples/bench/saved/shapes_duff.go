@@ -304,6 +304,17 @@ func jobs_describe(table *runtimelib.Table) {
 	runtimelib.DescribeBasic[int](table, runtimelib.KindInt)       // 6
 }
 
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Job) {
+	_ = (*struct {
+		ID       string
+		Customer string
+		Address  string
+		Cents    int64
+		Items    []int
+	})(generateAgain)
+}
+
 // Cursors has flat state.
 //
 // It is not safe for concurrent use.
@@ -362,7 +373,7 @@ func (g *Cursors) Next() (struct{}, error) {
 		}
 	afterCursors1:
 		// the end
-//line shapes_duff.go:366
+//line shapes_duff.go:377
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -392,7 +403,7 @@ func (g *Cursors) Fill(dst []struct{}) (int, error) {
 	}
 afterCursors1:
 	// the end
-//line shapes_duff.go:396
+//line shapes_duff.go:407
 	return filled, g.end(nil)
 }
 
@@ -422,7 +433,7 @@ func CursorsSeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line shapes_duff.go:426
+//line shapes_duff.go:437
 		return
 	}
 }
@@ -609,6 +620,16 @@ func cursors_describe(table *runtimelib.Table) {
 	runtimelib.DescribeBasic[float64](table, runtimelib.KindFloat64) // 6
 }
 
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Cursor) {
+	_ = (*struct {
+		Table   string
+		Key     string
+		Page    int
+		Weights [4]float64
+	})(generateAgain)
+}
+
 // Tally holds a map.
 //
 // It is not safe for concurrent use.
@@ -667,7 +688,7 @@ func (g *Tally) Next() (struct{}, error) {
 		}
 	afterTally1:
 		// the end
-//line shapes_duff.go:671
+//line shapes_duff.go:692
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -697,7 +718,7 @@ func (g *Tally) Fill(dst []struct{}) (int, error) {
 	}
 afterTally1:
 	// the end
-//line shapes_duff.go:701
+//line shapes_duff.go:722
 	return filled, g.end(nil)
 }
 
@@ -727,7 +748,7 @@ func TallySeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line shapes_duff.go:731
+//line shapes_duff.go:752
 		return
 	}
 }
@@ -945,7 +966,7 @@ func (g *Words) Next() (struct{}, error) {
 		}
 	afterWords1:
 		// the end
-//line shapes_duff.go:949
+//line shapes_duff.go:970
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -975,7 +996,7 @@ func (g *Words) Fill(dst []struct{}) (int, error) {
 	}
 afterWords1:
 	// the end
-//line shapes_duff.go:979
+//line shapes_duff.go:1000
 	return filled, g.end(nil)
 }
 
@@ -1005,7 +1026,7 @@ func WordsSeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line shapes_duff.go:1009
+//line shapes_duff.go:1030
 		return
 	}
 }
@@ -1222,7 +1243,7 @@ func (g *Buffer) Next() (struct{}, error) {
 		}
 	afterBuffer1:
 		// the end
-//line shapes_duff.go:1226
+//line shapes_duff.go:1247
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -1252,7 +1273,7 @@ func (g *Buffer) Fill(dst []struct{}) (int, error) {
 	}
 afterBuffer1:
 	// the end
-//line shapes_duff.go:1256
+//line shapes_duff.go:1277
 	return filled, g.end(nil)
 }
 
@@ -1282,7 +1303,7 @@ func BufferSeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line shapes_duff.go:1286
+//line shapes_duff.go:1307
 		return
 	}
 }
@@ -1499,7 +1520,7 @@ func (g *Tree) Next() (struct{}, error) {
 		}
 	afterTree1:
 		// the end
-//line shapes_duff.go:1503
+//line shapes_duff.go:1524
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -1529,7 +1550,7 @@ func (g *Tree) Fill(dst []struct{}) (int, error) {
 	}
 afterTree1:
 	// the end
-//line shapes_duff.go:1533
+//line shapes_duff.go:1554
 	return filled, g.end(nil)
 }
 
@@ -1559,7 +1580,7 @@ func TreeSeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line shapes_duff.go:1563
+//line shapes_duff.go:1584
 		return
 	}
 }
@@ -1725,6 +1746,15 @@ func tree_describe(table *runtimelib.Table) {
 	runtimelib.DescribeBasic[int](table, runtimelib.KindInt) // 4
 }
 
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Node) {
+	_ = (*struct {
+		Left  *Node
+		Right *Node
+		Value int
+	})(generateAgain)
+}
+
 // Events holds a time and an interface value.
 //
 // It is not safe for concurrent use.
@@ -1783,7 +1813,7 @@ func (g *Events) Next() (struct{}, error) {
 		}
 	afterEvents1:
 		// the end
-//line shapes_duff.go:1787
+//line shapes_duff.go:1817
 		return struct{}{}, g.end(nil)
 	})
 }
@@ -1813,7 +1843,7 @@ func (g *Events) Fill(dst []struct{}) (int, error) {
 	}
 afterEvents1:
 	// the end
-//line shapes_duff.go:1817
+//line shapes_duff.go:1847
 	return filled, g.end(nil)
 }
 
@@ -1843,7 +1873,7 @@ func EventsSeq() iter.Seq[struct{}] {
 			return
 		}
 		// the end
-//line shapes_duff.go:1847
+//line shapes_duff.go:1877
 		return
 	}
 }
@@ -2038,6 +2068,22 @@ func events_describe(table *runtimelib.Table) {
 	})
 }
 
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Event) {
+	_ = (*struct {
+		At    time.Time
+		About any
+	})(generateAgain)
+}
+
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *Refund) {
+	_ = (*struct {
+		Order string
+		Cents int64
+	})(generateAgain)
+}
+
 // Each is generic.
 //
 // It is not safe for concurrent use.
@@ -2116,7 +2162,7 @@ func (g *Each[T]) Next() (T, error) {
 		goto loop
 	endLoop:
 		// the end
-//line shapes_duff.go:2120
+//line shapes_duff.go:2166
 		return *new(T), g.end(nil)
 	})
 }
@@ -2168,7 +2214,7 @@ afterEach1:
 	goto loop
 endLoop:
 	// the end
-//line shapes_duff.go:2172
+//line shapes_duff.go:2218
 	return filled, g.end(nil)
 }
 
@@ -2217,7 +2263,7 @@ func EachSeq[T any](items []T) iter.Seq[T] {
 		}
 	endLoop:
 		// the end
-//line shapes_duff.go:2221
+//line shapes_duff.go:2267
 		return
 	}
 }
@@ -2482,7 +2528,7 @@ func (g *Nested) Next() (int, error) {
 		goto loop
 	leaveNested:
 		// the end
-//line shapes_duff.go:2486
+//line shapes_duff.go:2532
 		return 0, g.end(nil)
 	})
 }
@@ -2534,7 +2580,7 @@ afterNested1:
 	goto loop
 leaveNested:
 	// the end
-//line shapes_duff.go:2538
+//line shapes_duff.go:2584
 	return filled, g.end(nil)
 }
 
@@ -2583,7 +2629,7 @@ func NestedSeq(items []int) iter.Seq[int] {
 		}
 	leaveNested:
 		// the end
-//line shapes_duff.go:2587
+//line shapes_duff.go:2633
 		return
 	}
 }
@@ -2853,7 +2899,7 @@ func (g *Descent) Next() (int, error) {
 		goto descend
 	afterDescent1:
 		// the end
-//line shapes_duff.go:2857
+//line shapes_duff.go:2903
 		return 0, g.end(nil)
 	descend:
 //line shapes.duff.yaml:69
@@ -2893,7 +2939,7 @@ func (g *Descent) Next() (int, error) {
 	})
 }
 
-//line shapes_duff.go:2897
+//line shapes_duff.go:2943
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2924,7 +2970,7 @@ func (g *Descent) Fill(dst []int) (int, error) {
 	goto descend
 afterDescent1:
 	// the end
-//line shapes_duff.go:2928
+//line shapes_duff.go:2974
 	return filled, g.end(nil)
 descend:
 //line shapes.duff.yaml:69
@@ -2965,7 +3011,7 @@ afterDescend2:
 	goto afterDescend1
 }
 
-//line shapes_duff.go:2969
+//line shapes_duff.go:3015
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -2999,7 +3045,7 @@ func DescentSeq(n int) iter.Seq[int] {
 		goto descend
 	afterDescent1:
 		// the end
-//line shapes_duff.go:3003
+//line shapes_duff.go:3049
 		return
 	descend:
 //line shapes.duff.yaml:69
@@ -3037,7 +3083,7 @@ func DescentSeq(n int) iter.Seq[int] {
 	}
 }
 
-//line shapes_duff.go:3041
+//line shapes_duff.go:3087
 
 // Throw resumes the generator with an error. Unless the body catches it, the
 // defers run and the generator fails with it.

@@ -65,7 +65,12 @@ type Data struct {
 	Funcs     []Func
 	Bindings  []Binding
 	Sentinels []Sentinel
+	// Shapes must still hold for the codec to be right.
+	Shapes []Shape
 }
+
+// A Shape is a saved type, and what it was made of at generation time.
+type Shape struct{ TypeParams, Type, Underlying string }
 
 // SchemaLiteral returns the schema as a Go string.
 func (d *Data) SchemaLiteral() string { return format.Literal(d.Schema) }
@@ -79,7 +84,7 @@ type Names struct {
 	// Of the package.
 	Restore, Version, HeaderSum, Code, Describe, Registration string
 	// Of locals.
-	G, Codec, Table, Buffer, Data, Err, Old, Site, Callee, Frame, Value, Index, Start, Payload, Pos string
+	G, Codec, Table, Buffer, Data, Err, Old, Site, Callee, Frame, Value, Index, Start, Payload, Pos, Stale string
 }
 
 // Env is an env param of the restore function.
@@ -147,7 +152,7 @@ func (p *planner) planNames() {
 		G: local("g"), Codec: local("codec"), Table: local("table"), Buffer: local("buf"), Data: local("data"),
 		Err: local("err"), Old: local("old"), Site: local("site"), Callee: local("callee"),
 		Frame: local("frame"), Value: local("value"), Index: local("index"),
-		Start: local("start"), Payload: local("payload"), Pos: local("pos"),
+		Start: local("start"), Payload: local("payload"), Pos: local("pos"), Stale: local("generateAgain"),
 	}
 }
 

@@ -515,6 +515,9 @@ func workManual_describe(table *runtimelib.Table) {
 	}) // 4
 }
 
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *tally) { _ = (*struct{ sum int })(generateAgain) }
+
 // WorkLoops is a generator.
 //
 // It is not safe for concurrent use.
@@ -713,7 +716,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:717
+//line fuel_duff.go:720
 	g.result = returned
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
@@ -811,7 +814,7 @@ endLoop3:
 	goto afterWorkLoops3
 }
 
-//line fuel_duff.go:815
+//line fuel_duff.go:818
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -957,7 +960,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:961
+//line fuel_duff.go:964
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -1055,7 +1058,7 @@ endLoop3:
 	goto afterWorkLoops3
 }
 
-//line fuel_duff.go:1059
+//line fuel_duff.go:1062
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -1626,7 +1629,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:1630
+//line fuel_duff.go:1633
 	g.result = returned
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
@@ -1724,7 +1727,7 @@ endLoop3:
 	goto afterWorkCalls6
 }
 
-//line fuel_duff.go:1728
+//line fuel_duff.go:1731
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -1945,7 +1948,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:1949
+//line fuel_duff.go:1952
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -2043,7 +2046,7 @@ endLoop3:
 	goto afterWorkCalls6
 }
 
-//line fuel_duff.go:2047
+//line fuel_duff.go:2050
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -2513,7 +2516,7 @@ func (g *WorkOpaque) Next() (struct{}, error) {
 //line fuel.go:40
 		returned = t.sum
 		// the end
-//line fuel_duff.go:2517
+//line fuel_duff.go:2520
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -2558,7 +2561,7 @@ func (g *WorkOpaque) Next() (struct{}, error) {
 	})
 }
 
-//line fuel_duff.go:2562
+//line fuel_duff.go:2565
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -2682,7 +2685,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:2686
+//line fuel_duff.go:2689
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -2726,7 +2729,7 @@ endLoop2:
 	goto afterWorkOpaque2
 }
 
-//line fuel_duff.go:2730
+//line fuel_duff.go:2733
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -3179,7 +3182,7 @@ func (g *WorkManualCallee) Next() (struct{}, error) {
 //line fuel.go:40
 		returned = t.sum
 		// the end
-//line fuel_duff.go:3183
+//line fuel_duff.go:3186
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -3249,7 +3252,7 @@ func (g *WorkManualCallee) Next() (struct{}, error) {
 	})
 }
 
-//line fuel_duff.go:3253
+//line fuel_duff.go:3256
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -3387,7 +3390,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:3391
+//line fuel_duff.go:3394
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -3456,7 +3459,7 @@ endLoop2:
 	goto afterWorkManualCallee3
 }
 
-//line fuel_duff.go:3460
+//line fuel_duff.go:3463
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -3908,7 +3911,7 @@ func (g *WorkMethod) Next() (struct{}, error) {
 //line fuel.go:40
 		returned = t.sum
 		// the end
-//line fuel_duff.go:3912
+//line fuel_duff.go:3915
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -3969,7 +3972,7 @@ func (g *WorkMethod) Next() (struct{}, error) {
 	})
 }
 
-//line fuel_duff.go:3973
+//line fuel_duff.go:3976
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -4095,7 +4098,7 @@ endIf:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:4099
+//line fuel_duff.go:4102
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -4155,7 +4158,7 @@ endIf2:
 	goto afterWorkMethod2
 }
 
-//line fuel_duff.go:4159
+//line fuel_duff.go:4162
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -4567,7 +4570,7 @@ func (g *WorkRaised) Next() (struct{}, error) {
 //line fuel.go:40
 		returned = t.sum
 		// the end
-//line fuel_duff.go:4571
+//line fuel_duff.go:4574
 		g.result = returned
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
@@ -4637,7 +4640,7 @@ func (g *WorkRaised) Next() (struct{}, error) {
 	})
 }
 
-//line fuel_duff.go:4641
+//line fuel_duff.go:4644
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -4732,7 +4735,7 @@ again:
 //line fuel.go:40
 	returned = t.sum
 	// the end
-//line fuel_duff.go:4736
+//line fuel_duff.go:4739
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -4801,7 +4804,7 @@ endLoop2:
 	goto afterWorkRaised2
 }
 
-//line fuel_duff.go:4805
+//line fuel_duff.go:4808
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -5202,7 +5205,7 @@ afterChain1:
 unwind:
 leaveChain:
 	// the end
-//line fuel_duff.go:5206
+//line fuel_duff.go:5209
 	return struct{}{}, g.end(nil)
 chain:
 	g.point = chain_runningChain2
@@ -5394,7 +5397,7 @@ leaveChainFunc1:
 	goto afterChain3
 }
 
-//line fuel_duff.go:5398
+//line fuel_duff.go:5401
 
 // guard gives a panic to the body's defers.
 func (g *Chain) guard() (item struct{}, err error) {
@@ -5484,7 +5487,7 @@ afterChain1:
 unwind:
 leaveChain:
 	// the end
-//line fuel_duff.go:5488
+//line fuel_duff.go:5491
 	return filled, g.end(nil)
 chain:
 	g.point = chain_runningChain2
@@ -5676,7 +5679,7 @@ leaveChainFunc1:
 	goto afterChain3
 }
 
-//line fuel_duff.go:5680
+//line fuel_duff.go:5683
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -5840,7 +5843,7 @@ func (closure *chain_chainFunc1) call() {
 	panic(runtimelib.Stranded)
 }
 
-//line fuel_duff.go:5844
+//line fuel_duff.go:5847
 
 func (closure *chain_chainFunc1) value() func() { return closure.call }
 
@@ -6200,7 +6203,7 @@ afterChainByCalls1:
 unwind:
 leaveChainByCalls:
 	// the end
-//line fuel_duff.go:6204
+//line fuel_duff.go:6207
 	return struct{}{}, g.end(nil)
 chain:
 	g.point = chainByCalls_runningChain
@@ -6440,7 +6443,7 @@ leaveChainFunc1:
 	goto afterChain5
 }
 
-//line fuel_duff.go:6444
+//line fuel_duff.go:6447
 
 // guard gives a panic to the body's defers.
 func (g *ChainByCalls) guard() (item struct{}, err error) {
@@ -6536,7 +6539,7 @@ afterChainByCalls1:
 unwind:
 leaveChainByCalls:
 	// the end
-//line fuel_duff.go:6540
+//line fuel_duff.go:6543
 	return filled, g.end(nil)
 chain:
 	g.point = chainByCalls_runningChain
@@ -6776,7 +6779,7 @@ leaveChainFunc1:
 	goto afterChain5
 }
 
-//line fuel_duff.go:6780
+//line fuel_duff.go:6783
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -6941,7 +6944,7 @@ func (closure *chainByCalls_chainFunc1) call() {
 	panic(runtimelib.Stranded)
 }
 
-//line fuel_duff.go:6945
+//line fuel_duff.go:6948
 
 func (closure *chainByCalls_chainFunc1) value() func() { return closure.call }
 
@@ -7367,7 +7370,7 @@ unwind:
 	goto exit
 leaveEvens:
 	// the end
-//line fuel_duff.go:7371
+//line fuel_duff.go:7374
 	return 0, g.end(nil)
 }
 
@@ -7542,7 +7545,7 @@ unwind:
 	goto exit
 leaveEvens:
 	// the end
-//line fuel_duff.go:7546
+//line fuel_duff.go:7549
 	return filled, g.end(nil)
 }
 
@@ -7878,7 +7881,7 @@ func (g *Apart) Next() (struct{}, error) {
 		goto paid
 	afterApart1:
 		// the end
-//line fuel_duff.go:7882
+//line fuel_duff.go:7885
 		g.fuel = fuel
 		return struct{}{}, g.end(nil)
 	paid:
@@ -7918,7 +7921,7 @@ func (g *Apart) Next() (struct{}, error) {
 	})
 }
 
-//line fuel_duff.go:7922
+//line fuel_duff.go:7925
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -7958,7 +7961,7 @@ func (g *Apart) Fill(dst []struct{}) (int, error) {
 	goto paid
 afterApart1:
 	// the end
-//line fuel_duff.go:7962
+//line fuel_duff.go:7965
 	g.fuel = fuel
 	return filled, g.end(nil)
 paid:
@@ -7997,7 +8000,7 @@ endLoop:
 	goto afterApart1
 }
 
-//line fuel_duff.go:8001
+//line fuel_duff.go:8004
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -8113,7 +8116,7 @@ func (g *Apart) free() {
 	}
 }
 
-//line fuel_duff.go:8117
+//line fuel_duff.go:8120
 
 // apart_version identifies the code and the types that snapshots of Apart depend on.
 const apart_version = 0x6091d3945fceda8e
@@ -8374,7 +8377,7 @@ func (g *Gauge) Next() (int, error) {
 		return value4, nil
 	afterGauge6:
 		// the end
-//line fuel_duff.go:8378
+//line fuel_duff.go:8381
 		g.fuel = fuel
 		return 0, g.end(nil)
 	})
@@ -8481,7 +8484,7 @@ afterGauge5:
 	}
 afterGauge6:
 	// the end
-//line fuel_duff.go:8485
+//line fuel_duff.go:8488
 	g.fuel = fuel
 	return filled, g.end(nil)
 }
@@ -8824,7 +8827,7 @@ func (g *Meter) Next() (int, error) {
 		goto loop
 	endLoop:
 		// the end
-//line fuel_duff.go:8828
+//line fuel_duff.go:8831
 		g.fuel = fuel
 		return 0, g.end(nil)
 	})
@@ -8936,7 +8939,7 @@ afterMeter3:
 	goto loop
 endLoop:
 	// the end
-//line fuel_duff.go:8940
+//line fuel_duff.go:8943
 	g.fuel = fuel
 	return filled, g.end(nil)
 }
@@ -9953,7 +9956,7 @@ endSwitch:
 unwind:
 leaveTank:
 	// the end
-//line fuel_duff.go:9957
+//line fuel_duff.go:9960
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = tank_runningYieldFrom
@@ -10889,7 +10892,7 @@ leaveTankRange1:
 	goto afterAllErr22
 }
 
-//line fuel_duff.go:10893
+//line fuel_duff.go:10896
 
 // guard gives a panic to the body's defers.
 func (g *Tank) guard() (item int, err error) {
@@ -11470,7 +11473,7 @@ endSwitch:
 unwind:
 leaveTank:
 	// the end
-//line fuel_duff.go:11474
+//line fuel_duff.go:11477
 	return filled, g.end(nil)
 yieldFrom:
 	g.point = tank_runningYieldFrom
@@ -12416,7 +12419,7 @@ leaveTankRange1:
 	goto afterAllErr22
 }
 
-//line fuel_duff.go:12420
+//line fuel_duff.go:12423
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -12664,7 +12667,7 @@ func (closure *tank_tankRange2) call(v int, unnamed error) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line fuel_duff.go:12668
+//line fuel_duff.go:12671
 
 func (closure *tank_tankRange2) value() func(int, error) bool { return closure.call }
 
@@ -12678,7 +12681,7 @@ func (closure *tank_tankRange3) call(v int, unnamed error) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line fuel_duff.go:12682
+//line fuel_duff.go:12685
 
 func (closure *tank_tankRange3) value() func(int, error) bool { return closure.call }
 
@@ -13312,7 +13315,7 @@ endRefuel2:
 //line fuel.go:89
 	returned = g.sum
 	// the end
-//line fuel_duff.go:13316
+//line fuel_duff.go:13319
 	g.result = returned
 	g.fuel = fuel
 	return struct{}{}, g.end(nil)
@@ -13424,7 +13427,7 @@ endIf:
 	goto afterBarren5
 }
 
-//line fuel_duff.go:13428
+//line fuel_duff.go:13431
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -13520,7 +13523,7 @@ endRefuel2:
 //line fuel.go:89
 	returned = g.sum
 	// the end
-//line fuel_duff.go:13524
+//line fuel_duff.go:13527
 	g.result = returned
 	g.fuel = fuel
 	return filled, g.end(nil)
@@ -13632,7 +13635,7 @@ endIf:
 	goto afterBarren5
 }
 
-//line fuel_duff.go:13636
+//line fuel_duff.go:13639
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.

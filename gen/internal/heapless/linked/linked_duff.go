@@ -1497,6 +1497,9 @@ func lingers_describe(table *runtimelib.Table) {
 	})
 }
 
+// If this does not compile, a saved type has changed: run duffgen generate.
+func _(generateAgain *heapless.Fault) { _ = (*uint8)(generateAgain) }
+
 // Early sets its result before it yields.
 //
 // It is not safe for concurrent use.
@@ -1562,7 +1565,7 @@ func (g *Early) Next() (int, error) {
 //line linked.duff.yaml:50
 		returned = err
 		// the end
-//line linked_duff.go:1566
+//line linked_duff.go:1569
 		return 0, g.end(returned)
 	})
 }
@@ -1603,7 +1606,7 @@ afterEarly1:
 //line linked.duff.yaml:50
 	returned = err
 	// the end
-//line linked_duff.go:1607
+//line linked_duff.go:1610
 	return filled, g.end(returned)
 }
 
@@ -1641,7 +1644,7 @@ func EarlySeq() iter.Seq2[int, error] {
 //line linked.duff.yaml:50
 		returned = err
 		// the end
-//line linked_duff.go:1645
+//line linked_duff.go:1648
 		if returned != nil {
 			yield(0, runtimelib.Failure(returned))
 		}
@@ -2035,7 +2038,7 @@ afterDigits1:
 	goto token
 leaveDigits:
 	// the end
-//line linked_duff.go:2039
+//line linked_duff.go:2042
 	return 0, g.end(returned)
 }
 
@@ -2208,7 +2211,7 @@ afterDigits1:
 	goto token
 leaveDigits:
 	// the end
-//line linked_duff.go:2212
+//line linked_duff.go:2215
 	return filled, g.end(returned)
 }
 
