@@ -61,12 +61,26 @@ func parse(output string) *results {
 	return r
 }
 
-func (r *results) median(name, unit string) (float64, error) {
-	values := slices.Sorted(slices.Values(r.readings[series{name, unit}]))
+// rounds returns one reading for each round.
+func (r *results) rounds(name, unit string) ([]float64, error) {
+	values := r.readings[series{name, unit}]
 	if len(values) == 0 {
-		return 0, fmt.Errorf("no benchmark %s reported %s", name, unit)
+		return nil, fmt.Errorf("no benchmark %s reported %s", name, unit)
 	}
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2, nil
+	return values, nil
+}
+
+func (r *results) median(name, unit string) (float64, error) {
+	values, err := r.rounds(name, unit)
+	if err != nil {
+		return 0, err
+	}
+	return middle(values), nil
+}
+
+func middle(values []float64) float64 {
+	values = slices.Sorted(slices.Values(values))
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
 
 // matching returns what the one * of a pattern stands for in each benchmark that fits.
@@ -80,7 +94,8 @@ func (r *results) matching(pattern string) (parts []string) {
 	return parts
 }
 
-// ratio returns the time of one benchmark over that of another. With a * in both
+// ratio returns the time of one benchmark over that of another in the same round, since
+// the machine's speed drifts between rounds, and of those the median. With a * in both
 // names, it is the geometric mean of the pairs that fit.
 func (r *results) ratio(over, under string) (float64, error) {
 	parts := []string{""}
@@ -91,15 +106,19 @@ func (r *results) ratio(over, under string) (float64, error) {
 	}
 	product := 1.0
 	for _, part := range parts {
-		a, err := r.median(strings.Replace(over, "*", part, 1), nanoseconds)
+		a, err := r.rounds(strings.Replace(over, "*", part, 1), nanoseconds)
 		if err != nil {
 			return 0, err
 		}
-		b, err := r.median(strings.Replace(under, "*", part, 1), nanoseconds)
+		b, err := r.rounds(strings.Replace(under, "*", part, 1), nanoseconds)
 		if err != nil {
 			return 0, err
 		}
-		product *= a / b
+		ratios := make([]float64, min(len(a), len(b)))
+		for round := range ratios {
+			ratios[round] = a[round] / b[round]
+		}
+		product *= middle(ratios)
 	}
 	return math.Pow(product, 1/float64(len(parts))), nil
 }

@@ -11,7 +11,9 @@ cpu: Some CPU
 BenchmarkLex/a/Peer-2   	 100	 70.0 ns/op	  0 B/op	 0 allocs/op
 BenchmarkLex/a/Peer-2   	 100	 900 ns/op	  0 B/op	 0 allocs/op
 BenchmarkLex/a/Peer-2   	 100	 80 ns/op	  0 B/op	 0 allocs/op
-BenchmarkLex/a/Ours-2	 100	 10.00 ns/op	 20.00 bytes
+BenchmarkLex/a/Ours-2	 100	 7.00 ns/op	 20.00 bytes
+BenchmarkLex/a/Ours-2	 100	 112.5 ns/op	 20.00 bytes
+BenchmarkLex/a/Ours-2	 100	 40.00 ns/op	 20.00 bytes
 BenchmarkLex/b/Peer 1 10 ns/op
 BenchmarkLex/b/Ours 1 20 ns/op
 pkg: example.com/other
@@ -19,14 +21,14 @@ BenchmarkLex/a/Ours 1 1 ns/op
 PASS
 `
 
-func TestRatiosOfMedians(t *testing.T) {
+func TestMediansOfRatios(t *testing.T) {
 	r := parse(output)
 	for _, c := range []struct {
 		over, under string
 		want        float64
 	}{
-		{"work.Lex/a/Peer", "work.Lex/a/Ours", 8},
-		{"work.Lex/a/Peer", "other.Lex/a/Ours", 80},
+		{"work.Lex/a/Peer", "work.Lex/a/Ours", 8}, // of 10, 8 and 2
+		{"work.Lex/a/Peer", "other.Lex/a/Ours", 70},
 		{"work.Lex/*/Peer", "work.Lex/*/Ours", 2}, // of 8 and a half
 	} {
 		if got, err := r.ratio(c.over, c.under); err != nil || math.Abs(got-c.want) > 1e-9 {
