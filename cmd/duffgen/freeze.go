@@ -34,7 +34,8 @@ func freezeCommand() *cobra.Command {
 lock file records it. From then on, generate carries its snapshots forward, or
 fails and says what is missing. A PATH is as for generate.
 
---drop gives up the version NAME; "current" is the one that is not frozen yet.`,
+--drop gives up the version NAME; "current" is the one that is not frozen yet.
+With the name of an error, it gives up the snapshots that hold that error.`,
 		Example: `  duffgen freeze v1 ./...
   duffgen freeze --drop v1 ./...
   duffgen freeze --drop current -g Checkout`,
@@ -125,6 +126,9 @@ func (f *freezer) apply(g *lock.Generator) (outcome string, err error) {
 	if !f.drop {
 		id, err := g.Freeze(f.name)
 		return id + " is frozen as " + f.name, err
+	}
+	if g.Named(f.name) < 0 && g.DropSentinel(f.name) {
+		return "no longer needs the error " + f.name, nil
 	}
 	id, err := g.Drop(f.name)
 	switch {

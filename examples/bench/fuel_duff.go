@@ -320,10 +320,10 @@ func (g *Hasher) Outcome() uint32 {
 }
 
 // hasher_version identifies the code and the types that snapshots of Hasher depend on.
-const hasher_version = 0x3f17badabd033a9a
+const hasher_version = 0x31866910c6c0379a
 
 // hasher_headerSum is the checksum of the header that they all begin with.
-const hasher_headerSum = 0xa9877472
+const hasher_headerSum = 0x3434b187
 
 // RestoreHasher returns the generator that a snapshot holds.
 func RestoreHasher(data []byte) (*Hasher, error) {
@@ -377,7 +377,7 @@ func (g *Hasher) Clone() (*Hasher, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*Hasher) DuffSchema() string {
-	return `{"name":"Hasher","version":"3f17badabd033a9a","types":[{"name":"Hasher","kind":"self"},{"name":"*Hasher","kind":"pointer"},{"name":"[]uint32","kind":"slice","elem":3},{"name":"uint32","kind":"uint32"},{"name":"int","kind":"int"}],"funcs":[{"name":"Hasher"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Hasher#1","kind":"pause","liveSet":2}],"liveSets":[[{"name":"words","type":2}],[{"name":".result1","type":3}],[{"name":"words","type":2},{"name":"h","type":3},{"name":".index","type":4}]]}`
+	return `{"name":"Hasher","version":"31866910c6c0379a","types":[{"name":"Hasher","kind":"self"},{"name":"*Hasher","kind":"pointer"},{"name":"[]uint32","kind":"slice","elem":3},{"name":"uint32","kind":"uint32"},{"name":"int","kind":"int"}],"funcs":[{"name":"Hasher"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Hasher#1","kind":"pause","liveSet":2}],"liveSets":[[{"name":"words","type":2}],[{"name":"h","type":3}],[{"name":"words","type":2},{"name":"h","type":3},{"name":".index","type":4}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -396,7 +396,7 @@ func hasher_code(codec *runtimelib.Codec, g *Hasher) {
 	case 0:
 		runtimelib.CodeValue(codec, 2, "words", &g.words)
 	case 1:
-		runtimelib.CodeValue(codec, 3, ".result1", &g.result)
+		runtimelib.CodeValue(codec, 3, "h", &g.result)
 	case 2:
 		runtimelib.CodeValue(codec, 2, "words", &g.words)
 		runtimelib.CodeValue(codec, 3, "h", &g.h)

@@ -611,7 +611,7 @@ func (*Saga) DuffHistory() []migrate.Step {
 				{To: 9},                     // undeliverable
 				{To: 10, Vars: []int{0, 1}}, // undo
 			},
-			Fields: []string{"ShipTo"},
+			Fields: []migrate.SetField{{Type: "Order", Name: "ShipTo"}},
 			Bodies: []migrate.Body{
 				{Run: func(frame *migrate.Frame) {
 					var old struct {
@@ -646,7 +646,7 @@ func (*Saga) DuffHistory() []migrate.Step {
 				{To: 9},                     // undeliverable
 				{To: 10, Vars: []int{0, 1}}, // undo
 			},
-			Fields: []string{"Cents"},
+			Fields: []migrate.SetField{{Type: "Order", Name: "Cents"}},
 			Bodies: []migrate.Body{
 				{Run: func(frame *migrate.Frame) {
 					var old struct {

@@ -577,10 +577,10 @@ func (g *Summer) Outcome() [32]byte {
 }
 
 // summer_version identifies the code and the types that snapshots of Summer depend on.
-const summer_version = 0x58870cf7ea7dfb3a
+const summer_version = 0xb680fde20bbfce0f
 
 // summer_headerSum is the checksum of the header that they all begin with.
-const summer_headerSum = 0x4a65cb2d
+const summer_headerSum = 0x82521533
 
 // RestoreSummer returns the generator that a snapshot holds.
 func RestoreSummer(env []byte, data []byte) (*Summer, error) {
@@ -638,7 +638,7 @@ func (g *Summer) Clone() (*Summer, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*Summer) DuffSchema() string {
-	return `{"name":"Summer","version":"58870cf7ea7dfb3a","types":[{"name":"Summer","kind":"self"},{"name":"*Summer","kind":"pointer"},{"name":"[32]byte","kind":"array","elem":3,"len":32},{"name":"byte","kind":"uint8"},{"name":"*[32]byte","kind":"pointer","elem":2},{"name":"[8]uint32","kind":"array","elem":6,"len":8},{"name":"uint32","kind":"uint32"},{"name":"int","kind":"int"},{"name":"[]byte","kind":"slice","elem":3}],"env":["data"],"funcs":[{"name":"Summer"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Summer#1","kind":"pause","liveSet":2},{"name":"Summer#2","kind":"pause","liveSet":3},{"name":"Summer#3","kind":"pause","liveSet":3},{"name":"Summer#4","kind":"pause","liveSet":4}],"liveSets":[[],[{"name":".result1","type":2}],[{"name":"digest","type":4,"boxed":true},{"name":"state","type":5},{"name":"blocks","type":7},{"name":"i","type":7}],[{"name":"digest","type":4,"boxed":true},{"name":"state","type":5},{"name":"tail","type":8}],[{"name":"digest","type":4,"boxed":true},{"name":".items","type":5},{"name":"i#2","type":7}]]}`
+	return `{"name":"Summer","version":"b680fde20bbfce0f","types":[{"name":"Summer","kind":"self"},{"name":"*Summer","kind":"pointer"},{"name":"[32]byte","kind":"array","elem":3,"len":32},{"name":"byte","kind":"uint8"},{"name":"*[32]byte","kind":"pointer","elem":2},{"name":"[8]uint32","kind":"array","elem":6,"len":8},{"name":"uint32","kind":"uint32"},{"name":"int","kind":"int"},{"name":"[]byte","kind":"slice","elem":3}],"env":["data"],"funcs":[{"name":"Summer"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Summer#1","kind":"pause","liveSet":2},{"name":"Summer#2","kind":"pause","liveSet":3},{"name":"Summer#3","kind":"pause","liveSet":3},{"name":"Summer#4","kind":"pause","liveSet":4}],"liveSets":[[],[{"name":"digest","type":2}],[{"name":"digest","type":4,"boxed":true},{"name":"state","type":5},{"name":"blocks","type":7},{"name":"i","type":7}],[{"name":"digest","type":4,"boxed":true},{"name":"state","type":5},{"name":"tail","type":8}],[{"name":"digest","type":4,"boxed":true},{"name":".items","type":5},{"name":"i#2","type":7}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -658,7 +658,7 @@ func summer_code(codec *runtimelib.Codec, g *Summer) {
 	site := runtimelib.CodePoint(codec, &g.point, summer_failed)
 	switch site {
 	case 1:
-		runtimelib.CodeValue(codec, 2, ".result1", &g.result)
+		runtimelib.CodeValue(codec, 2, "digest", &g.result)
 	case 2:
 		runtimelib.CodeValue(codec, 4, "digest", &g.digest)
 		runtimelib.CodeValue(codec, 5, "state", &g.state)

@@ -12,7 +12,7 @@ import (
 // runtimeFuncs are the functions that duff.h has a twin of, with no effects.
 var runtimeFuncs = map[string]string{
 	"Merge": "duff_merge", "Throwing": "duff_throwing", "WithResult": "duff_with_result",
-	"Spend": "duff_spend", "Strip": "duff_strip", "Inclusive": "duff_inclusive", "Value": "", "StatusOf": "duff_status_of",
+	"Spend": "duff_spend", "Strip": "duff_strip", "Inclusive": "duff_inclusive", "Value": "", "Failure": "", "StatusOf": "duff_status_of",
 }
 
 // bitFuncs are those of math/bits that it has, by their names without the width.

@@ -70,6 +70,7 @@ func (p project) freeze(name string) {
 	for _, g := range file.Generators {
 		_, err := g.Freeze(name)
 		p.check(err)
+		g.DropSentinel("ErrGone") // which v2 lacks
 	}
 	text, err := file.Bytes()
 	p.check(err)

@@ -1,6 +1,7 @@
 package carry
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -55,6 +56,8 @@ func ShapeOf(pkg *load.Package, gen *load.Generator, plan *layout.Plan, typed *s
 		d.Closures = append(d.Closures, source)
 	}
 	d.constants(typed)
+	d.tails()
+	d.bodies(pkg)
 	return d.Shape
 }
 
@@ -162,9 +165,53 @@ func (d *describer) initial(variable *Variable, v *ir.Var, gen *load.Generator) 
 	}
 }
 
+func (d *describer) tails() {
+	indexes := map[*ir.Func]int{}
+	for i, frame := range d.plan.Frames {
+		indexes[frame.Source] = i
+	}
+	for i, frame := range d.plan.Frames {
+		ir.Walk(frame.Source.Body, func(s *ir.Stmt) {
+			if s.Kind != ir.Call || !s.Tail {
+				return
+			}
+			text := s.Func.Name + "(...)"
+			if call := d.calls[s.Pos]; call != nil {
+				text = brief(oneLine(call))
+			}
+			d.Tails = append(d.Tails, Tail{i, indexes[s.Func], text})
+		})
+	}
+}
+
+func (d *describer) bodies(pkg *load.Package) {
+	for _, s := range pkg.Specs {
+		for _, g := range s.Generators {
+			if g.Literal == nil || len(g.Source.Migrate) == 0 ||
+				!slices.ContainsFunc(d.plan.Frames[1:], func(f *layout.Frame) bool { return f.Source.Pos == g.Literal.Pos() }) {
+				continue
+			}
+			for _, entry := range g.Source.Migrate {
+				if name := g.Source.Name.Value; entry.Body.IsSet() {
+					d.Bodies = append(d.Bodies, Body{name, entry.From.Value, cmp.Or(entry.In.Value, name)})
+				}
+			}
+		}
+	}
+}
+
 // constants lists those of the saved types that the standard library does not
 // declare: it does not renumber its own.
 func (d *describer) constants(typed *schema.Typed) {
+	var local []*types.Const
+	for _, root := range d.plan.Program.Syntax {
+		for node := range ast.Preorder(root) {
+			id, _ := node.(*ast.Ident)
+			if c, ok := d.info.Defs[id].(*types.Const); ok && c.Name() != "_" {
+				local = append(local, c)
+			}
+		}
+	}
 	for i, t := range typed.GoTypes {
 		named, ok := t.(*types.Named)
 		if !ok || !typed.Types[i].Kind.Basic() {
@@ -174,9 +221,16 @@ func (d *describer) constants(typed *schema.Typed) {
 		if host, _, _ := strings.Cut(pkg.Path(), "/"); pkg != d.plan.Package && !strings.Contains(host, ".") && !strings.HasPrefix(d.plan.Package.Path()+"/", host+"/") {
 			continue
 		}
+		var declared []*types.Const
 		for _, name := range pkg.Scope().Names() {
-			if c, ok := pkg.Scope().Lookup(name).(*types.Const); ok && types.Identical(c.Type(), t) {
-				d.Constants = append(d.Constants, Constant{typed.Types[i].Name, name, c.Val().ExactString()})
+			if c, ok := pkg.Scope().Lookup(name).(*types.Const); ok {
+				declared = append(declared, c)
+			}
+		}
+		original := cmp.Or(d.plan.Program.Copies[named.Origin()].Of, named)
+		for _, c := range slices.Concat(declared, local) {
+			if types.Identical(c.Type(), original) {
+				d.Constants = append(d.Constants, Constant{typed.Types[i].Name, c.Name(), c.Val().ExactString()})
 			}
 		}
 	}

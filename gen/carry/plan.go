@@ -5,14 +5,19 @@ type Answers struct {
 	// Points maps the names of old sites to those of new ones, or to Refuse.
 	Points map[string]string
 	// Keep lists what has changed while its saved value still holds: a variable
-	// or state field, a Type.Field, or a Type whose constants have changed.
+	// or state field, a Type.Field, a Type whose constants have changed, or a function.
 	Keep []string
 	// Assigned lists the variables and state fields that the bodies assign to, in
 	// whole or in part, by their names in the new schema.
 	Assigned []Name
-	// Fields lists the names of the struct fields that the bodies set.
-	Fields []string
+	// Fields lists the struct fields that the bodies set.
+	Fields []Field
+	// In lists the functions, other than the root, that a body runs for.
+	In []string
 }
+
+// A Field is one of a struct type, by the names in the new schema.
+type Field struct{ Type, Name string }
 
 // Refuse, in Answers.Points, gives up the snapshots that stand at a point.
 const Refuse = "none"
@@ -20,14 +25,16 @@ const Refuse = "none"
 // A Name is a variable of a function, or with no Func a state field.
 type Name struct{ Func, Var string }
 
-// A Step says where each part of an old snapshot goes. Struct fields, the types
-// in interfaces and func values go by name, and numbers are widened. What has
+// A Step says where each part of an old snapshot goes. Struct fields and the types
+// in interfaces go by name, and numbers are widened. What has
 // no source starts as zero.
 type Step struct {
 	// Sites is indexed by old site. A refused one has a To of -1.
 	Sites []SiteStep
 	// State has, for each new state field, the index of the old one or -1.
 	State []int
+	// Funcs has, for each old func value, the index of the new one or -1.
+	Funcs []int
 	// Initialise are Go statements that give new state fields their initial
 	// values. They run before the bodies.
 	Initialise []string

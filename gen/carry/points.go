@@ -2,9 +2,9 @@ package carry
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/duffgen/duffgen/gen/schema"
 )
@@ -25,8 +25,9 @@ type planner struct {
 type side struct {
 	*schema.Schema
 	*Shape
-	sitesOf   map[int][]int
-	variables map[Name]Variable
+	sitesOf     map[int][]int
+	sitesOfCall map[sourceCall][]int
+	variables   map[Name]Variable
 	// prefixes has a number for the first n definitions of each variable. Equal
 	// lists have equal numbers, so that a long one is not compared at every site.
 	prefixes map[Name][]int
@@ -39,9 +40,15 @@ type prefix struct {
 }
 
 func newSide(v Version, numbers map[prefix]int) side {
-	s := side{Schema: v.Schema, Shape: v.Shape, sitesOf: map[int][]int{}, variables: map[Name]Variable{}, prefixes: map[Name][]int{}}
+	s := side{
+		Schema: v.Schema, Shape: v.Shape, sitesOf: map[int][]int{}, sitesOfCall: map[sourceCall][]int{},
+		variables: map[Name]Variable{}, prefixes: map[Name][]int{},
+	}
 	for id, site := range s.Sites {
 		s.sitesOf[site.Func] = append(s.sitesOf[site.Func], id)
+		if len(site.Callees) > 0 && s.Points[id].Arguments != "" {
+			s.sitesOfCall[s.callAt(id)] = append(s.sitesOfCall[s.callAt(id)], id)
+		}
 	}
 	for _, variable := range s.Variables {
 		name, prefixes := Name{variable.Func, variable.Name}, []int{0}
@@ -59,6 +66,13 @@ func newSide(v Version, numbers map[prefix]int) side {
 
 func (s side) funcName(site int) string { return s.Schema.Funcs[s.Sites[site].Func].Name }
 
+func (s side) holds(kinds ...schema.Kind) bool {
+	return slices.ContainsFunc(s.Types, func(t schema.Type) bool { return slices.Contains(kinds, t.Kind) })
+}
+
+// ordinal ends the Statement of all but the first point in a statement.
+var ordinal = regexp.MustCompile(` #\d+$`)
+
 // Plan returns the step from one version to the next, or why there is none.
 func Plan(from, to Version, answers Answers) (*Step, []Problem) {
 	numbers := map[prefix]int{}
@@ -73,6 +87,8 @@ func Plan(from, to Version, answers Answers) (*Step, []Problem) {
 	for i := 0; i < len(p.work); i++ {
 		p.function(p.work[i])
 	}
+	p.delegates()
+	p.funcValues()
 	p.dynamicTypes()
 	if len(p.problems) > 0 {
 		return nil, p.problems
@@ -101,6 +117,7 @@ func (p *planner) function(old int) {
 	for _, id := range before {
 		oldStatements[p.from.Points[id].Statement]++
 	}
+	arrived := map[int]bool{}
 	for i, id := range before {
 		name, point := p.from.Sites[id].Name, p.from.Points[id]
 		answer, answered := p.Points[name]
@@ -118,13 +135,22 @@ func (p *planner) function(old int) {
 		default:
 			found = false
 		}
-		if found {
-			p.site(id, target, answered)
-		} else {
+		if !found {
 			p.report(Problem{Rule: PointGone, Site: -1, Point: [2]string{name, Refuse}},
 				"the point %s (%s) has neither its label nor its own statement in the new version", name, point.Statement)
+			continue
 		}
+		if !answered {
+			branch := p.branch(id, target)
+			if target = branch.to; branch.guessed {
+				p.report(Problem{Rule: CallChanged, Site: target, Point: [2]string{name, p.to.Sites[target].Name}},
+					"several of the closures that `%s` may call have changed, so it is unclear which one %s waits for", point.Arguments, name)
+			}
+		}
+		arrived[target] = true
+		p.site(id, target, answered)
 	}
+	p.tails(old, arrived)
 }
 
 func (p *planner) site(old, id int, answered bool) {
@@ -158,50 +184,8 @@ func listed(statements []string) string {
 	return "`" + strings.Join(statements, "`, `") + "`"
 }
 
-// call matches the functions that a call in progress can be waiting for.
-func (p *planner) call(old, id int, answered bool) {
-	was, is := p.from.Sites[old], p.to.Sites[id]
-	for i, callee := range was.Callees {
-		name := p.from.Schema.Funcs[callee].Name
-		at := slices.IndexFunc(is.Callees, func(f int) bool { return stem(p.to.Schema.Funcs[f].Name) == stem(name) })
-		if at < 0 && answered && i == 0 {
-			at = 0
-		}
-		known, seen := p.funcs[callee]
-		if at < 0 || seen && !slices.Contains(is.Callees, known) {
-			p.report(Problem{Rule: CallChanged, Site: id, Point: [2]string{was.Name, Refuse}}, "the call at %s no longer reaches %s", was.Name, name)
-		} else if !seen {
-			p.funcs[callee], p.work = is.Callees[at], append(p.work, callee)
-		}
-	}
-	before, after := p.from.Points[old].Arguments, p.to.Points[id].Arguments
-	if before == after || answered {
-		return
-	}
-	name := p.to.Schema.Funcs[is.Callees[0]].Name
-	for _, v := range p.to.Variables {
-		if v.Func == name && v.Param && !p.vouched(Name{name, v.Name}) {
-			p.report(Problem{Rule: CallChanged, Site: id, Point: [2]string{was.Name, is.Name}},
-				"the call at %s was `%s` and is now `%s`, but snapshots hold the old value of %s", was.Name, before, after, BaseName(v.Name))
-		}
-	}
-}
-
 // BaseName returns a name without the #2 that tells it from others like it.
 func BaseName(name string) string {
 	name, _, _ = strings.Cut(name, "#")
 	return name
-}
-
-// stem is BaseName for a function. A closure without a name of its own is numbered.
-func stem(name string) string {
-	if _, closure, ok := strings.Cut(BaseName(name), "."); ok {
-		return strings.Map(func(r rune) rune {
-			if unicode.IsDigit(r) {
-				return -1
-			}
-			return r
-		}, closure)
-	}
-	return BaseName(name)
 }

@@ -13,6 +13,10 @@ const (
 	DefersChanged = "defers-changed"
 	// CallChanged: a call in progress keeps its function and its arguments.
 	CallChanged = "call-changed"
+	// TailCall: nothing is added after a recursive call that took over its caller's frame.
+	TailCall = "tail-call"
+	// DelegateMigrated: the migrate body of a delegate that is compiled in has its like here.
+	DelegateMigrated = "delegate-migrated"
 	// VariableNew: a variable that is needed at a point was saved there.
 	VariableNew = "variable-new"
 	// DefinitionsChanged: a variable keeps the statements that set it.

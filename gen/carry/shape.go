@@ -22,6 +22,10 @@ type Shape struct {
 	Closures  []string   `json:"closures,omitempty"`
 	Variables []Variable `json:"variables,omitempty"`
 	Constants []Constant `json:"constants,omitempty"`
+	// Tails are the calls that leave no frame behind, and so have no site.
+	Tails []Tail `json:"tails,omitempty"`
+	// Bodies are the migrate bodies of the generators that are compiled into this one.
+	Bodies []Body `json:"bodies,omitempty"`
 	// Strings, quoted, and Errors are those that the C target can have saved.
 	Strings []string `json:"strings,omitempty"`
 	Errors  []string `json:"errors,omitempty"`
@@ -57,6 +61,20 @@ type Variable struct {
 	FromParams bool   `json:"fromParams,omitempty"`
 	// Definitions are the statements that set it, in the order of the source.
 	Definitions []string `json:"definitions,omitempty"`
+}
+
+// A Tail is a tail call. Its functions are indexes of Schema.Funcs.
+type Tail struct {
+	Func   int    `json:"func"`
+	Callee int    `json:"callee"`
+	Call   string `json:"call"`
+}
+
+// A Body is that of a migrate entry Of a generator, and runs for the function In.
+type Body struct {
+	Of   string `json:"of"`
+	From string `json:"from"`
+	In   string `json:"in"`
 }
 
 // A Constant is one of a saved type.

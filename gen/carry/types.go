@@ -131,7 +131,7 @@ func (p *planner) fields(was, is schema.Type) {
 			verdict = p.compare(was.Fields[at].Type, field.Type)
 		}
 		switch {
-		case slices.Contains(p.Fields, field.Name):
+		case slices.Contains(p.Fields, Field{is.Name, field.Name}):
 		case !verdict.fits:
 			problem = Problem{Rule: TypeChanged, Site: -1, Statement: "(...)." + field.Name + " = ... (old...)." + field.Name}
 			p.report(problem, "%s has changed: %s", path, verdict.why)
@@ -146,33 +146,15 @@ func (p *planner) fields(was, is schema.Type) {
 	}
 }
 
-// dynamicTypes checks what an interface or a func value can hold. These go by
-// name, and no variable's type leads to them.
+// dynamicTypes checks what an interface can hold. These go by name, and no variable's
+// type leads to them.
 func (p *planner) dynamicTypes() {
-	holds := func(kinds ...schema.Kind) bool {
-		return slices.ContainsFunc(p.from.Types, func(t schema.Type) bool { return slices.Contains(kinds, t.Kind) })
+	if !p.from.holds(schema.Interface, schema.Generator, schema.Param) {
+		return
 	}
 	records := map[int]bool{}
-	for i, old := range p.from.FuncValues {
-		records[old.Record] = true
-		now := slices.IndexFunc(p.to.FuncValues, func(v schema.FuncValue) bool { return v.Name == old.Name })
-		if now < 0 || !holds(schema.Function, schema.Generator) {
-			continue
-		}
-		was, is := p.from.Types[old.Record], p.to.Types[p.to.FuncValues[now].Record]
-		if p.from.Closures[i] != p.to.Closures[now] && !p.kept(old.Name) {
-			p.report(Problem{Rule: ClosureChanged, Site: -1, Keep: old.Name}, "snapshots may hold the closure %s, whose source has changed", old.Name)
-		}
-		for _, field := range is.Fields {
-			at := slices.IndexFunc(was.Fields, func(f schema.Var) bool { return f.Name == field.Name })
-			if at < 0 || !p.compare(was.Fields[at].Type, field.Type).fits {
-				p.report(Problem{Rule: ClosureChanged, Site: -1, Statement: "// give the new closure another name"},
-					"the closure %s now needs %s, which snapshots of it do not hold", old.Name, field.Name)
-			}
-		}
-	}
-	if !holds(schema.Interface, schema.Generator, schema.Param) {
-		return
+	for _, value := range p.from.FuncValues {
+		records[value.Record] = true
 	}
 	for old, was := range p.from.Types {
 		now := slices.IndexFunc(p.to.Types, func(t schema.Type) bool { return t.Name == was.Name })

@@ -72,28 +72,58 @@ func (p *planner) setting(rule string, site int, v saved, value string) Problem 
 	return problem
 }
 
+// unclear is the source of a variable that could be any of several.
+const unclear = -2
+
 // match pairs each of after with one of before that has its name: first those
-// that are defined alike, and then, if loose allows it, the rest in order.
+// that are defined alike, and then, if loose allows it, the rest in order. The
+// order tells nothing where one of several namesakes has come or gone.
 func match(before, after []saved, loose func(saved) bool) []int {
-	sources, taken, namesakes := make([]int, len(after)), map[int]bool{}, map[string][]int{}
-	for k, old := range before {
-		namesakes[BaseName(old.Name)] = append(namesakes[BaseName(old.Name)], k)
+	type likeness struct {
+		name      string
+		definedBy int
 	}
-	for pass := range 2 {
-		for i, v := range after {
-			if pass == 1 && (sources[i] >= 0 || !loose(v)) {
-				continue
+	sources, taken := slices.Repeat([]int{-1}, len(after)), map[int]bool{}
+	for _, exact := range []bool{true, false} {
+		like := func(v saved) likeness {
+			if exact {
+				return likeness{BaseName(v.Name), v.definedBy}
 			}
-			sources[i] = -1
-			for _, k := range namesakes[BaseName(v.Name)] {
-				if !taken[k] && (pass == 1 || before[k].definedBy == v.definedBy) {
-					sources[i], taken[k] = k, true
-					break
+			return likeness{name: BaseName(v.Name)}
+		}
+		olds, nows := map[likeness][]int{}, map[likeness][]int{}
+		for k, old := range before {
+			if !taken[k] {
+				olds[like(old)] = append(olds[like(old)], k)
+			}
+		}
+		for i, v := range after {
+			if sources[i] == -1 && (exact || loose(v)) {
+				nows[like(v)] = append(nows[like(v)], i)
+			}
+		}
+		for key, now := range nows {
+			old := olds[key]
+			for n, i := range now {
+				switch {
+				case len(old) > 0 && len(old) != len(now) && !after[i].hidden():
+					sources[i] = unclear
+				case n < len(old):
+					sources[i], taken[old[n]] = old[n], true
 				}
 			}
 		}
 	}
 	return sources
+}
+
+// matchResults lets results that have lost or gained their names go by position.
+func matchResults(before, after []saved, sources []int) {
+	for i, v := range after {
+		if sources[i] == -1 && len(before) == len(after) && v.hidden() != before[i].hidden() && !slices.Contains(sources, i) {
+			sources[i], before[i].definedBy = i, v.definedBy
+		}
+	}
 }
 
 // ofDefer reports whether v keeps part of a pending defer. Zero then means that
@@ -108,9 +138,16 @@ func (p *planner) variables(old, site int, answered bool) []int {
 	was, is := p.from.Sites[old].Name, p.to.Sites[site].Name
 	sameDefers := len(p.from.Points[old].Defers) == len(p.to.Points[site].Defers)
 	sources := match(before, after, func(v saved) bool { return !v.hidden() || answered && (sameDefers || !v.ofDefer()) })
+	if p.from.Sites[old].Kind == "finished" && p.to.Sites[site].Kind == "finished" {
+		matchResults(before, after, sources)
+	}
 	giveUp := Problem{Rule: VariableNew, Site: site, Point: [2]string{was, Refuse}}
 	for i, v := range after {
 		switch {
+		case sources[i] == unclear:
+			if sources[i] = -1; !p.assigned(v.name) {
+				p.report(p.setting(VariableNew, site, v, "old..."), "several variables are named %s, and it is unclear which of those at %s is needed at %s", BaseName(v.Name), was, is)
+			}
 		case sources[i] >= 0 && BaseName(v.Name) == ".deferred" && !sameDefers:
 			giveUp.Rule = DefersChanged
 			p.report(giveUp, "the defers that a loop has stacked up before %s cannot be matched with the new ones", was)

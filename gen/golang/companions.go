@@ -18,12 +18,12 @@ func (g *generator) funcName(f *ir.Func) string {
 }
 
 // claim reports whether a local type that keeps its name has yet to be declared.
-func (o *Output) claim(name string, copied ir.TypeCopy) bool {
+func (o *Output) claim(name string, copied ir.ShownType) bool {
 	if o.copies[copied] {
 		return false
 	}
 	if o.copies[copied] = true; !o.pkg.TakeName(name) {
-		o.findings.Addf(copied.Original, "type %s moves to package level, where its name is taken; another name would show in %%T, reflect and encodings", name).
+		o.findings.Addf(copied.At, "type %s moves to package level, where its name is taken; another name would show in %%T, reflect and encodings", name).
 			Notef("rename it, or declare it at package level yourself")
 	}
 	return true
@@ -35,7 +35,7 @@ func (g *generator) companions() {
 		g.Types = append(g.Types, Type{t.Obj().Name() + g.TypeParams, g.typeAt(t.Underlying(), t.Obj().Pos())})
 	}
 	for _, t := range g.plan.Program.Types {
-		if copied, shown := g.plan.Program.Shown[t]; !shown || g.claim(t.Obj().Name(), copied) {
+		if shown := g.plan.Program.Copies[t.Origin()].Shown; shown == (ir.ShownType{}) || g.claim(t.Obj().Name(), shown) {
 			declare(t)
 		}
 	}

@@ -37,7 +37,7 @@ type Output struct {
 	parts    []part
 	upgrades map[*load.Generator]*upgrade.Data
 	// copies are the local types that the file declares under their own names.
-	copies map[ir.TypeCopy]bool
+	copies map[ir.ShownType]bool
 	// checked are the saved types whose shapes the file asserts.
 	checked  map[snapshot.Shape]bool
 	findings diag.List
@@ -54,7 +54,7 @@ type part struct {
 func NewOutput(pkg *load.Package, s *load.Spec, set *templates.Set) *Output {
 	o := &Output{
 		pkg: pkg, spec: s, file: gosrc.NewFile(pkg.Types, s.Runtime), set: set,
-		upgrades: map[*load.Generator]*upgrade.Data{}, copies: map[ir.TypeCopy]bool{}, checked: map[snapshot.Shape]bool{},
+		upgrades: map[*load.Generator]*upgrade.Data{}, copies: map[ir.ShownType]bool{}, checked: map[snapshot.Shape]bool{},
 	}
 	set.Import = o.file.Import
 	for _, imported := range s.Declarations.Imports {

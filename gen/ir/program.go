@@ -22,8 +22,8 @@ type Program struct {
 	Funcs []*Func
 	// Types are declared beside the machine: local types, and closure records.
 	Types []*types.Named
-	// Shown has the local types among them that keep their names, since those may be seen.
-	Shown      map[*types.Named]TypeCopy
+	// Copies says which local types are among them, by the Origin of each.
+	Copies     map[*types.Named]TypeCopy
 	State, Env []*Var
 	// Results and Failure are indices into the root's results. Failure is
 	// negative if none of them is the generator's error.
@@ -228,9 +228,16 @@ func (p *Program) HiddenState(name string, t types.Type) *Var {
 	return v
 }
 
-// A TypeCopy says which local type was copied to package level. Equal ones are one type.
+// A TypeCopy is a local type at package level.
 type TypeCopy struct {
-	Original diag.Pos
+	Of *types.Named
+	// Shown is set if it keeps its name, since that may be seen. Equal ones are one type.
+	Shown ShownType
+}
+
+// A ShownType is a declaration in the user's source.
+type ShownType struct {
+	At diag.Pos
 	// Shape tells apart the copies that type arguments, or a fragment's generator, make differ.
 	Shape string
 }

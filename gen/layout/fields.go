@@ -89,10 +89,31 @@ func (p *Plan) assignFields() {
 	for _, stop := range stops {
 		p.fillSite(stop)
 	}
+	p.nameResults(stopsOf)
 	for v, home := range p.Homes {
 		home.Rebind, home.TakenFrom = p.binding(v.Rebind), p.binding(v.TakenFrom)
 	}
 	p.defineStacks(stops)
+}
+
+// nameResults gives those of a finished machine the names that the source has for them,
+// by which a later version finds them.
+func (p *Plan) nameResults(stopsOf map[*ir.Var][]*Stop) {
+	for i, result := range p.gen.Results {
+		name, free := result.Name(), result.Name() != "" && result.Name() != "_"
+		for _, v := range p.Frames[0].Vars {
+			switch saved := len(stopsOf[v]) > 0; {
+			case saved && !v.Hidden && v.Pos == result.Pos():
+				p.Sites[FinishedID].Saved[i].Name = p.Homes[v].Name
+				free = false
+			case saved && p.Homes[v].Name == name:
+				name += "#0" // a variable that shadows it has the plain name
+			}
+		}
+		if free {
+			p.Sites[FinishedID].Saved[i].Name = name
+		}
+	}
 }
 
 // numbering tells equal names apart: x, x#2.

@@ -2,6 +2,7 @@ package load
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
 	"strings"
 )
@@ -43,7 +44,7 @@ func (p *Package) WithDependents(chosen func(*Spec) bool) []*Spec {
 		if chosen(s.Spec) {
 			work = append(work, path)
 			for _, decl := range s.declarations.Decls {
-				work = append(work, namesMadeBy(decl)...)
+				work = append(append(work, namesMadeBy(decl)...), p.toldBy(decl)...)
 			}
 		}
 	}
@@ -55,6 +56,28 @@ func (p *Package) WithDependents(chosen func(*Spec) bool) []*Spec {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(p.Specs), func(s *Spec) bool { return !reached[s.Source.Path] })
+}
+
+// toldBy returns the paths of the specs that a declaration affects without their naming it:
+// any may save an error that it declares, and a generic generator the type arguments that it gives.
+func (p *Package) toldBy(decl ast.Decl) (paths []string) {
+	for _, id := range declaredNames(decl) {
+		if v, ok := p.Info.Defs[id].(*types.Var); ok && types.AssignableTo(v.Type(), types.Universe.Lookup("error").Type()) {
+			for _, s := range p.Specs {
+				paths = append(paths, s.Source.Path)
+			}
+		}
+	}
+	for node := range ast.Preorder(decl) {
+		if id, ok := node.(*ast.Ident); ok && p.Info.Instances[id].TypeArgs.Len() > 0 {
+			for _, g := range p.generators {
+				if slices.Contains(generatedNames(g.Source), id.Name) {
+					paths = append(paths, g.Spec.Source.Path)
+				}
+			}
+		}
+	}
+	return paths
 }
 
 // namesMadeBy counts a method as part of its type.

@@ -39,6 +39,8 @@ func (g *Generator) Freeze(name string) (id string, err error) {
 	case named != current:
 		return "", fmt.Errorf("%s already has a version %s, and has changed since: choose another name", g.Name, name)
 	}
+	v := &g.Versions[current]
+	v.Sentinels = slices.Compact(slices.Sorted(slices.Values(slices.Concat(v.Sentinels, g.Sentinels))))
 	return g.Current, nil
 }
 
@@ -63,7 +65,7 @@ func (g *Generator) Drop(name string) (id string, err error) {
 	}
 	g.Versions = slices.Delete(g.Versions, i, i+1)
 	if v.ID() == g.Current {
-		if name != CurrentName {
+		if v.Sentinels = nil; name != CurrentName {
 			g.Versions = append(g.Versions, v)
 			return v.ID(), nil
 		}

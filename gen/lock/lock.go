@@ -27,6 +27,8 @@ type Generator struct {
 	// Current is the id of the version that was last generated. It is empty
 	// once that version has been dropped.
 	Current string
+	// Sentinels are the errors that the snapshots of the last generated build can name.
+	Sentinels []string
 	// Versions are the frozen ones, oldest first, and then the current one
 	// unless it is among them.
 	Versions []Version
@@ -42,6 +44,8 @@ type Version struct {
 	// empty for the newest. That is the following one, unless the code has gone
 	// back to an earlier version.
 	Next string
+	// Sentinels are those of the builds that were frozen.
+	Sentinels []string
 	carry.Version
 }
 

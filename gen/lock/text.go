@@ -24,14 +24,16 @@ type storedFile struct {
 }
 
 type storedGenerator struct {
-	Name     string          `json:"name"`
-	Current  string          `json:"current"`
-	Versions []storedVersion `json:"versions"`
+	Name      string          `json:"name"`
+	Current   string          `json:"current"`
+	Sentinels []string        `json:"sentinels,omitempty"`
+	Versions  []storedVersion `json:"versions"`
 }
 
 type storedVersion struct {
-	Frozen []string `json:"frozen,omitempty"`
-	Next   string   `json:"next,omitempty"`
+	Frozen    []string `json:"frozen,omitempty"`
+	Next      string   `json:"next,omitempty"`
+	Sentinels []string `json:"sentinels,omitempty"`
 	// Checksum guards against an edit or a merge that leaves valid JSON, with
 	// which old snapshots would be misread.
 	Checksum string          `json:"checksum"`
@@ -122,12 +124,12 @@ func decode(text string) (*File, error) {
 }
 
 func (s storedGenerator) decode() (*Generator, error) {
-	g := &Generator{Name: s.Name, Current: s.Current}
+	g := &Generator{Name: s.Name, Current: s.Current, Sentinels: s.Sentinels}
 	for i, stored := range s.Versions {
 		if sum, err := stored.checksum(); err != nil || sum != stored.Checksum {
 			return nil, fmt.Errorf("entry %d of its versions does not match its checksum", i+1)
 		}
-		v := Version{Next: stored.Next}
+		v := Version{Next: stored.Next, Sentinels: stored.Sentinels}
 		for _, name := range stored.Frozen {
 			if err := CheckName(name); err != nil {
 				return nil, err
@@ -164,11 +166,11 @@ func (s storedGenerator) decode() (*Generator, error) {
 func (f *File) Bytes() ([]byte, error) {
 	stored := storedFile{About: about, Format: format}
 	for _, g := range f.Generators {
-		s := storedGenerator{Name: g.Name, Current: g.Current, Versions: []storedVersion{}}
+		s := storedGenerator{Name: g.Name, Current: g.Current, Sentinels: g.Sentinels, Versions: []storedVersion{}}
 		for _, v := range g.Versions {
 			schema, schemaErr := marshal(v.Schema)
 			shape, shapeErr := marshal(v.Shape)
-			version := storedVersion{Frozen: v.Names(), Next: v.Next, Schema: schema, Shape: shape}
+			version := storedVersion{Frozen: v.Names(), Next: v.Next, Sentinels: v.Sentinels, Schema: schema, Shape: shape}
 			sum, err := version.checksum()
 			if err := errors.Join(schemaErr, shapeErr, err); err != nil {
 				return nil, err

@@ -57,12 +57,15 @@ func (l *lowering) exit(f *ir.Func, deferred *deferred, known *facts) {
 		return known.addressed[v] || !v.Hidden && slices.ContainsFunc(known.users[v], func(user *ir.Func) bool { return user != f })
 	})
 	var prologue []*ir.Stmt
+	if f.Catches {
+		defer l.failAsGenerator(f)
+	}
 	for _, v := range results {
 		f.Results, zeros = append(f.Results, f.Temp("result", v.Type)), append(zeros, ir.Zero(v.Type))
 		if v.Name == "" || v.Name == "_" {
 			v.Name, v.Hidden = "result", true
 		}
-		if !v.Hidden || deferred != nil || observed || len(known.users[v]) > 0 {
+		if !v.Hidden || deferred != nil || observed || f.Catches || len(known.users[v]) > 0 {
 			prologue = append(prologue, ir.Var0(v))
 		}
 	}
@@ -76,7 +79,7 @@ func (l *lowering) exit(f *ir.Func, deferred *deferred, known *facts) {
 			return []*ir.Stmt{ir.Jump(ir.Goto, exit)}
 		case deferred != nil:
 			return append(setResults(results, s), ir.Jump(ir.Goto, exit))
-		case observed:
+		case observed, f.Catches && len(s.Args) != len(results):
 			return append(setResults(results, s), ir.Returning(ir.Refs(results)...).At(s.Pos))
 		}
 		return []*ir.Stmt{s}
@@ -112,6 +115,15 @@ func (l *lowering) exit(f *ir.Func, deferred *deferred, known *facts) {
 		ir.Returning(ir.Refs(results)...),
 		f.Landing,
 	}, l.moveUnwind(pending, l.Unwinding), []*ir.Stmt{ir.Jump(ir.Goto, exit)})
+}
+
+// failAsGenerator keeps the error of an inlined delegate from passing for an end or a pause.
+func (l *lowering) failAsGenerator(f *ir.Func) {
+	ir.Walk(f.Body, func(s *ir.Stmt) {
+		if last := len(s.Args) - 1; s.Kind == ir.Return && s.Args[last].Op != ir.OpZero {
+			s.Args[last] = l.runtime.Call("Failure", s.Args[last])
+		}
+	})
 }
 
 // setResults assigns what ret returns, but no result to itself, which vet refuses.

@@ -22,7 +22,7 @@ func (p *pass) fillGenerator(to, from *graph.Value, at origin) {
 	if from.Gen == nil {
 		return
 	}
-	old, l := from.Gen, p.links[from.Gen.Table.Schema]
+	old, l := from.Gen, p.linkFrom(from.Gen.Table.Schema)
 	table := to.Type.TableOf(p.nextSchema(old.Table.Schema))
 	if table == nil {
 		at.refuse("holds a " + old.Table.Schema.Name + ", which is no longer a " + to.Type.Name)

@@ -65,11 +65,12 @@ package migrate
 
 // A Step takes the snapshots of one frozen version to the next version, which
 // is that of the following Step or, after the last, the current one. Struct
-// fields, the types in interfaces, sentinels and func values go by name, and
+// fields, the types in interfaces and sentinels go by name, and
 // numbers are widened. What has no source starts as zero.
 type Step struct {
-	// Name is what the version was frozen as.
+	// Name is what the version was frozen as, and Also the later freezes that found it unchanged.
 	Name string
+	Also []string
 	// Schema is that of the frozen version, as format.Parse reads it.
 	Schema string
 	// Next is the id of the next version, where that is not the following one.
@@ -78,12 +79,17 @@ type Step struct {
 	Sites []Site
 	// State has, for each new state field, the index of the old one or -1.
 	State []int
+	// Funcs has, for each old func value, the index of the new one or -1.
+	Funcs []int
 	// Fields names the struct fields that the bodies set. Where the old value of
 	// one does not convert it starts as zero; for any other that is an error.
-	Fields []string
+	Fields []SetField
 	// Bodies run in order, once the values have moved.
 	Bodies []Body
 }
+
+// A SetField is a field of a type of the new schema.
+type SetField struct{ Type, Name string }
 
 // A Site moves one site.
 type Site struct {

@@ -9,20 +9,20 @@ import (
 )
 
 // A pass copies a graph, taking each generator of a frozen version one step
-// forward. They step together so that an object which a parent and its child
-// share changes once. The old graph stays whole, for bodies to read.
+// forward. Those that changed in one release step together, so that an object
+// which a parent and its child share changes once. The old graph stays whole, for bodies to read.
 type pass struct {
 	*build
 	*graph.Universe
 	work   []task
 	tables map[*graph.Table]*graph.Table
 	// fields are those that the bodies of the links in use set.
-	fields []string
+	fields []SetField
 	// used are the links in the order of first use, and moved their generators.
 	used  []*link
 	moved map[*link][]move
-	// again is set once a version that is itself frozen has been reached.
-	again bool
+	// waiting are the links that belong to a later release than this pass.
+	waiting []*link
 	// session serves each body in turn.
 	session session
 }
@@ -60,10 +60,10 @@ func (b *build) borrowPass() *pass {
 	return p
 }
 
-// advance makes one pass over g, and reports whether it needs another.
-func (p *pass) advance(g *graph.Graph) bool {
+// advance makes one pass over g.
+func (p *pass) advance(g *graph.Graph) {
 	p.Universe, p.tables = g.Universe, emptied(p.tables)
-	p.fields, p.used, p.again = p.fields[:0], p.used[:0], false
+	p.fields, p.used = p.fields[:0], p.used[:0]
 	table := p.nextTable(g.Root.Gen.Table)
 	g.Root = p.forward(g.Root, table.Type(0), origin{variable: table.Schema.Name})
 	p.drain()
@@ -78,7 +78,6 @@ func (p *pass) advance(g *graph.Graph) bool {
 			}
 		}
 	}
-	return p.again
 }
 
 func (p *pass) drain() {
@@ -89,15 +88,22 @@ func (p *pass) drain() {
 	}
 }
 
+// linkFrom returns the step that s takes in this pass, or nil.
+func (p *pass) linkFrom(s *format.Schema) *link {
+	if l := p.links[s]; !slices.Contains(p.waiting, l) {
+		return l
+	}
+	return nil
+}
+
 // nextSchema returns the version that s has after the pass.
 func (p *pass) nextSchema(s *format.Schema) *format.Schema {
-	l := p.links[s]
+	l := p.linkFrom(s)
 	if l == nil {
 		return s
 	}
 	if !slices.Contains(p.used, l) {
-		p.used, p.again = append(p.used, l), p.again || p.links[l.to] != nil
-		p.fields = append(p.fields, l.Fields...)
+		p.used, p.fields = append(p.used, l), append(p.fields, l.Fields...)
 	}
 	return l.to
 }
@@ -228,7 +234,7 @@ func (p *pass) fillLeaf(to, from *graph.Value, at origin) {
 		to.Reserve(len(t.Fields))
 		for i, f := range t.Fields {
 			if j := from.Type.FieldIndex(f.Name, i); j >= 0 && j < len(from.Parts) {
-				field := origin{at.variable, f.Name, slices.Contains(p.fields, f.Name)}
+				field := origin{at.variable, f.Name, slices.Contains(p.fields, SetField{t.Name, f.Name})}
 				to.Parts[i] = p.carry(from.Parts[j], from.Type.Fields[j].Type, f.Type, field)
 			}
 		}
@@ -299,10 +305,8 @@ func (p *pass) fillFunc(to, from *graph.Value, at origin) {
 	}
 	table, index := p.nextTable(from.Held.Table), from.Held.Func
 	old := from.Held.Table.Schema.FuncValues[index]
-	if table.Schema != from.Held.Table.Schema {
-		index = slices.IndexFunc(table.Schema.FuncValues, func(f format.FuncValue) bool {
-			return f.Name == old.Name && (f.Record == 0) == (old.Record == 0)
-		})
+	if l := p.linkFrom(from.Held.Table.Schema); l != nil {
+		index = l.Funcs[index]
 	}
 	if index < 0 {
 		at.refuse("holds the func " + old.Name + ", which the next version does not have")

@@ -151,12 +151,15 @@ func upgrade(data []byte, m runtimelib.Machine) (upgraded []byte, err error) {
 		b := buildOf(m)
 		g, err := graph.Read(data, &b.library)
 		graph.Check(err)
-		if !b.isOfRoot(g.Root.Gen.Table.Schema) || !b.holdsFrozen(g) {
+		ahead := b.linksFrom(g.Schemas)
+		if !b.isOfRoot(g.Root.Gen.Table.Schema) || len(ahead) == 0 {
 			return
 		}
 		p := b.borrowPass()
-		for again := true; again; {
-			again = p.advance(g)
+		for len(ahead) > 0 {
+			p.waiting = ofLaterReleases(ahead)
+			p.advance(g)
+			ahead = p.linksAfter(ahead)
 		}
 		upgraded, err = graph.Write(g, b)
 		graph.Check(err)
@@ -174,13 +177,4 @@ func (b *build) isOfRoot(s *format.Schema) bool {
 		s = b.links[s].to
 	}
 	return s == b.root
-}
-
-func (b *build) holdsFrozen(g *graph.Graph) bool {
-	for _, s := range g.Schemas {
-		if b.links[s] != nil {
-			return true
-		}
-	}
-	return false
 }

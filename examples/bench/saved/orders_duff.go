@@ -346,7 +346,7 @@ func (*Orders) DuffHistory() []migrate.Step {
 				{To: 2}, // wait
 			},
 			State:  []int{0},
-			Fields: []string{"ShipTo"},
+			Fields: []migrate.SetField{{Type: "Order", Name: "ShipTo"}},
 			Bodies: []migrate.Body{
 				{Run: func(frame *migrate.Frame) {
 					var old struct {
@@ -374,7 +374,7 @@ func (*Orders) DuffHistory() []migrate.Step {
 				{To: 2}, // wait
 			},
 			State:  []int{0},
-			Fields: []string{"Cents"},
+			Fields: []migrate.SetField{{Type: "Order", Name: "Cents"}},
 			Bodies: []migrate.Body{
 				{Run: func(frame *migrate.Frame) {
 					var old struct {

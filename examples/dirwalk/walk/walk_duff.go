@@ -208,6 +208,8 @@ leaveTree:
 	return Entry{}, g.end(returned)
 tree:
 	{
+		var result error
+		_ = result
 //line walk.duff.yaml:27
 		var err2 error
 //line walk.duff.yaml:27
@@ -215,7 +217,7 @@ tree:
 //line walk.duff.yaml:28
 		if err2 != nil {
 //line walk.duff.yaml:29
-			returned = err2
+			returned = runtimelib.Failure(err2)
 //line walk.duff.yaml:29
 			goto leaveTree2
 		}
@@ -287,7 +289,7 @@ unwind2:
 	if g.unwinding.Kind == runtimelib.Thrown {
 		thrown = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
-		returned = thrown
+		returned = runtimelib.Failure(thrown)
 		goto leaveTree2
 	}
 	returned = nil
@@ -302,7 +304,7 @@ leaveTree2:
 	goto afterTree22
 }
 
-//line walk_duff.go:306
+//line walk_duff.go:308
 
 // Fill stores the next items in dst and returns how many, with the error that
 // cut it short, if any. It never runs past the last item that it stores.
@@ -417,10 +419,12 @@ unwind:
 	returned = nil
 leaveTree:
 	// the end
-//line walk_duff.go:421
+//line walk_duff.go:423
 	return filled, g.end(returned)
 tree:
 	{
+		var result error
+		_ = result
 //line walk.duff.yaml:27
 		var err2 error
 //line walk.duff.yaml:27
@@ -428,7 +432,7 @@ tree:
 //line walk.duff.yaml:28
 		if err2 != nil {
 //line walk.duff.yaml:29
-			returned = err2
+			returned = runtimelib.Failure(err2)
 //line walk.duff.yaml:29
 			goto leaveTree2
 		}
@@ -502,7 +506,7 @@ unwind2:
 	if g.unwinding.Kind == runtimelib.Thrown {
 		thrown = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
-		returned = thrown
+		returned = runtimelib.Failure(thrown)
 		goto leaveTree2
 	}
 	returned = nil
@@ -517,7 +521,7 @@ leaveTree2:
 	goto afterTree22
 }
 
-//line walk_duff.go:521
+//line walk_duff.go:525
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.

@@ -9,7 +9,11 @@ import (
 )
 
 // A Sentinel is a package-level error, and the name that a snapshot gives it.
-type Sentinel struct{ Name, Value string }
+type Sentinel struct {
+	Name, Value string
+	// Standard is set for those that every build has.
+	Standard bool
+}
 
 // standardSentinels reach a body without its naming them.
 var standardSentinels = []struct {
@@ -28,23 +32,23 @@ var sentinelName = regexp.MustCompile(`^[Ee]rr\p{Lu}`)
 // name, so the list is no part of the version.
 func (p *planner) planSentinels() {
 	listed := map[string]bool{}
-	add := func(name, value string) {
+	add := func(name, value string, standard bool) {
 		if !listed[name] {
 			listed[name] = true
-			p.Sentinels = append(p.Sentinels, Sentinel{name, value})
+			p.Sentinels = append(p.Sentinels, Sentinel{name, value, standard})
 		}
 	}
 	vars := slices.Concat(p.machine.Sentinels, p.machine.Settings.Errors, errorVars(p.machine.Package))
 	// A flat machine saves an error only as its failure inside a parent, which
 	// lists these. So it need not import their packages.
-	if p.holdsErrors() && !p.Flat {
+	if p.HoldsErrors() && !p.Flat {
 		for _, std := range standardSentinels {
 			for _, name := range std.names {
-				add(std.path+"."+name, p.file.Std(std.path, std.pkg, name))
+				add(std.path+"."+name, p.file.Std(std.path, std.pkg, name), true)
 			}
 		}
 	}
-	if p.holdsErrors() {
+	if p.HoldsErrors() {
 		vars = append(vars, p.envErrorVars()...)
 	}
 	for _, v := range vars {
@@ -55,14 +59,24 @@ func (p *planner) planSentinels() {
 		if v.Pkg().Path() != p.machine.Package.Path() {
 			name = v.Pkg().Path() + "." + name
 		}
-		add(name, p.file.Object(v))
+		add(name, p.file.Object(v), false)
 	}
 }
 
-// holdsErrors reports whether a snapshot can hold an error, if only as the
+// NamedErrors returns the sentinels that snapshots can hold and a later build could lack.
+func (d *Data) NamedErrors() (names []string) {
+	for _, sentinel := range d.Sentinels {
+		if !sentinel.Standard && d.HoldsErrors() {
+			names = append(names, sentinel.Name)
+		}
+	}
+	return names
+}
+
+// HoldsErrors reports whether a snapshot can hold an error, if only as the
 // failure of a nested generator.
-func (p *planner) holdsErrors() bool {
-	return slices.ContainsFunc(p.schema.Types, func(t schema.Type) bool {
+func (d *Data) HoldsErrors() bool {
+	return slices.ContainsFunc(d.Schema.Types, func(t schema.Type) bool {
 		return t.Kind == schema.Interface || t.Kind == schema.Param || t.Kind == schema.Generator
 	})
 }

@@ -24,7 +24,7 @@ func (m *migration) readAnswers() (bodies []*body) {
 		}
 		for _, name := range entry.Keep {
 			if !slices.Contains(keepable, name.Value) {
-				m.unknown(name, label(m.to)+" saves no variable, type or field", keepable)
+				m.unknown(name, label(m.to)+" saves no variable, type, field or function", keepable)
 			}
 			m.answers.Keep = append(m.answers.Keep, name.Value)
 		}
@@ -72,6 +72,9 @@ func keepableIn(s *schema.Schema) (names []string) {
 		for _, field := range t.Fields {
 			names = append(names, name+"."+field.Name)
 		}
+	}
+	for _, function := range s.Funcs {
+		names = append(names, carry.BaseName(function.Name))
 	}
 	for _, value := range s.FuncValues {
 		names = append(names, value.Name)

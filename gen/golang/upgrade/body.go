@@ -111,7 +111,7 @@ func (m *migration) readBodies(entry *spec.Migration) (bodies []*body) {
 			continue
 		}
 		if i > 0 {
-			b.in = function.Name
+			b.in, m.answers.In = function.Name, append(m.answers.In, name)
 		}
 		m.addAssignments(b, function.Name)
 		bodies = append(bodies, b)
@@ -184,8 +184,8 @@ func (m *migration) addAssignments(b *body, function string) {
 		if root == nil || b.Info.Uses[root] == b.old {
 			continue
 		}
-		if field != "" {
-			m.answers.Fields = append(m.answers.Fields, field)
+		if field != nil {
+			m.addField(ownerOf(b.Info.Selections[field]), field.Sel.Name)
 		}
 		switch v := b.after[b.Info.Uses[root]]; {
 		case v == nil:
@@ -199,12 +199,44 @@ func (m *migration) addAssignments(b *body, function string) {
 		}
 	}
 	for node := range ast.Preorder(b.Block) {
-		if pair, ok := node.(*ast.KeyValueExpr); ok {
-			if key, ok := pair.Key.(*ast.Ident); ok && isField(b.Info.Uses[key]) {
-				m.answers.Fields = append(m.answers.Fields, key.Name)
+		literal, ok := node.(*ast.CompositeLit)
+		if !ok {
+			continue
+		}
+		for _, element := range literal.Elts {
+			if pair, ok := element.(*ast.KeyValueExpr); ok {
+				if key, ok := pair.Key.(*ast.Ident); ok && isField(b.Info.Uses[key]) {
+					m.addField(pointee(b.Info.TypeOf(literal)), key.Name)
+				}
 			}
 		}
 	}
+}
+
+// addField notes that a body sets a field of owner, if the new version saves that type.
+func (m *migration) addField(owner types.Type, name string) {
+	for i, t := range m.to.Schema.Types {
+		field := carry.Field{Type: t.Name, Name: name}
+		if t.Kind == schema.Struct && !slices.Contains(m.answers.Fields, field) && types.Identical(m.form(m.to, i).goType, owner) {
+			m.answers.Fields = append(m.answers.Fields, field)
+		}
+	}
+}
+
+// ownerOf returns the struct that has a selected field, which may be an embedded one.
+func ownerOf(selection *types.Selection) types.Type {
+	owner, path := pointee(selection.Recv()), selection.Index()
+	for _, i := range path[:len(path)-1] {
+		owner = pointee(owner.Underlying().(*types.Struct).Field(i).Type())
+	}
+	return owner
+}
+
+func pointee(t types.Type) types.Type {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		return pointer.Elem()
+	}
+	return t
 }
 
 func isField(obj types.Object) bool {
@@ -232,21 +264,21 @@ func (b *body) targets() (targets []ast.Expr) {
 }
 
 // split returns the variable that a target is part of, and its last field.
-func (b *body) split(target ast.Expr) (root *ast.Ident, field string) {
+func (b *body) split(target ast.Expr) (root *ast.Ident, field *ast.SelectorExpr) {
 	for {
 		switch e := ast.Unparen(target).(type) {
 		case *ast.Ident:
 			return e, field
 		case *ast.SelectorExpr:
-			if target = e.X; field == "" && isField(b.Info.Uses[e.Sel]) {
-				field = e.Sel.Name
+			if target = e.X; field == nil && isField(b.Info.Uses[e.Sel]) {
+				field = e
 			}
 		case *ast.IndexExpr:
 			target = e.X
 		case *ast.StarExpr:
 			target = e.X
 		default:
-			return nil, ""
+			return nil, nil
 		}
 	}
 }

@@ -34,10 +34,13 @@ type Data struct {
 type Step struct {
 	Name, Schema string
 	// Next is the id of the version that it leads to, unless that is the following one.
-	Next   string
+	Next string
+	// Also are the later names of the version.
+	Also   []string
+	Funcs  []int
 	Sites  []Site
 	State  []int
-	Fields []string
+	Fields []carry.Field
 	Bodies []Body
 	// From and To are its ends, for the C target.
 	From, To lock.Version
@@ -155,7 +158,7 @@ func (m *migration) plan() Step {
 	m.reportUnused(moves)
 	step := Step{
 		Name: m.from.Frozen, Schema: format.Literal(m.from.Schema), State: moves.State, From: m.from, To: m.to,
-		Fields: slices.Compact(slices.Sorted(slices.Values(m.answers.Fields))),
+		Also: m.from.Also, Funcs: moves.Funcs, Fields: m.answers.Fields,
 	}
 	for i, move := range moves.Sites {
 		site := Site{move, m.from.Schema.Sites[i].Name, carry.Refuse}

@@ -1134,11 +1134,11 @@ exit4:
 		if g.unwinding.Kind == runtimelib.Thrown {
 			thrown3 = g.unwinding.Err
 			g.unwinding = runtimelib.Unwind{}
-			returned3, returned4 = "", thrown3
+			returned3, returned4 = "", runtimelib.Failure(thrown3)
 			goto leaveLink2
 		}
 	}
-	returned3, returned4 = g.result6, g.result7
+	returned3, returned4 = g.result6, runtimelib.Failure(g.result7)
 	goto leaveLink2
 unwind4:
 	g.pending4 = runtimelib.Merge(g.pending4, g.unwinding)
@@ -2506,25 +2506,29 @@ leaveDrop:
 	return 0, g.end(returned)
 fail:
 	g.point = drop_runningFail
+	{
+		var result error
+		_ = result
 //line delegation.duff.yaml:45
-	// Fail#1
-	g.err3 = err2
-	g.point = drop_atFail1
-	return 1, nil
+		// Fail#1
+		g.err3 = err2
+		g.point = drop_atFail1
+		return 1, nil
+	}
 afterFail1:
 	g.point = drop_runningFail
 	if g.unwinding.Kind != 0 {
 		goto unwind2
 	}
 //line delegation.duff.yaml:46
-	returned = err2
+	returned = runtimelib.Failure(err2)
 //line delegation.duff.yaml:46
 	goto leaveFail
 unwind2:
 	if g.unwinding.Kind == runtimelib.Thrown {
 		thrown = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
-		returned = thrown
+		returned = runtimelib.Failure(thrown)
 		goto leaveFail
 	}
 	returned = nil
@@ -2838,7 +2842,7 @@ leaveClose2:
 	goto afterYieldFrom52
 }
 
-//line delegation_duff.go:2842
+//line delegation_duff.go:2846
 
 // guard gives a panic to the body's defers.
 func (g *Drop) guard() (item int, err error) {
@@ -3113,16 +3117,20 @@ unwind:
 	goto exit
 leaveDrop:
 	// the end
-//line delegation_duff.go:3117
+//line delegation_duff.go:3121
 	return filled, g.end(returned)
 fail:
 	g.point = drop_runningFail
+	{
+		var result error
+		_ = result
 //line delegation.duff.yaml:45
-	dst[filled] = 1
-	if filled++; filled >= len(dst) {
-		g.err3 = err3
-		g.point = drop_atFail1
-		return filled, nil
+		dst[filled] = 1
+		if filled++; filled >= len(dst) {
+			g.err3 = err3
+			g.point = drop_atFail1
+			return filled, nil
+		}
 	}
 afterFail1:
 	g.point = drop_runningFail
@@ -3130,14 +3138,14 @@ afterFail1:
 		goto unwind2
 	}
 //line delegation.duff.yaml:46
-	returned = err3
+	returned = runtimelib.Failure(err3)
 //line delegation.duff.yaml:46
 	goto leaveFail
 unwind2:
 	if g.unwinding.Kind == runtimelib.Thrown {
 		thrown = g.unwinding.Err
 		g.unwinding = runtimelib.Unwind{}
-		returned = thrown
+		returned = runtimelib.Failure(thrown)
 		goto leaveFail
 	}
 	returned = nil
@@ -3455,7 +3463,7 @@ leaveClose2:
 	goto afterYieldFrom52
 }
 
-//line delegation_duff.go:3459
+//line delegation_duff.go:3467
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. A pause or a failure comes as an error.
@@ -4222,7 +4230,7 @@ afterConsume4:
 unwind:
 leaveConsume:
 	// the end
-//line delegation_duff.go:4226
+//line delegation_duff.go:4234
 	return 0, g.end(nil)
 seq:
 	g.point = consume_runningSeq
@@ -4565,7 +4573,7 @@ leaveEnded:
 	goto afterYieldFrom4
 }
 
-//line delegation_duff.go:4569
+//line delegation_duff.go:4577
 
 // guard gives a panic to the body's defers.
 func (g *Consume) guard() (item int, err error) {
@@ -4825,7 +4833,7 @@ afterConsume4:
 unwind:
 leaveConsume:
 	// the end
-//line delegation_duff.go:4829
+//line delegation_duff.go:4837
 	return filled, g.end(nil)
 seq:
 	g.point = consume_runningSeq
@@ -5174,7 +5182,7 @@ leaveEnded:
 	goto afterYieldFrom4
 }
 
-//line delegation_duff.go:5178
+//line delegation_duff.go:5186
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -5350,7 +5358,7 @@ func (closure *consume_consumeRange1) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:5354
+//line delegation_duff.go:5362
 
 func (closure *consume_consumeRange1) value() func(int) bool { return closure.call }
 
@@ -5364,7 +5372,7 @@ func (closure *consume_consumeRange2) call(v int) bool {
 	panic(runtimelib.Stranded)
 }
 
-//line delegation_duff.go:5368
+//line delegation_duff.go:5376
 
 func (closure *consume_consumeRange2) value() func(int) bool { return closure.call }
 
@@ -5712,7 +5720,7 @@ func (g *Tidy) Next() (int, error) {
 //line delegation.go:13
 		g.log.Add("closed")
 		// the end
-//line delegation_duff.go:5716
+//line delegation_duff.go:5724
 		return 0, g.end(nil)
 	})
 }
@@ -5744,7 +5752,7 @@ afterTidy1:
 //line delegation.go:13
 	g.log.Add("closed")
 	// the end
-//line delegation_duff.go:5748
+//line delegation_duff.go:5756
 	return filled, g.end(nil)
 }
 
@@ -6099,7 +6107,7 @@ afterPanicsOverTidy1:
 unwind:
 leavePanicsOverTidy:
 	// the end
-//line delegation_duff.go:6103
+//line delegation_duff.go:6111
 	return 0, g.end(nil)
 seq:
 	g.point = panicsOverTidy_runningSeq
@@ -6220,7 +6228,7 @@ unwind5:
 	goto afterAll1
 }
 
-//line delegation_duff.go:6224
+//line delegation_duff.go:6232
 
 // guard gives a panic to the body's defers.
 func (g *PanicsOverTidy) guard() (item int, err error) {
@@ -6320,7 +6328,7 @@ afterPanicsOverTidy1:
 unwind:
 leavePanicsOverTidy:
 	// the end
-//line delegation_duff.go:6324
+//line delegation_duff.go:6332
 	return filled, g.end(nil)
 seq:
 	g.point = panicsOverTidy_runningSeq
@@ -6443,7 +6451,7 @@ unwind5:
 	goto afterAll1
 }
 
-//line delegation_duff.go:6447
+//line delegation_duff.go:6455
 
 // All ranges over the items that are left. A break leaves the generator
 // suspended. It panics if Throw has failed the generator.
@@ -6934,7 +6942,7 @@ afterDelegatesToImitation1:
 unwind:
 leaveDelegatesToImitation:
 	// the end
-//line delegation_duff.go:6938
+//line delegation_duff.go:6946
 	return 0, g.end(nil)
 yieldFrom:
 	g.point = delegatesToImitation_runningYieldFrom
@@ -7212,7 +7220,7 @@ afterDelegatesToImitation1:
 unwind:
 leaveDelegatesToImitation:
 	// the end
-//line delegation_duff.go:7216
+//line delegation_duff.go:7224
 	return filled, g.end(nil)
 yieldFrom:
 	g.point = delegatesToImitation_runningYieldFrom

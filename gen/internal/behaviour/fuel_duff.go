@@ -13769,10 +13769,10 @@ type harvest_barrenFrame struct {
 }
 
 // harvest_version identifies the code and the types that snapshots of Harvest depend on.
-const harvest_version = 0xb03bcd5bca1c1509
+const harvest_version = 0x959136c8510bb0d5
 
 // harvest_headerSum is the checksum of the header that they all begin with.
-const harvest_headerSum = 0xc19ae053
+const harvest_headerSum = 0x34580b2f
 
 // RestoreHarvest returns the generator that a snapshot holds.
 func RestoreHarvest(data []byte) (*Harvest, error) {
@@ -13843,7 +13843,7 @@ func (g *Harvest) Clone() (*Harvest, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*Harvest) DuffSchema() string {
-	return `{"name":"Harvest","version":"b03bcd5bca1c1509","types":[{"name":"Harvest","kind":"self"},{"name":"*Harvest","kind":"pointer"},{"name":"int","kind":"int"},{"name":"runtimelib.RangeError","kind":"string"}],"funcs":[{"name":"Harvest"},{"name":"barren","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Harvest#1","kind":"pause","liveSet":2},{"name":"Harvest#2","kind":"call","liveSet":3,"callees":[1]},{"name":"Harvest#3","kind":"pause","liveSet":3},{"name":"barren#1","kind":"pause","func":1,"liveSet":4},{"name":"barren#2","kind":"call","func":1,"liveSet":4,"callees":[1],"stacked":true},{"name":"barren#3","kind":"pause","func":1,"liveSet":4},{"name":"barren#4","kind":"pause","func":1,"liveSet":4},{"name":"barren#5","kind":"call","func":1,"liveSet":5,"callees":[1],"stacked":true},{"name":"barren#6","kind":"pause","func":1,"liveSet":5}],"liveSets":[[{"name":"depth","type":2}],[{"name":".result1","type":2}],[{"name":"depth","type":2},{"name":"sum","type":2},{"name":".exit","type":2}],[{"name":"sum","type":2},{"name":".exit","type":2}],[{"name":"depth","type":2}],[]]}`
+	return `{"name":"Harvest","version":"959136c8510bb0d5","types":[{"name":"Harvest","kind":"self"},{"name":"*Harvest","kind":"pointer"},{"name":"int","kind":"int"},{"name":"runtimelib.RangeError","kind":"string"}],"funcs":[{"name":"Harvest"},{"name":"barren","hasStack":true}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Harvest#1","kind":"pause","liveSet":2},{"name":"Harvest#2","kind":"call","liveSet":3,"callees":[1]},{"name":"Harvest#3","kind":"pause","liveSet":3},{"name":"barren#1","kind":"pause","func":1,"liveSet":4},{"name":"barren#2","kind":"call","func":1,"liveSet":4,"callees":[1],"stacked":true},{"name":"barren#3","kind":"pause","func":1,"liveSet":4},{"name":"barren#4","kind":"pause","func":1,"liveSet":4},{"name":"barren#5","kind":"call","func":1,"liveSet":5,"callees":[1],"stacked":true},{"name":"barren#6","kind":"pause","func":1,"liveSet":5}],"liveSets":[[{"name":"depth","type":2}],[{"name":"sum","type":2}],[{"name":"depth","type":2},{"name":"sum","type":2},{"name":".exit","type":2}],[{"name":"sum","type":2},{"name":".exit","type":2}],[{"name":"depth","type":2}],[]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.

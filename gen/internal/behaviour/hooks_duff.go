@@ -1524,11 +1524,11 @@ exit3:
 		if g.unwinding.Kind == runtimelib.Thrown {
 			thrown = g.unwinding.Err
 			g.unwinding = runtimelib.Unwind{}
-			returned = thrown
+			returned = runtimelib.Failure(thrown)
 			goto leaveInner2
 		}
 	}
-	returned = g.result3
+	returned = runtimelib.Failure(g.result3)
 	goto leaveInner2
 unwind3:
 	g.pending3 = runtimelib.Merge(g.pending3, g.unwinding)
@@ -2792,11 +2792,11 @@ exit3:
 		if g.unwinding.Kind == runtimelib.Thrown {
 			thrown = g.unwinding.Err
 			g.unwinding = runtimelib.Unwind{}
-			returned = thrown
+			returned = runtimelib.Failure(thrown)
 			goto leaveInner2
 		}
 	}
-	returned = g.result3
+	returned = runtimelib.Failure(g.result3)
 	goto leaveInner2
 unwind3:
 	g.pending3 = runtimelib.Merge(g.pending3, g.unwinding)
@@ -5901,11 +5901,11 @@ exit2:
 		if g.unwinding.Kind == runtimelib.Thrown {
 			thrown = g.unwinding.Err
 			g.unwinding = runtimelib.Unwind{}
-			returned = thrown
+			returned = runtimelib.Failure(thrown)
 			goto leaveSelfDelegating2
 		}
 	}
-	returned = g.result2
+	returned = runtimelib.Failure(g.result2)
 	goto leaveSelfDelegating2
 unwind2:
 	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)
@@ -6330,11 +6330,11 @@ exit2:
 		if g.unwinding.Kind == runtimelib.Thrown {
 			thrown = g.unwinding.Err
 			g.unwinding = runtimelib.Unwind{}
-			returned = thrown
+			returned = runtimelib.Failure(thrown)
 			goto leaveSelfDelegating2
 		}
 	}
-	returned = g.result2
+	returned = runtimelib.Failure(g.result2)
 	goto leaveSelfDelegating2
 unwind2:
 	g.pending2 = runtimelib.Merge(g.pending2, g.unwinding)

@@ -98,7 +98,7 @@ type body struct {
 
 func (b *Builder) newRound() *round {
 	return &round{
-		Builder: b, prog: &ir.Program{Failure: -1, Hooks: map[ir.Hook]*ir.Func{}, Shown: map[*types.Named]ir.TypeCopy{}},
+		Builder: b, prog: &ir.Program{Failure: -1, Hooks: map[ir.Hook]*ir.Func{}, Copies: map[*types.Named]ir.TypeCopy{}},
 		runtime: ir.Runtime{Package: b.gen.Spec.Runtime}, instances: map[string]*ir.Func{}, uses: map[*ir.Func]int{}, source: sourceText{pkg: b.pkg},
 	}
 }

@@ -158,29 +158,3 @@ func (s *scope) delegateStmt(call *ir.Expr) []*ir.Stmt {
 	throw := &ir.Expr{Op: ir.OpIntrinsic, Intrinsic: ir.Throw, Type: ir.Void, Args: []*ir.Expr{ir.Ref(failure)}}
 	return []*ir.Stmt{ir.Group(assign, ir.When(ir.Binary(ir.Ref(failure), token.NEQ, ir.Nil()), ir.Do(throw)))}
 }
-
-// yieldsAgain returns the delegation that for v := range XSeq(a) { yield(v) }
-// amounts to, or nil for any other loop.
-func (s *scope) yieldsAgain(loop *ast.RangeStmt) *ir.Expr {
-	maker, ok := ast.Unparen(loop.X).(*ast.CallExpr)
-	if !ok || len(loop.Body.List) != 1 || len(ir.RangeTypes(s.typeOf(loop.X))) != 1 {
-		return nil
-	}
-	stmt, ok := loop.Body.List[0].(*ast.ExprStmt)
-	if !ok {
-		return nil
-	}
-	yield, ok := stmt.X.(*ast.CallExpr)
-	if !ok || !s.passesOn(loop, yield) {
-		return nil
-	}
-	if intrinsic, _ := s.intrinsic(yield.Fun); intrinsic != load.Yield {
-		return nil
-	}
-	if c, ok := s.namedFunc(maker.Fun); ok {
-		if c.fn, ok = constructorOfSeq(c); ok {
-			return s.inlined(c, maker)
-		}
-	}
-	return nil
-}

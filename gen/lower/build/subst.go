@@ -55,25 +55,25 @@ func (s *scope) hoist(local *types.Named) types.Type {
 	if hoisted, ok := s.types.At(local).(types.Type); ok {
 		return hoisted
 	}
-	obj := local.Obj()
-	name, shown := obj.Name(), s.pkg.ShownTypes()[obj]
-	origin := ir.Origin{Instance: s.key + " " + local.String(), Pos: obj.Pos()}
-	copied := ir.TypeCopy{Original: s.pkg.Position(obj.Pos()), Shape: local.Underlying().String()}
-	if len(s.gen.TypeParams)+len(s.typeArgs)+local.TypeArgs().Len() > 0 {
-		copied.Shape = s.gen.Source.Name.Value + " " + origin.Instance
-	}
-	if !shown {
+	obj, copied := local.Obj(), ir.TypeCopy{Of: local}
+	name, origin := obj.Name(), ir.Origin{Instance: s.key + " " + local.String(), Pos: obj.Pos()}
+	if s.pkg.ShownTypes()[obj] {
+		copied.Shown = ir.ShownType{At: s.pkg.Position(obj.Pos()), Shape: local.Underlying().String()}
+		if len(s.gen.TypeParams)+len(s.typeArgs)+local.TypeArgs().Len() > 0 {
+			copied.Shown.Shape = s.gen.Source.Name.Value + " " + origin.Instance
+		}
+		if i := slices.IndexFunc(s.prog.Types, func(t *types.Named) bool { return s.prog.Copies[t.Origin()].Shown == copied.Shown }); i >= 0 {
+			return s.prog.Types[i]
+		}
+	} else {
 		if s.typeNames[origin] == "" {
 			s.typeNames[origin] = s.newName(name)
 		}
 		name = s.typeNames[origin]
-	} else if i := slices.IndexFunc(s.prog.Types, func(t *types.Named) bool { return s.prog.Shown[t] == copied }); i >= 0 {
-		return s.prog.Types[i]
 	}
 	hoisted := ir.NewType(s.pkg.Types, name, s.gen.TypeParams)
-	if s.types.Set(local, hoisted); shown {
-		s.prog.Shown[hoisted] = copied
-	}
+	s.types.Set(local, hoisted)
+	s.prog.Copies[hoisted.Origin()] = copied
 	hoisted.Origin().SetUnderlying(s.subst(local.Underlying()))
 	s.prog.Types = append(s.prog.Types, hoisted)
 	return hoisted

@@ -826,11 +826,11 @@ exit3:
 		if g.unwinding.Kind == runtimelib.Thrown {
 			thrown2 = g.unwinding.Err
 			g.unwinding = runtimelib.Unwind{}
-			returned2, returned3 = "", thrown2
+			returned2, returned3 = "", runtimelib.Failure(thrown2)
 			goto leaveLink2
 		}
 	}
-	returned2, returned3 = g.result5, g.result6
+	returned2, returned3 = g.result5, runtimelib.Failure(g.result6)
 	goto leaveLink2
 unwind3:
 	g.pending3 = runtimelib.Merge(g.pending3, g.unwinding)

@@ -501,10 +501,10 @@ func (g *Walk) walkFunc1() {
 //line jobs_duff.go:502
 
 // walk_version identifies the code and the types that snapshots of Walk depend on.
-const walk_version = 0xc40173df67884968
+const walk_version = 0x1001e9fdcd139c25
 
 // walk_headerSum is the checksum of the header that they all begin with.
-const walk_headerSum = 0xa2ae6391
+const walk_headerSum = 0x58f6ec31
 
 // RestoreWalk returns the generator that a snapshot holds.
 func RestoreWalk(hook Hook, data []byte) (*Walk, error) {
@@ -562,7 +562,7 @@ func (g *Walk) Clone() (*Walk, error) {
 
 // DuffSchema describes the current version to code that migrates snapshots.
 func (*Walk) DuffSchema() string {
-	return `{"name":"Walk","version":"c40173df67884968","types":[{"name":"Walk","kind":"self"},{"name":"*Walk","kind":"pointer"},{"name":"uint64","kind":"uint64"},{"name":"int","kind":"int"},{"name":"[]byte","kind":"slice","elem":5},{"name":"byte","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"bool","kind":"bool"}],"env":["hook"],"funcs":[{"name":"Walk"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Walk#1","kind":"pause","liveSet":2},{"name":"Walk#2","kind":"yield","liveSet":2}],"liveSets":[[{"name":"x","type":2},{"name":"n","type":3},{"name":"ballast","type":4}],[{"name":".result1","type":2},{"name":".result2","type":4}],[{"name":"x","type":2},{"name":"n","type":3},{"name":"ballast","type":4},{"name":"sum","type":2},{"name":"kept","type":4},{"name":"err","type":6},{"name":"i","type":3},{"name":".armed","type":7}]]}`
+	return `{"name":"Walk","version":"1001e9fdcd139c25","types":[{"name":"Walk","kind":"self"},{"name":"*Walk","kind":"pointer"},{"name":"uint64","kind":"uint64"},{"name":"int","kind":"int"},{"name":"[]byte","kind":"slice","elem":5},{"name":"byte","kind":"uint8"},{"name":"error","kind":"interface"},{"name":"bool","kind":"bool"}],"env":["hook"],"funcs":[{"name":"Walk"}],"sites":[{"name":"(start)","kind":"start","liveSet":0},{"name":"(finished)","kind":"finished","liveSet":1},{"name":"Walk#1","kind":"pause","liveSet":2},{"name":"Walk#2","kind":"yield","liveSet":2}],"liveSets":[[{"name":"x","type":2},{"name":"n","type":3},{"name":"ballast","type":4}],[{"name":"sum","type":2},{"name":"kept","type":4}],[{"name":"x","type":2},{"name":"n","type":3},{"name":"ballast","type":4},{"name":"sum","type":2},{"name":"kept","type":4},{"name":"err","type":6},{"name":"i","type":3},{"name":".armed","type":7}]]}`
 }
 
 // DuffCodec lets another generator save this one inside its own snapshot.
@@ -586,8 +586,8 @@ func walk_code(codec *runtimelib.Codec, g *Walk) {
 		runtimelib.CodeValue(codec, 3, "n", &g.n)
 		runtimelib.CodeValue(codec, 4, "ballast", &g.ballast)
 	case 1:
-		runtimelib.CodeValue(codec, 2, ".result1", &g.result)
-		runtimelib.CodeValue(codec, 4, ".result2", &g.result2)
+		runtimelib.CodeValue(codec, 2, "sum", &g.result)
+		runtimelib.CodeValue(codec, 4, "kept", &g.result2)
 	case 2, 3:
 		runtimelib.CodeValue(codec, 2, "x", &g.x)
 		runtimelib.CodeValue(codec, 3, "n", &g.n)
