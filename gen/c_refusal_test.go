@@ -25,6 +25,7 @@ func sum(list ...int) int { return len(list) }
 
 var cRefusals = map[string]refusal{
 	"map":           {"", "‸m := map[int]int{}; yield(m[1])", "maps", "array"},
+	"error_twice":   {"", "if os.ErrNotExist == ‸fs.ErrNotExist {\n  yield(1)\n}", "may be one error", "only one"},
 	"channel":       {"", "var ‸c chan int; yield(<-c)", "channels", "yield"},
 	"goroutine":     {"", "‸go func() {}()", "goroutines", "main loop"},
 	"append":        {"", "var list []int\nyield(len(‸append(list, 1)))", "append", "array"},

@@ -67,8 +67,9 @@ var refusals = map[string]refusal{
 
 	"callee_misspelt": {"preempt: loops\nfragments: [{name: emit, body: yield(1)}]\ncallees: {‸emti: opaque}", "emit()", "emti", "emit"},
 
-	"type_twice":    {"", "{\n  type row int\n  yield(len(fmt.Sprintf(\"%T\", row(1))))\n}\ntype ‸row string\nvar _ any = row(\"\")", takenTypeName, "rename it"},
-	"type_shadowed": {"", "type ‸NewG struct{}\nyield(len(fmt.Sprintf(\"%T\", NewG{})))", takenTypeName, "rename it"},
+	"type_twice":     {"", "{\n  type row int\n  yield(len(fmt.Sprintf(\"%T\", row(1))))\n}\ntype ‸row string\nvar _ any = row(\"\")", takenTypeName, "rename it"},
+	"alias_embedded": {"", "type ID = int\ntype row struct{ ‸ID }\nr := row{1}\nyield(1)\nyield(r.ID)", "cannot embed ID", "package level"},
+	"type_shadowed":  {"", "type ‸NewG struct{}\nyield(len(fmt.Sprintf(\"%T\", NewG{})))", takenTypeName, "rename it"},
 
 	"unnameable": {"snapshot: false", "‸order := binary.BigEndian\nyield(1)\nyield(int(order.Uint16([]byte{1, 2})))", "cannot name bigEndian", "interface type"},
 }

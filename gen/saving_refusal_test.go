@@ -3,6 +3,8 @@ package gen
 import "maps"
 
 const (
+	gridSpec = "params: (grid [][]int)\nenv: [grid]"
+	fromGrid = "taken from the env param grid"
 	kidSpec  = "params: (n int)\nenv: [n]"
 	fileSpec = "params: (f *os.File)\n"
 )
@@ -11,7 +13,19 @@ var savingRefusals = map[string]refusal{
 	"live_channel": {"", "‸c := make(chan int)\nyield(1)\nclose(c)", "c is a channel", "transient:"},
 	"live_file":    {"", "‸f, _ := os.Open(\"\")\nyield(1)\nf.Close()", "private to package os", "type *os.File"},
 	"live_on_fuel": {"preempt: loops", "drain := func() {\n‸c := make(chan int)\nfor range 3 {\n}\nclose(c)\n}\ndrain()\nyield(1)", "c is a channel", "opaque under callees:"},
-	"silent_copy":  {"params: (all []int)\nenv: [all]", "‸some := all[1:]\nyield(1)\nsome[0]++", "taken straight", "copy: ['[]int']"},
+	"silent_copy":  {"params: (all []int)\nenv: [all]", "‸some := all[1:]\nyield(1)\nsome[0]++", "taken from", "copy: ['[]int']"},
+
+	"copy_of_element":  {gridSpec, "‸row := grid[0]\nyield(1)\nrow[0]++", fromGrid, "copy:"},
+	"copy_of_variable": {gridSpec, "first := grid[0]\n‸row := first[1:]\nyield(1)\nrow[0]++", fromGrid, "copy:"},
+	"copy_of_range":    {gridSpec, "for _, ‸row := range grid {\n  yield(1)\n  row[0]++\n}", fromGrid, "copy:"},
+	"copy_of_address":  {gridSpec, "‸cell := &grid[0][0]\nyield(1)\n*cell++", fromGrid, "copy:"},
+	"copy_in_literal":  {gridSpec, "‸pair := [2][]int{1: grid[0]}\nyield(1)\npair[1][0]++", fromGrid, "copy:"},
+	"copy_in_field":    {gridSpec, "var ‸held struct{ row []int }\nheld.row = grid[0]\nyield(1)\nheld.row[0]++", fromGrid, "copy:"},
+	"copy_appended":    {gridSpec, "‸rows := append([][]int(nil), grid...)\nyield(1)\nrows[0][0]++", fromGrid, "copy:"},
+	"copy_returned":    {gridSpec + "\nfragments: [{name: first, returns: '[]int', body: 'return grid[0]'}]", "‸row := first()\nyield(1)\nrow[0]++", fromGrid, "copy:"},
+	"copy_of_lookup":   {"params: (tables map[int][]int)\nenv: [tables]", "‸row, _ := tables[0]\nyield(1)\nrow[0]++", "taken from the env param tables", "copy:"},
+
+	"state_shares_param": {"params: (‸n int)\nstate: p *int = &n", "*p++\nyield(n)", "the body would not share", "in the body"},
 
 	"stray_env":      {kidSpec, "‸kid := NewG(n + 1)\nyield(1)\nkid.Next()", "is not given an env param", "own env params"},
 	"stray_of_two":   {kidSpec, "NewG(n).Next()\n‸kid := NewG(3)\nyield(1)\nkid.Next()", "is not given an env param", "own env params"},

@@ -89,6 +89,19 @@ func (c *Codec) Bound(name string, ok bool) bool {
 	return c.err == nil
 }
 
+// Unchanged fails unless ok, which says that what a range or defer took from the env
+// param or package variable called name is still there, for a restore to take again.
+func (c *Codec) Unchanged(name string, ok bool) {
+	if !ok {
+		c.fail(&StatusError{Status: ErrUnsavable, Detail: name + " has been set since a range or defer that is still in progress took its value"})
+	}
+}
+
+// SameBits reports whether one value is a copy of the other, even if it cannot be compared.
+func SameBits[T any](a, b *T) bool {
+	return string(bytesAt(addressOf(a), sizeOf[T]())) == string(bytesAt(addressOf(b), sizeOf[T]()))
+}
+
 func (c *Codec) fail(err error) {
 	if c.err == nil {
 		c.err = err

@@ -1,5 +1,7 @@
 package runtimelib
 
+import "strconv"
+
 // A proxy is a type that is saved as a value of another type, its state. The
 // standard types among them are reached through their methods, so that this
 // package imports none of theirs.
@@ -229,7 +231,12 @@ func DescribeTime[T instant[T, L], L any, P interface {
 			case zoneLocal:
 				zone = *pkg.Local
 			case zoneFixed:
-				zone = pkg.FixedZone(state.zone, state.offset)
+				// Times that were equal stay so only if they share their zone.
+				key := strconv.Itoa(state.offset) + "\x00" + state.zone
+				if c.zones[key] == nil {
+					c.keepZone(key, pkg.FixedZone(state.zone, state.offset), nil)
+				}
+				zone = c.zones[key].(*L)
 			default:
 				zone = c.zones[state.zone].(*L)
 			}

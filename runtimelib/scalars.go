@@ -203,10 +203,15 @@ type point interface {
 // CodePoint saves or restores the point of a machine with so many sites, and
 // returns it. Only a nested generator can be failed or closed.
 func CodePoint[T point](c *Codec, p *T, sites int) int {
-	if c.nested {
-		sites += 2
+	if !c.nested {
+		return CodeSite(c, p, sites)
 	}
-	return CodeSite(c, p, sites)
+	// One that is failed or closed has its results, as a finished one does.
+	const finished = 1
+	if site := CodeSite(c, p, sites+2); site < sites {
+		return site
+	}
+	return finished
 }
 
 // CodeSite saves or restores the id of a site, and returns it, or -1 on failure.

@@ -20,7 +20,7 @@ func (g *generator) checkAddresses(f *ir.Func) {
 	})
 	ir.WalkExprs(f.Body, func(e *ir.Expr) {
 		for _, arg := range e.Args {
-			lent[arg] = e.Op == ir.OpBuiltin || e.Cell || e.Op == ir.OpCall && (e.Args[0].Func == nil || e.Args[0].Func.Form == ir.Named)
+			lent[arg] = e.Op == ir.OpBuiltin || e.Cell || e.Op == ir.OpCall && !isConstructor(e) && (e.Args[0].Func == nil || e.Args[0].Func.Form == ir.Named)
 		}
 		if !lent[e] && takesLocal(e) && !g.isTables(e.Type) {
 			g.moveTo(e.Pos)

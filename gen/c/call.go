@@ -12,7 +12,7 @@ import (
 // runtimeFuncs are the functions that duff.h has a twin of, with no effects.
 var runtimeFuncs = map[string]string{
 	"Merge": "duff_merge", "Throwing": "duff_throwing", "WithResult": "duff_with_result",
-	"Spend": "duff_spend", "Strip": "duff_strip", "Inclusive": "duff_inclusive", "Value": "", "Failure": "", "StatusOf": "duff_status_of",
+	"Spend": "duff_spend", "Strip": "duff_strip", "Inclusive": "duff_inclusive", "Value": "", "Failure": "duff_failure", "StatusOf": "duff_status_of",
 }
 
 // bitFuncs are those of math/bits that it has, by their names without the width.
@@ -216,7 +216,10 @@ func (p *printer) builtin(e *ir.Expr) string {
 	case "cap":
 		return "((int64_t)" + p.sequence(e.Args[0]).cap + ")"
 	case "new":
-		return p.cell(e.Type, ir.Zero(e.Args[0].Type))
+		if e.Args[0].Op == ir.OpType {
+			return p.cell(e.Type, ir.Zero(e.Args[0].Type))
+		}
+		return p.cell(e.Type, e.Args[0])
 	case "copy":
 		to, from := p.sequence(e.Args[0]), p.sequence(e.Args[1])
 		return "duff_move(" + strings.Join([]string{to.at, to.len, from.at, from.len, "sizeof *" + to.at}, ", ") + ")"

@@ -221,12 +221,12 @@ func (p *printer) method(e *ir.Expr, child *generator, held string, results []st
 	switch name {
 	case "Next", "Send", "Throw":
 		p.emit(results[1], " = duff_error_of(", call(identifier(name), item...), ");")
-		p.emit("if (", results[1], " == DUFF_LAST_STATUS) ", results[1], " = ", child.Name, "_error(", held, ");")
+		p.emit("if (", results[1], " == DUFF_LAST_STATUS) ", results[1], " = duff_failure(", child.Name, "_error(", held, "));")
 		p.failIf(results[1] + " == DUFF_ERR_PANIC")
 	case "Pending":
 		p.emit(results[1], " = ", call("pending", item...), ";")
 	case "Close":
-		p.emit(results[0], " = ", call("close"), ";")
+		p.emit(results[0], " = duff_failure(", call("close"), ");")
 		p.failIf(results[0] + " == DUFF_ERR_PANIC")
 	case "Fuel":
 		p.emit(results[0], " = ", call("fuel"), ";")
@@ -237,7 +237,7 @@ func (p *printer) method(e *ir.Expr, child *generator, held string, results []st
 			p.emit(call("result", results[:n]...), ";")
 		}
 		if len(results) > len(child.gen.Results) {
-			p.emit(results[len(results)-1], " = ", call("error"), ";")
+			p.emit(results[len(results)-1], " = duff_failure(", call("error"), ");")
 		}
 	default:
 		p.refuse("the method "+name+" of a generator", "call Next in a loop, or range over the generator with a yield in the body")
@@ -262,13 +262,6 @@ func (p *printer) heldCoder(slot *layout.Slot, lvalue string) (statement string,
 		p.refuse("saving a generator that is made outside the machine, or with either of two envs", "make it in the body, and give each env its own variable")
 	}
 	return fmt.Sprintf("DUFF_CODE_HELD(codec, %s, %#xu);", lvalue, mask), 3
-}
-
-// ended emits the coding of a held generator that has failed or been closed.
-func (p *printer) ended() {
-	statement, _ := p.coder("g->"+p.Err, ir.ErrorType, false)
-	p.emit("if (codec->held && site == ", p.Failed, ") ", statement)
-	p.emit("if (codec->held && (site == ", p.Failed, " || site == ", p.Closed, ")) return;")
 }
 
 // heldContents returns the function that codes the variables, by calling

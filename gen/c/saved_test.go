@@ -20,8 +20,8 @@ func TestHeldGeneratorsAndTransientFieldsSaveAsInGo(t *testing.T) {
 	p.run(nil, gcc+"-DDUFF_NO_SNAPSHOTS -c c/demo.c")
 	p.run(nil, gcc+"-fsanitize=address,undefined -fno-sanitize-recover=all -o in-c c/demo.c c/main.c")
 	want, got := p.run(nil, "go run ."), p.run(nil, "./in-c")
-	if len(want) != 54 || !slices.Equal(got, want) {
-		t.Errorf("C printed\n%s\nand Go %d lines, of 54:\n%s", strings.Join(got, ""), len(want), strings.Join(want, ""))
+	if len(want) != 56 || !slices.Equal(got, want) {
+		t.Errorf("C printed\n%s\nand Go %d lines, of 56:\n%s", strings.Join(got, ""), len(want), strings.Join(want, ""))
 	}
 }
 
@@ -33,7 +33,9 @@ func TestWhatCCannotSaveAsGoDoesIsRefused(t *testing.T) {
 		"a codec for Level": "    state: level Level\n    body: yield(int(level))\n" +
 			"    codecs: [{type: Level, as: int8, save: int8(v), load: Level(v)}]\n",
 		"assigning a generator again": "    body: |\n      g := NewOne()\n      for {\n        yield(1)\n        g.Next()\n        g = NewOne()\n      }\n",
-		"a generator as a param":      "    params: (g *One)\n    body: yield(1); g.Next()\n",
+		"the address of a local": "    body: |\n      var list [2]int\n      g := NewView(list[:])\n      yield(1)\n      g.Next()\n    snapshot: false\n" +
+			"  - name: View\n    params: (list []int)\n    yields: int\n    snapshot: false\n    body: yield(list[0])\n",
+		"a generator as a param": "    params: (g *One)\n    body: yield(1); g.Next()\n",
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()

@@ -149,7 +149,7 @@ func (g *generator) snapshot(version string) *Snapshot {
 	})
 
 	p = g.newPrinter()
-	p.names.Reserve("site", "callee")
+	p.names.Reserve("site", "callee", "failed")
 	own := func(slot *layout.Slot) string { return g.field(slot.Field) }
 	p.fn.Locals = []string{"uint32_t site"}
 	if g.held[g.gen] {
@@ -160,7 +160,10 @@ func (g *generator) snapshot(version string) *Snapshot {
 	}
 	s.Max += p.slots(g.plan.State, own)
 	if g.held[g.gen] {
-		p.ended()
+		// One that is failed or closed has its results, as a finished one does.
+		p.fn.Locals = append(p.fn.Locals, "bool failed")
+		p.emit("failed = codec->held && site == ", g.Failed, ";")
+		p.emit("if (failed || (codec->held && site == ", g.Closed, ")) site = ", g.Finished, ";")
 	}
 	left := map[*layout.Func]string{}
 	for _, f := range g.plan.Funcs {
@@ -212,6 +215,10 @@ func (p *printer) sites(s *Snapshot, left map[*layout.Func]string) {
 				p.emit("callee = ", strconv.Itoa(slices.Index(plan.Funcs, f)), ";")
 				p.emit("break;")
 				continue
+			}
+			if site.Kind == layout.Finished && p.Output.held[p.gen] {
+				statement, _ := p.coder("g->"+p.Err, ir.ErrorType, false)
+				p.emit("if (failed) ", statement)
 			}
 			for _, other := range plan.Funcs {
 				if left[other] != "" {

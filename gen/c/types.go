@@ -246,6 +246,12 @@ func (o *Output) sentinel(v *types.Var) string {
 	if v.Pkg() != o.pkg.Types {
 		name, hint = v.Pkg().Path()+"."+name, v.Pkg().Name()+" "+name
 	}
+	for other := range o.errors {
+		// Their values are out of sight, and packages pass on each other's errors under one name.
+		if other.Name() == v.Name() && other.Pkg() != o.pkg.Types && v.Pkg() != o.pkg.Types {
+			o.refuse("errors named "+v.Name()+" of two other packages, which may be one error", "name only one of them")
+		}
+	}
 	if len(o.errors) == maxErrors {
 		o.refuse("more than "+strconv.Itoa(maxErrors)+" errors in one spec", "split the spec")
 	}

@@ -17,13 +17,15 @@ func (g *generator) funcName(f *ir.Func) string {
 	return g.funcNames[f]
 }
 
-// claim reports whether a local type that keeps its name has yet to be declared.
-func (o *Output) claim(name string, copied ir.ShownType) bool {
-	if o.copies[copied] {
+// claim reports whether this file has yet to declare a local type that keeps its name.
+func (g *generator) claim(copied ir.TypeCopy) bool {
+	obj := copied.Of.Obj()
+	// The body of another spec has been compiled into this one, and that spec declares the same.
+	if owner := g.pkg.ShownTypes()[obj]; g.copies[copied.Shown] || owner != nil && owner != g.spec && copied.Shown.Instance == "" {
 		return false
 	}
-	if o.copies[copied] = true; !o.pkg.TakeName(name) {
-		o.findings.Addf(copied.At, "type %s moves to package level, where its name is taken; another name would show in %%T, reflect and encodings", name).
+	if g.copies[copied.Shown] = true; !g.pkg.TakeName(obj.Name(), g.spec) {
+		g.findings.Addf(copied.Shown.At, "type %s moves to package level, where its name is taken; another name would show in %%T, reflect and encodings", obj.Name()).
 			Notef("rename it, or declare it at package level yourself")
 	}
 	return true
@@ -35,7 +37,7 @@ func (g *generator) companions() {
 		g.Types = append(g.Types, Type{t.Obj().Name() + g.TypeParams, g.typeAt(t.Underlying(), t.Obj().Pos())})
 	}
 	for _, t := range g.plan.Program.Types {
-		if shown := g.plan.Program.Copies[t.Origin()].Shown; shown == (ir.ShownType{}) || g.claim(t.Obj().Name(), shown) {
+		if copied := g.plan.Program.Copies[t.Origin()]; copied.Shown == (ir.ShownType{}) || g.claim(copied) {
 			declare(t)
 		}
 	}

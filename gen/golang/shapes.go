@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -36,8 +37,11 @@ func (g *generator) shapes(saved *schema.Typed) (shapes []snapshot.Shape) {
 // isOwn reports whether t is written out in this file, or is the runtime's.
 func (g *generator) isOwn(t *types.Named) bool {
 	obj, written := t.Obj(), t.Obj().Pos()
-	if fields, ok := t.Underlying().(*types.Struct); ok && fields.NumFields() > 0 {
-		written = fields.Field(0).Pos() // t may be defined as another type
+	// t may be defined as another type, which only its fields show.
+	if fields, ok := t.Underlying().(*types.Struct); ok {
+		if written = token.NoPos; fields.NumFields() > 0 {
+			written = fields.Field(0).Pos()
+		}
 	}
 	return obj.Parent() == nil || obj.Pkg() == g.spec.Runtime || g.pkg.Position(written).File == g.spec.Source.Path
 }

@@ -95,7 +95,7 @@ func (p *printer) generator(v *graph.Value) {
 	case g.Failure != nil:
 		p.key("status").plain("failed")
 		p.key("error").value(g.Failure.Type, g.Failure)
-	case len(g.Frames) == 0:
+	case g.Closed:
 		p.key("status").plain("closed")
 	default:
 		p.key("status").plain(s.Sites[g.Frames[0].Site].Kind)

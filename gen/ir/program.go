@@ -121,6 +121,8 @@ type Func struct {
 	// DeferOrder is the stack of defer statements that have run, in a function
 	// where one can run twice.
 	DeferOrder *Var
+	// Captured are the variables that the fields of Record point to.
+	Captured []*Var
 	// Catches turns a Throw that leaves the function into its last result.
 	Catches bool
 
@@ -205,7 +207,9 @@ type Var struct {
 	NeedsEnv bool
 	// Rebind is the Path that a restore sets the variable to, unsaved.
 	Rebind *Expr
-	// TakenFrom is a Path that the variable is assigned from.
+	// Armed, for an operand of a defer, says whether it has been evaluated.
+	Armed *Var
+	// TakenFrom is a Path whose memory the variable may refer to.
 	TakenFrom *Expr
 }
 
@@ -238,6 +242,7 @@ type TypeCopy struct {
 // A ShownType is a declaration in the user's source.
 type ShownType struct {
 	At diag.Pos
-	// Shape tells apart the copies that type arguments, or a fragment's generator, make differ.
-	Shape string
+	// Shape tells apart the copies that a fragment's generator makes differ, and Instance
+	// those that type arguments do.
+	Shape, Instance string
 }

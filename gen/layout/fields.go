@@ -92,6 +92,9 @@ func (p *Plan) assignFields() {
 	p.nameResults(stopsOf)
 	for v, home := range p.Homes {
 		home.Rebind, home.TakenFrom = p.binding(v.Rebind), p.binding(v.TakenFrom)
+		if armed := p.Homes[v.Armed]; armed != nil && home.Rebind != nil {
+			home.Rebind.Armed = armed.Slot
+		}
 	}
 	p.defineStacks(stops)
 }

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -27,11 +28,21 @@ func (p *Plan) takeInventory() {
 		if f.Form == ir.Recorded {
 			p.FuncValues = append(p.FuncValues, &FuncValue{
 				Name: names.next(f.Name), Signature: f.Signature(), Record: f.Record,
-				Match: p.NewName(ir.Identifier("as " + f.Name)),
+				Match: p.NewName(ir.Identifier("as " + f.Name)), TakenFrom: p.capturedSources(f),
 			})
 		}
 		ir.Walk(f.Body, func(s *ir.Stmt) { inv.stmt(f, s) })
 	}
+}
+
+func (p *Plan) capturedSources(f *ir.Func) map[token.Pos]*Binding {
+	sources := map[token.Pos]*Binding{}
+	for _, v := range f.Captured {
+		if v.TakenFrom != nil {
+			sources[v.Pos] = p.binding(v.TakenFrom)
+		}
+	}
+	return sources
 }
 
 func (inv *inventory) stmt(f *ir.Func, s *ir.Stmt) {
@@ -87,10 +98,21 @@ func (inv *inventory) assign(list []*ir.Expr, target func(i int) types.Type) {
 			if i++; to == nil || !ir.IsInterface(to) || types.IsInterface(t) || t == types.Typ[types.UntypedNil] {
 				continue
 			}
-			if inv.dynamic.Set(t, true) == nil {
-				inv.Dynamic = append(inv.Dynamic, t)
-			}
+			inv.addDynamic(t)
 		}
+	}
+}
+
+func (inv *inventory) addDynamic(t types.Type) {
+	if inv.dynamic.Set(t, true) == nil {
+		inv.Dynamic = append(inv.Dynamic, t)
+	}
+}
+
+// asserted notes a type of error that the code looks for. Any other is saved as its message.
+func (inv *inventory) asserted(t types.Type) {
+	if !types.IsInterface(t) && types.Implements(t, ir.ErrorType.Underlying().(*types.Interface)) {
+		inv.addDynamic(t)
 	}
 }
 
@@ -103,6 +125,12 @@ func (inv *inventory) expr(e *ir.Expr) {
 		inv.global(e)
 	case ir.OpConvert:
 		inv.assign(e.Args, always(e.Type))
+	case ir.OpAssert:
+		for _, t := range e.Types {
+			inv.asserted(t)
+		}
+	case ir.OpType:
+		inv.asserted(e.Type)
 	case ir.OpIndex:
 		if table, ok := ir.Core(e.Args[0].Type).(*types.Map); ok {
 			inv.assign(e.Args[1:], always(table.Key()))
@@ -176,6 +204,14 @@ func (inv *inventory) call(e *ir.Expr) {
 	// What is printed does not come back.
 	if fn == nil || fn.Pkg() == nil || fn.Pkg().Path() != "fmt" || fn.Name() == "Errorf" {
 		inv.assign(e.Args[1:], func(i int) types.Type { return ir.ParamType(ir.SignatureOf(fun.Type), i, e.Spread) })
+	}
+	if fn != nil && (fn.FullName() == "errors.As" || fn.FullName() == "errors.AsType") {
+		for _, t := range fun.Types {
+			inv.asserted(t)
+		}
+		if target, ok := e.Args[len(e.Args)-1].Type.(*types.Pointer); ok {
+			inv.asserted(target.Elem())
+		}
 	}
 	if fn != nil && fun.Op == ir.OpGlobal && load.Constructed(fn) != nil {
 		inv.constructor(e, fn)

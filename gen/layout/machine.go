@@ -3,6 +3,7 @@
 package layout
 
 import (
+	"go/token"
 	"go/types"
 
 	"github.com/duffgen/duffgen/gen/load"
@@ -148,6 +149,8 @@ type Binding struct {
 	Global *types.Var // or this
 	Path   []string   // then these fields
 	Addr   bool       // and then its address
+	// Armed, if set, is false until the slot that is bound has been given its value.
+	Armed *Slot
 }
 
 // A FuncValue is one of the things that a variable of func type can hold.
@@ -155,6 +158,8 @@ type FuncValue struct {
 	// Name is unique in the machine, and stable across unrelated edits.
 	Name      string
 	Signature *types.Signature
+	// TakenFrom has the source of each captured variable that has one, by its position.
+	TakenFrom map[token.Pos]*Binding
 	// Func is set for a function that a package declares: the value is just its
 	// name, which runtimelib.SameFunc recognises.
 	Func *types.Func

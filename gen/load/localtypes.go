@@ -13,30 +13,39 @@ import (
 // a value of it is in an interface. Such a copy keeps the original's name.
 
 // ShownTypes returns the types, of all functions and bodies, that may be put in an
-// interface, alone or inside another value.
-func (p *Package) ShownTypes() map[*types.TypeName]bool {
+// interface, alone or inside another value. Each of a body or a fragment has its spec.
+func (p *Package) ShownTypes() map[*types.TypeName]*Spec {
 	if p.shown != nil {
 		return p.shown
 	}
-	p.shown = map[*types.TypeName]bool{}
-	for _, decl := range functions(p.unit.files()) {
-		declared := p.typesDeclaredIn(decl)
-		var show func(types.Type)
-		show = func(t types.Type) {
-			t = types.Unalias(t)
-			if named, ok := t.(*types.Named); ok && declared[named.Obj()] && !p.shown[named.Obj()] {
-				p.shown[named.Obj()] = true
-				show(named.Underlying())
-			}
-			for _, part := range partsOf(t) {
-				show(part)
-			}
-		}
-		if len(declared) > 0 {
-			p.eachBoxed(decl, show)
+	p.shown = map[*types.TypeName]*Spec{}
+	for _, decl := range functions(p.unit.written()) {
+		p.noteShown(decl, nil)
+	}
+	for _, s := range p.unit.specs {
+		for _, decl := range functions([]*ast.File{s.holders}) {
+			p.noteShown(decl, s.Spec)
 		}
 	}
 	return p.shown
+}
+
+func (p *Package) noteShown(decl *ast.FuncDecl, owner *Spec) {
+	hidden := p.typesDeclaredIn(decl)
+	var show func(types.Type)
+	show = func(t types.Type) {
+		t = types.Unalias(t)
+		if named, ok := t.(*types.Named); ok && hidden[named.Obj()] {
+			hidden[named.Obj()], p.shown[named.Obj()] = false, owner
+			show(named.Underlying())
+		}
+		for _, part := range partsOf(t) {
+			show(part)
+		}
+	}
+	if len(hidden) > 0 {
+		p.eachBoxed(decl, show)
+	}
 }
 
 // ShowsLocalTypes reports whether fn declares one of the ShownTypes.
@@ -49,9 +58,16 @@ func (p *Package) ShowsLocalTypes(fn *types.Func) bool {
 	return false
 }
 
-// TakeName reserves a package-level name for good, if it is free.
-func (p *Package) TakeName(name string) bool {
+// TakeName reserves a package-level name for the output of s, if it is free. The
+// bodies of other specs count even if those are not being generated.
+func (p *Package) TakeName(name string, s *Spec) bool {
 	free := !p.takenNames[name] && name != "main" && name != "init"
+	for obj, owner := range p.ShownTypes() {
+		free = free && (obj.Name() != name || owner == nil || owner == s)
+	}
+	for _, g := range s.Generators {
+		free = free && !slices.ContainsFunc(g.TypeParams, func(param *types.TypeParam) bool { return param.Obj().Name() == name })
+	}
 	for file := range p.Types.Scope().Children() {
 		_, found := file.LookupParent(name, 0)
 		free = free && found == nil
@@ -76,7 +92,7 @@ func (p *Package) typesDeclaredIn(decl *ast.FuncDecl) map[*types.TypeName]bool {
 // interface, and each type argument. It errs towards more.
 func (p *Package) eachBoxed(decl *ast.FuncDecl, visit func(types.Type)) {
 	ast.PreorderStack(decl, nil, func(n ast.Node, outer []ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && p.Info.Instances[id].TypeArgs.Len() > 0 && !ignoresNames(p.Info.Uses[id]) {
+		if id, ok := n.(*ast.Ident); ok && p.Info.Instances[id].TypeArgs.Len() > 0 && !onlyHolds(p.Info.Uses[id]) {
 			for t := range p.Info.Instances[id].TypeArgs.Types() {
 				visit(t)
 			}
@@ -89,13 +105,18 @@ func (p *Package) eachBoxed(decl *ast.FuncDecl, visit func(types.Type)) {
 	})
 }
 
-// ignoresNames holds for the library code that neither shows nor keeps a value's type.
+// onlyHolds is for the generic library code that keeps its items out of interfaces.
+func onlyHolds(obj types.Object) bool {
+	return slices.Contains([]string{"slices", "maps", "iter"}, obj.Pkg().Path())
+}
+
+// ignoresNames is for the library functions that take an interface, and neither show nor keep its type.
 func ignoresNames(obj types.Object) bool {
 	if obj == nil || obj.Pkg() == nil {
 		return false
 	}
 	switch obj.Pkg().Path() {
-	case "slices", "maps", "iter", "sort":
+	case "sort":
 		return true
 	case "fmt":
 		return slices.Contains([]string{"Print", "Println", "Sprint", "Sprintln", "Fprint", "Fprintln"}, obj.Name())

@@ -34,7 +34,7 @@ type Package struct {
 	sources    sources
 	prelude    *ast.File
 	mentioners map[*types.Func][]*types.Func
-	shown      map[*types.TypeName]bool
+	shown      map[*types.TypeName]*Spec
 	takenNames map[string]bool
 	bodyErrors map[*ast.FuncDecl]diag.List
 	generators map[*types.TypeName]*Generator

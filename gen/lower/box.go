@@ -86,7 +86,8 @@ func (b *boxer) defineRecord(f *ir.Func) {
 	var fields []*types.Var
 	var names ir.Names
 	names.Reserve("call", "value")
-	for _, v := range b.captured(f) {
+	f.Captured = b.captured(f)
+	for _, v := range f.Captured {
 		t := v.Type
 		if !v.Boxed {
 			t = types.NewPointer(t)
@@ -95,7 +96,7 @@ func (b *boxer) defineRecord(f *ir.Func) {
 	}
 	f.Record.Origin().SetUnderlying(types.NewStruct(fields, nil))
 	b.pointers[f] = map[*ir.Var]*ir.Expr{}
-	for i, v := range b.captured(f) {
+	for i, v := range f.Captured {
 		b.pointers[f][v] = ir.Field(ir.Ref(f.Self), i)
 	}
 }

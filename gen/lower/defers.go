@@ -95,7 +95,10 @@ func (d *deferred) do(call *ir.Expr) *ir.Stmt {
 func (d *deferred) arm(f *ir.Func, s *ir.Stmt) []*ir.Stmt {
 	armed, call := f.Temp("armed", ir.BoolType), s.Args[0]
 	armed.Pos = s.Pos
-	evaluate, _ := keepOperands(f, call, func(*ir.Expr) bool { return false })
+	evaluate, kept := keepOperands(f, call, func(*ir.Expr) bool { return false })
+	for _, v := range kept {
+		v.Armed = armed
+	}
 	d.run = slices.Insert(d.run, 0, ir.When(ir.Ref(armed), ir.Set(ir.Ref(armed), ir.Bool(false)), d.do(call)))
 	return append(evaluate, ir.Set(ir.Ref(armed), ir.Bool(true)))
 }
@@ -150,9 +153,7 @@ func keepOperands(f *ir.Func, call *ir.Expr, canWait func(*ir.Expr) bool) (evalu
 		}
 		for _, t := range ir.Values(e.Type) {
 			v := tempFor(f, e, t)
-			if e.IsPath() {
-				v.Rebind = e.Clone()
-			}
+			v.Rebind = rebinding(e)
 			kept, refs = append(kept, v), append(refs, ir.Ref(v))
 		}
 		if values = append(values, e); len(refs) > 1 {

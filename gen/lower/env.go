@@ -100,29 +100,3 @@ func (l *lowering) refuseEnvWrites() {
 		})
 	}
 }
-
-// noteSources records which variables are assigned straight from env or from a
-// package variable, since saving those could make a silent copy.
-func (l *lowering) noteSources() {
-	note := func(v *ir.Var, value *ir.Expr) {
-		if v != nil && v.Rebind == nil && v.TakenFrom == nil {
-			v.TakenFrom = sourceOf(value)
-		}
-	}
-	for _, f := range l.Funcs {
-		ir.WalkFlows(f.Body, note)
-	}
-}
-
-// sourceOf returns the Path whose memory e refers to, or nil.
-func sourceOf(e *ir.Expr) *ir.Expr {
-	switch {
-	case e.IsPath():
-		return e.Clone()
-	case e.Op == ir.OpSlice, e.Op == ir.OpConvert && !ir.Is(e.Args[0].Type, types.IsString):
-		return sourceOf(e.Args[0])
-	case e.Op == ir.OpAddr && e.Args[0].Op == ir.OpIndex:
-		return sourceOf(e.Args[0].Args[0])
-	}
-	return nil
-}

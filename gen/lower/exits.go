@@ -93,10 +93,13 @@ func (l *lowering) exit(f *ir.Func, deferred *deferred, known *facts) {
 	var catch []*ir.Stmt
 	if f.Catches {
 		caught := f.Temp("thrown", ir.ErrorType)
-		values := append(slices.Clone(zeros[:len(zeros)-1]), ir.Ref(caught))
+		values := ir.Refs(results) // as a generator's own, they stay as its defers leave them
 		for i := range values {
-			values[i] = values[i].Clone()
+			if deferred == nil {
+				values[i] = zeros[i].Clone()
+			}
 		}
+		values[len(values)-1] = ir.Ref(caught)
 		take := l.catch(ir.Ref(caught))
 		take.Body = append(take.Body, ir.Returning(values...))
 		catch = []*ir.Stmt{take}

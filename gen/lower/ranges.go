@@ -104,10 +104,7 @@ func (r *rangeLoop) hold(name string) {
 		return
 	}
 	v := r.temp(name, r.x)
-	if r.x.IsPath() && !ir.Is(r.x.Type, types.IsInteger|types.IsString) {
-		v.Rebind = r.x.Clone()
-	}
-	r.x = ir.Ref(v)
+	v.Rebind, r.x = rebinding(r.x), ir.Ref(v)
 }
 
 // count makes the loop run from zero to limit, and returns its counter.

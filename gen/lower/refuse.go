@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/duffgen/duffgen/gen/ir"
 )
@@ -34,6 +35,20 @@ func (l *lowering) refuse() {
 	})
 	if l.Init.Suspends {
 		l.errorf(l.Init.Pos, "the initial value of a state field cannot yield").Notef("assign it in the body")
+	}
+	l.refuseSharedParams()
+}
+
+// refuseSharedParams keeps it from showing that the state is set from a copy of the params.
+func (l *lowering) refuseSharedParams() {
+	known := l.facts()
+	for i, copied := range l.Init.Params {
+		param := l.Root.Params[i]
+		captured := slices.ContainsFunc(known.users[copied], func(f *ir.Func) bool { return f != l.Init })
+		if param.Role != ir.Env && len(known.users[param]) > 0 && (!known.stable(copied) || captured && !known.stable(param)) {
+			l.errorf(copied.Pos, "the initial value of a state field changes %s or keeps a reference to it, which the body would not share", copied.Name).
+				Notef("assign the field in the body")
+		}
 	}
 }
 

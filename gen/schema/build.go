@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/duffgen/duffgen/gen/layout"
+	"github.com/duffgen/duffgen/gen/load"
 	"github.com/duffgen/duffgen/spec/diag"
 )
 
@@ -156,7 +157,7 @@ func (b *builder) addFuncValue(value *layout.FuncValue) {
 
 func (b *builder) addRecord(record *types.Named) int {
 	var mayBeEnv []string
-	for _, field := range b.checker.savedFields(record) {
+	for _, field := range b.machine.Settings.SavedFields(record) {
 		if elem := b.checker.envTarget(field.Type()); elem != nil {
 			mayBeEnv = append(mayBeEnv, field.Name())
 			if b.checker.check(elem) != nil && b.Index(elem) == 0 {
@@ -197,14 +198,14 @@ func (b *builder) add(t types.Type) int {
 	case Slice, Pointer:
 		entry.Elem = b.add(elemOf(t))
 	case Struct:
-		for _, field := range b.checker.savedFields(t) {
+		for _, field := range b.machine.Settings.SavedFields(t) {
 			entry.Fields = append(entry.Fields, Var{Name: field.Name(), Type: b.add(field.Type())})
 		}
 	case Proxy:
 		codec := b.machine.Settings.CodecOf(t)
 		entry.Elem, entry.Save = b.add(codec.As), codec.Save.String()
 	case Generator:
-		entry.Empty, entry.HasEnv = false, ownMethod(t, "SetEnv") != nil
+		entry.Empty, entry.HasEnv = false, load.OwnMethod(t, "SetEnv") != nil
 		entry.Args = b.addArgs(t.(*types.Named))
 	default:
 	}

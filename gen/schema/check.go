@@ -127,7 +127,7 @@ func (c *checker) walkParts(t types.Type, seen *typeutil.Map) *problem {
 		if p := c.walk(elemOf(t), seen); p != nil {
 			return p
 		}
-		if env, ok := c.heldBy.At(elemOf(t)).(string); ok && !c.mayCopy(t) {
+		if env, ok := c.heldBy.At(elemOf(t)).(string); ok && !c.machine.Settings.MayCopy(t) {
 			return &problem{why: "points to type " + c.name(elemOf(t)) + ", which the env param " + env + " holds too", copies: true}
 		}
 	case Array, Slice:
@@ -150,7 +150,7 @@ func (c *checker) walkStruct(t types.Type, seen *typeutil.Map) *problem {
 	if _, ok := load.IsGenerator(t); ok {
 		return &problem{why: "has type " + c.name(t) + ", a generator with snapshot: false"}
 	}
-	fields := c.savedFields(t)
+	fields := c.machine.Settings.SavedFields(t)
 	if i := slices.IndexFunc(fields, func(f *types.Var) bool { return !c.visible(f) }); i >= 0 {
 		return &problem{why: "has type " + c.name(t) + ", whose field " + fields[i].Name() + " is private to package " + fields[i].Pkg().Name()}
 	}
@@ -244,37 +244,28 @@ func (c *checker) checkFuncValue(value *layout.FuncValue) *problem {
 	if value.Func != nil {
 		return nil
 	}
-	for _, field := range c.savedFields(value.Record) {
+	for _, field := range c.machine.Settings.SavedFields(value.Record) {
 		if c.machine.Settings.Transient[field.Pos()] {
 			return &problem{why: "captures " + field.Name() + ", which is transient", wayOut: "pass " + field.Name() + " to the closure as an argument"}
 		}
 		if c.envTarget(field.Type()) != nil {
 			continue
 		}
-		if p := c.checkCell(field.Type()); p != nil {
+		p := c.checkCell(field.Type())
+		if t := pointee(field.Type()); t != nil {
+			p = c.checkSource(t, value.TakenFrom[field.Pos()], p)
+		}
+		if p != nil {
 			return p.under(" captures " + field.Name() + ", and " + field.Name())
 		}
 	}
 	return nil
 }
 
-// shares reports whether a copy of a value of type t still refers to what the
-// original does.
-func (c *checker) shares(t types.Type) bool {
-	if c.mayCopy(t) {
-		return false
+// checkSource returns the problem of a variable of type t, which has the problem p of its type.
+func (c *checker) checkSource(t types.Type, from *layout.Binding, p *problem) *problem {
+	if from != nil && (p == nil || p.copies) && c.machine.Settings.Shares(t) {
+		return &problem{why: "is taken from " + describe(from), copies: true, typ: t}
 	}
-	switch c.kindOf(t) {
-	case Pointer, Slice, Map:
-		return true
-	case Interface:
-		// Errors keep their identity, and so do named functions.
-		return !types.Implements(t, errorType.Underlying().(*types.Interface))
-	case Array:
-		return c.shares(elemOf(t))
-	case Struct:
-		return slices.ContainsFunc(c.savedFields(t), func(f *types.Var) bool { return c.shares(f.Type()) })
-	default:
-		return false
-	}
+	return p
 }

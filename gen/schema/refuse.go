@@ -82,10 +82,7 @@ func (b *builder) problemOf(slot *layout.Slot, site *layout.Site) *problem {
 	if slot.Stray != nil {
 		return b.checker.strayProblem(slot.Stray)
 	}
-	p := b.checker.check(t)
-	if from := slot.TakenFrom; from != nil && (p == nil || p.copies) && b.checker.shares(t) {
-		return &problem{why: "is taken straight from " + describe(from), copies: true, typ: t}
-	}
+	p := b.checker.checkSource(t, slot.TakenFrom, b.checker.check(t))
 	if p == nil && b.checker.kindOf(t) == Function && site != nil && !b.isParam(slot) {
 		return b.closureProblem(t)
 	}

@@ -59,7 +59,7 @@ func (c *checker) notPlain(t types.Type, seen *typeutil.Map) types.Type {
 	case Array, Slice, Pointer:
 		return c.notPlain(elemOf(t), seen)
 	case Struct:
-		for _, field := range c.savedFields(t) {
+		for _, field := range c.machine.Settings.SavedFields(t) {
 			if part := c.notPlain(field.Type(), seen); part != nil {
 				return part
 			}
@@ -97,18 +97,6 @@ func (b *builder) addRegistered() {
 			b.addFuncValue(b.machine.NamedFunc(fn))
 		}
 	}
-}
-
-// mayCopy reports whether copy: lists t, or what t is a pointer to or a slice of.
-func (c *checker) mayCopy(t types.Type) bool {
-	var elem types.Type
-	switch t.Underlying().(type) {
-	case *types.Pointer, *types.Slice:
-		elem = elemOf(t)
-	}
-	return slices.ContainsFunc(c.machine.Settings.Copy, func(listed types.Type) bool {
-		return types.Identical(listed, t) || elem != nil && types.Identical(listed, elem)
-	})
 }
 
 // pointee returns what t points to, or nil.

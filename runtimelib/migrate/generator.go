@@ -29,7 +29,7 @@ func (p *pass) fillGenerator(to, from *graph.Value, at origin) {
 	}
 	g := successor(old)
 	g.Table, g.Giver, g.Binding, to.Gen = table, successor(old.Giver), old.Binding, g
-	if old.Failure != nil {
+	if g.Closed = old.Closed; old.Failure != nil {
 		g.Failure = p.forward(old.Failure, old.Failure.Type, at)
 	}
 	g.Frames = make([]graph.Frame, len(old.Frames))
@@ -38,7 +38,9 @@ func (p *pass) fillGenerator(to, from *graph.Value, at origin) {
 	}
 	p.moveFields(to, from, l)
 	if l != nil {
-		l.checkCalls(g.Frames)
+		if l.checkCalls(g.Frames); (g.Closed || g.Failure != nil) && l.to.Sites[g.Frames[0].Site].Kind != "finished" {
+			l.refusePoint(old.Point(), "and cannot go on from there")
+		}
 		p.moved[l] = append(p.moved[l], move{from, to})
 	}
 }

@@ -177,7 +177,7 @@ func TestRefusals(t *testing.T) {
 	want := []string{
 		"cannot save jobs at wait: jobs[][].done is a channel",
 		"cannot save file at wait: file has type os.File, whose field file is private to package os",
-		"cannot save taken at wait: taken is taken straight from the env param world.Items",
+		"cannot save taken at wait: taken is taken from the env param world.Items",
 		"cannot save friends at wait: friends[key] points to type npc, which the env param world holds too",
 		"cannot save renamed at wait: renamed has type moment, whose field wall is private to package time",
 		"cannot save live at wait: live has type inProcess, a generator with snapshot: false",

@@ -17,6 +17,8 @@ type Step struct {
 	Call           string
 	Target, Source string
 	Guards         []Guard
+	// Name is that of Source. Holds is true while Target is still Source, or if Armed is false.
+	Name, Holds, Armed string
 	// Append and Read do the work of Call without a Codec, where the type allows.
 	Append, Read string
 }
@@ -145,7 +147,11 @@ func (p *planner) steps(holder string, slots []*layout.Slot) (steps []Step) {
 		target := holder + "." + slot.Field
 		switch index := p.schema.Index(slot.Type); {
 		case slot.Rebind != nil:
-			steps = append(steps, p.rebind(target, slot.Rebind))
+			step := p.rebind(target, slot.Rebind)
+			if armed := slot.Rebind.Armed; slices.Contains(slots, armed) {
+				step.Armed = holder + "." + armed.Field
+			}
+			steps = append(steps, step)
 		case slot.Transient && slot.Boxed:
 			steps = append(steps, Step{Call: fmt.Sprintf("%sCodeTransient(%s, %q, &%s)", p.Runtime, p.Names.Codec, slot.Name, target)})
 		case slot.Transient, p.schema.Types[index].Empty:
@@ -180,8 +186,10 @@ func (p *planner) rebind(target string, from *layout.Binding) Step {
 			t = obj.Type()
 		}
 	}
+	step.Name, step.Holds = name, fmt.Sprintf("%sSameBits(&%s, &%s)", p.Runtime, target, step.Source)
 	if from.Addr {
 		step.Source = "&" + step.Source
+		step.Holds = target + " == " + step.Source
 	}
 	return step
 }

@@ -1134,7 +1134,7 @@ exit4:
 		if g.unwinding.Kind == runtimelib.Thrown {
 			thrown3 = g.unwinding.Err
 			g.unwinding = runtimelib.Unwind{}
-			returned3, returned4 = "", runtimelib.Failure(thrown3)
+			returned3, returned4 = g.result6, runtimelib.Failure(thrown3)
 			goto leaveLink2
 		}
 	}

@@ -89,10 +89,10 @@ func (s *scope) delegateSeesThrow(delegate ast.Expr, seen map[ast.Node]bool) boo
 func (s *scope) nameSeesThrow(obj types.Object, seen map[ast.Node]bool) bool {
 	fn, ok := obj.(*types.Func)
 	if !ok {
-		return slices.Contains([]load.Intrinsic{load.TryYield, load.Receive, load.OnClose}, s.pkg.Intrinsics[obj])
+		return slices.Contains([]load.Intrinsic{load.TryYield, load.Receive, load.OnClose, load.OnResume}, s.pkg.Intrinsics[obj])
 	}
 	if fn.Pkg() == s.runtime.Package {
-		return load.PlainIntrinsics[fn.Name()] == load.OnClose
+		return fn.Name() == "OnClose" || fn.Name() == "OnResume"
 	}
 	// Only a helper that deals in funcs can be in progress at a yield.
 	sig, decl := fn.Signature(), s.pkg.Funcs[fn.Origin()]

@@ -46,9 +46,31 @@ func (s *scope) subst(t types.Type) types.Type {
 			if s.isLocal(t.Obj()) {
 				return s.hoist(t)
 			}
+		case *types.Struct:
+			return s.refuseEmbeddedAliases(t)
 		}
 		return nil
 	})
+}
+
+// refuseEmbeddedAliases returns a stand-in for t if a field would lose its name, or else nil.
+func (s *scope) refuseEmbeddedAliases(t *types.Struct) types.Type {
+	fields, refused := slices.Collect(t.Fields()), false
+	for i, field := range fields {
+		embedded := field.Type()
+		if pointer, ok := embedded.(*types.Pointer); ok {
+			embedded = pointer.Elem()
+		}
+		if alias, ok := embedded.(*types.Alias); ok && field.Embedded() && s.isLocal(alias.Obj()) {
+			s.errorf(field.Pos(), "cannot embed %s, an alias that is declared in a function", field.Name()).
+				Notef("declare it at package level, or give the field a name")
+			fields[i], refused = types.NewField(field.Pos(), field.Pkg(), field.Name(), field.Type(), false), true
+		}
+	}
+	if !refused {
+		return nil
+	}
+	return s.subst(types.NewStruct(fields, nil))
 }
 
 func (s *scope) hoist(local *types.Named) types.Type {
@@ -57,10 +79,10 @@ func (s *scope) hoist(local *types.Named) types.Type {
 	}
 	obj, copied := local.Obj(), ir.TypeCopy{Of: local}
 	name, origin := obj.Name(), ir.Origin{Instance: s.key + " " + local.String(), Pos: obj.Pos()}
-	if s.pkg.ShownTypes()[obj] {
+	if _, shown := s.pkg.ShownTypes()[obj]; shown {
 		copied.Shown = ir.ShownType{At: s.pkg.Position(obj.Pos()), Shape: local.Underlying().String()}
 		if len(s.gen.TypeParams)+len(s.typeArgs)+local.TypeArgs().Len() > 0 {
-			copied.Shown.Shape = s.gen.Source.Name.Value + " " + origin.Instance
+			copied.Shown.Instance = s.gen.Source.Name.Value + " " + origin.Instance
 		}
 		if i := slices.IndexFunc(s.prog.Types, func(t *types.Named) bool { return s.prog.Copies[t.Origin()].Shown == copied.Shown }); i >= 0 {
 			return s.prog.Types[i]

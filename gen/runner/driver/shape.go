@@ -45,6 +45,16 @@ func fieldsOf(t reflect.Type) []field {
 		}
 		fields = append(fields, field{name, i})
 	}
+	// Where tags make names clash, those of Go do not.
+	names := map[string]bool{}
+	for _, f := range fields {
+		names[f.name] = true
+	}
+	if len(names) < len(fields) {
+		for i, f := range fields {
+			fields[i].name = t.Field(f.index).Name
+		}
+	}
 	return fields
 }
 

@@ -38,12 +38,14 @@ func (r *reader) contents(v *Value, points int) {
 	for i, field := range s.State {
 		r.value(g.Table.Type(field.Type), v.Field(i))
 	}
-	switch {
-	case point == len(s.Sites):
+	if point < len(s.Sites) {
+		r.stack(g, point)
+	} else {
+		r.stack(g, finished)
+	}
+	if g.Closed = point > len(s.Sites); point == len(s.Sites) {
 		g.Failure = r.new(r.Builtin.Type(errorIndex))
 		require(g.Failure.Held != nil, "a generator has failed with no error")
-	case point < len(s.Sites):
-		r.stack(g, point)
 	}
 	r.ancestor = outer
 }

@@ -66,8 +66,9 @@ type Held struct {
 // A Generator is where a generator stands.
 type Generator struct {
 	Table *Table
-	// Frames are innermost first. A failed or closed generator has none.
+	// Frames are innermost first. A failed or closed generator has that of a finished one.
 	Frames  []Frame
+	Closed  bool
 	Failure *Value
 	// Giver is the generator that gave this one its env, by Binding.
 	Giver   *Generator
@@ -78,6 +79,11 @@ type Generator struct {
 
 // Point returns the path of the point, as the generator's own method does.
 func (g *Generator) Point() string {
+	if g.Closed {
+		return "(closed)"
+	} else if g.Failure != nil {
+		return "(failed)"
+	}
 	names := make([]string, len(g.Frames))
 	for i, frame := range g.Frames {
 		if frame.Site > finished {

@@ -30,25 +30,24 @@ func (w *writer) generator(t *Type, v *Value) {
 	}
 	outer := w.enter(g)
 	switch {
-	case len(g.Frames) > 0:
-		w.count(g.Frames[0].Site)
+	case g.Closed:
+		w.count(len(s.Sites) + 1)
 	case g.Failure != nil:
 		w.count(len(s.Sites))
 	default:
-		w.count(len(s.Sites) + 1)
+		w.count(g.Frames[0].Site)
 	}
 	for i, field := range s.State {
 		w.value(g.Table.Type(field.Type), part(v.Parts, i))
 	}
-	if g.Failure != nil {
+	if w.stack(g); g.Failure != nil {
 		w.interfaceValue(g.Failure)
 	}
-	w.stack(g)
 	w.ancestor = outer
 }
 
 func (w *writer) stack(g *Generator) {
-	if len(g.Frames) > 0 && g.Frames[0].Site > finished {
+	if g.Frames[0].Site > finished {
 		for i, n := range g.stackCounts() {
 			if g.Table.Schema.Funcs[i].HasStack {
 				w.count(n)

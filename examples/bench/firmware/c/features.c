@@ -600,7 +600,7 @@ static duff_status pipeline_run(pipeline *g, uint32_t *out)
             if (!source2) { g->unwinding.kind = DUFF_PANICKING; goto unwind3; }
             result3 = 0;
             result4 = duff_error_of(delegation_next(source2, &result3));
-            if (result4 == DUFF_LAST_STATUS) result4 = delegation_error(source2);
+            if (result4 == DUFF_LAST_STATUS) result4 = duff_failure(delegation_error(source2));
             if (result4 == DUFF_ERR_PANIC) { g->unwinding.kind = DUFF_PANICKING; goto unwind3; }
             item = result3;
             err = result4;
@@ -631,7 +631,7 @@ static duff_status pipeline_run(pipeline *g, uint32_t *out)
         goto after_seq_1;
         close:;
         if (!delegate) { g->unwinding.kind = DUFF_PANICKING; goto unwind4; }
-        result5 = delegation_close(delegate);
+        result5 = duff_failure(delegation_close(delegate));
         if (result5 == DUFF_ERR_PANIC) { g->unwinding.kind = DUFF_PANICKING; goto unwind4; }
         err2 = result5;
         if ((err2 != 0) && (((uint8_t)duff_status_of(err2)) != 5)) {
@@ -1284,11 +1284,12 @@ duff_status octet_restore(octet *g, const uint8_t *buf, size_t size)
 static void delegation_code(duff_codec *codec, delegation *g)
 {
     uint32_t site;
+    bool failed;
     int callee = -1;
     site = duff_code_held_point(codec, codec->mode == DUFF_SAVING ? g->point : 0, DELEGATION_CLOSED);
     if (codec->mode == DUFF_LOADING) g->point = (uint8_t)site;
-    if (codec->held && site == DELEGATION_FAILED) duff_code_error(codec, &g->err, features_error_names);
-    if (codec->held && (site == DELEGATION_FAILED || site == DELEGATION_CLOSED)) return;
+    failed = codec->held && site == DELEGATION_FAILED;
+    if (failed || (codec->held && site == DELEGATION_CLOSED)) site = DELEGATION_FINISHED;
     for (;;) {
         switch (site) {
             case DELEGATION_AT_START:
@@ -1296,6 +1297,7 @@ static void delegation_code(duff_codec *codec, delegation *g)
             return;
             case DELEGATION_FINISHED:
             if (!duff_require(codec, callee < 0)) return;
+            if (failed) duff_code_error(codec, &g->err, features_error_names);
             return;
             case DELEGATION_AT_DELEGATION_1:
             if (!duff_require(codec, callee == 1)) return;

@@ -139,6 +139,12 @@ static inline bool duff_is(duff_error err, duff_error target)
     return err == target;
 }
 
+/* Keeps a generator's failure from passing, in its parent, for an end or a pause. */
+static inline duff_error duff_failure(duff_error err)
+{
+    return err && err < DUFF_ERR_RUNNING ? (duff_error)DUFF_LAST_STATUS : err;
+}
+
 static inline uint8_t duff_status_of(duff_error err)
 {
     return err < DUFF_LAST_STATUS ? err : (uint8_t)DUFF_LAST_STATUS;

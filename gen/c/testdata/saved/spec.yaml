@@ -4,6 +4,8 @@ imports: [errors, io]
 declarations: |
   var ErrOdd = errors.New("odd")
 
+  func pointee(p *int32) int32 { return *p }
+
   type Reading struct{ Raw, Cached int8 }
 generators:
   - name: Holder
@@ -47,6 +49,11 @@ generators:
           if v == 2 { break }
           yield(v + 100)
       }
+      failing := NewFailing()
+      failing.Next()
+      yield(2)
+      left := failing.Result()
+      yield(left + pointee(new(int32(7))))
       c := NewCount(2)
       c.Next()
       yieldFrom(c)
@@ -58,6 +65,10 @@ generators:
       for i := range n { yield(i) }
       if n == 3 { return io.EOF }
       return nil
+  - name: Failing
+    yields: int32
+    returns: (int32, error)
+    body: return 42, ErrOdd
   - name: Sum
     yields: int32
     receives: int32

@@ -826,7 +826,7 @@ exit3:
 		if g.unwinding.Kind == runtimelib.Thrown {
 			thrown2 = g.unwinding.Err
 			g.unwinding = runtimelib.Unwind{}
-			returned2, returned3 = "", runtimelib.Failure(thrown2)
+			returned2, returned3 = g.result5, runtimelib.Failure(thrown2)
 			goto leaveLink2
 		}
 	}

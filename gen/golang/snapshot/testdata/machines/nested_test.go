@@ -25,6 +25,9 @@ func family() *Parent {
 	g.children = []*Child{a, b, a, {core: core{failed, fmt.Errorf("read: %w", io.EOF)}, world: g.left, Steps: 2}, {core: core{pc: closed}, world: g.left}}
 	g.byValue = Child{core: suspended, world: g.right, Steps: 3}
 	g.generic = &Generic[node]{core: suspended, item: node{v: 4}, f: answer}
+	for _, child := range append(g.children, &g.byValue) {
+		child.items = child.world.Items
+	}
 	// Only Stranger knows the type of the first value.
 	g.values = []any{[2]uint8{1, 2}, &Stranger{core: suspended, extra: cons{head: 5}}, b, int8(3), nil}
 	local := errors.New("local")
@@ -88,7 +91,7 @@ func TestUnsavable(t *testing.T) {
 	for path, spoil := range map[string]func(*Parent){
 		"children.held.tail: its type": func(g *Parent) { g.children[0].held = cons{tail: make(chan cons)} },
 		"funcs: it is a func":          func(g *Parent) { g.funcs[0] = func() int { return 0 } },
-		"the env of this generator":    func(g *Parent) { g.byValue.world = new(world) },
+		"the env of this generator":    func(g *Parent) { g.byValue.world, g.byValue.items = new(world), nil },
 	} {
 		g := family()
 		spoil(g)
@@ -106,6 +109,6 @@ func TestUnsavable(t *testing.T) {
 		wantError(t, err, runtimelib.ErrNotSuspended, "")
 	}
 	wantError(t, g.UnmarshalBinary(save(t, family())), runtimelib.ErrRunning, "")
-	_, err = RestoreChild(nil, save(t, &Child{core: suspended}))
+	_, err = RestoreChild(nil, save(t, &Child{core: suspended, world: new(world)}))
 	wantError(t, err, runtimelib.ErrUnsavable, "world is nil")
 }
