@@ -124,7 +124,11 @@ func (p *planner) branch(old, target int) pairing {
 // funcValues decides what each func value becomes.
 func (p *planner) funcValues() {
 	for i, paired := range pairUp(p.from.funcValues(), p.to.funcValues()) {
-		if p.step.Funcs = append(p.step.Funcs, paired.to); paired.to < 0 || !p.from.holds(schema.Function, schema.Generator) {
+		p.step.Funcs = append(p.step.Funcs, paired.to)
+		if name := p.from.FuncValues[i].Name; paired.to < 0 && p.from.holds(schema.Function) && p.to.holds(schema.Function) && !p.kept(name) {
+			p.report(Problem{Rule: NameGone, Site: -1, Keep: name}, "snapshots that hold %s would be refused: this version has no func of that name", name)
+		}
+		if paired.to < 0 || !p.from.holds(schema.Function, schema.Generator) {
 			continue
 		}
 		old, now := p.from.FuncValues[i], p.to.FuncValues[paired.to]
@@ -135,12 +139,30 @@ func (p *planner) funcValues() {
 			}
 			p.report(Problem{Rule: ClosureChanged, Site: -1, Keep: old.Name}, "snapshots may hold the closure %s, %s", old.Name, change)
 		}
+		p.captures(i, paired.to)
 		was, is := p.from.Types[old.Record], p.to.Types[now.Record]
 		for _, field := range is.Fields {
 			at := slices.IndexFunc(was.Fields, func(f schema.Var) bool { return f.Name == field.Name })
 			if at < 0 || !p.compare(was.Fields[at].Type, field.Type).fits {
-				p.report(Problem{Rule: ClosureChanged, Site: -1, Statement: "// give the new closure another name"},
+				p.report(Problem{Rule: ClosureChanged, Site: -1, Statement: "// keep the name and type of " + field.Name + ", or give the new closure another name"},
 					"the closure %s now needs %s, which snapshots of it do not hold", old.Name, field.Name)
+			} else if verdict := p.compare(was.Fields[at].Type, field.Type); verdict.rule != "" && !p.kept(old.Name) {
+				p.report(Problem{Rule: verdict.rule, Site: -1, Keep: verdict.keep}, "the closure %s holds %s, which has changed: %s", old.Name, field.Name, verdict.why)
+			}
+		}
+	}
+}
+
+// captures checks the definitions of the variables that only a closure keeps.
+func (p *planner) captures(old, now int) {
+	closure := p.from.FuncValues[old].Name
+	for _, was := range p.from.Captures {
+		if was.Closure != old || p.kept(closure) {
+			continue
+		}
+		for _, is := range p.to.Captures {
+			if is.Closure == now && is.Name == was.Name && is.Definitions != was.Definitions && (!was.Live || !is.Live) {
+				p.report(Problem{Rule: ClosureChanged, Site: -1, Keep: closure}, "snapshots may hold the closure %s, whose %s is now set by other statements", closure, is.Name)
 			}
 		}
 	}

@@ -52,10 +52,14 @@ func ShapeOf(pkg *load.Package, gen *load.Generator, plan *layout.Plan, typed *s
 		source := ""
 		if at := slices.IndexFunc(plan.Program.Funcs, func(f *ir.Func) bool { return f.Record == value.Record }); value.Record != nil {
 			source = d.source(plan.Program.Funcs[at].Pos)
+			d.captures(len(d.Closures), plan.Program.Funcs[at])
 		}
 		d.Closures = append(d.Closures, source)
 	}
 	d.constants(typed)
+	d.enumerations(pkg)
+	d.dynamic(typed)
+	d.stacks()
 	d.tails()
 	d.bodies(pkg)
 	return d.Shape
@@ -67,6 +71,29 @@ func (d *describer) source(pos token.Pos) string {
 		return digest(oneLine(fn.node))
 	}
 	return ""
+}
+
+func (d *describer) captures(closure int, f *ir.Func) {
+	for _, v := range f.Captured {
+		var definitions strings.Builder
+		for _, definition := range d.definitions[v.Pos] {
+			definitions.WriteString(definition.String() + "\n")
+		}
+		_, live := d.described[v]
+		d.Captures = append(d.Captures, Capture{closure, v.Name, digest(definitions.String()), live})
+	}
+}
+
+func (d *describer) stacks() {
+	for i, frame := range d.plan.Frames {
+		stack := DeferStack{Func: i}
+		for _, pos := range frame.Source.Stacked {
+			stack.Statements = append(stack.Statements, cmp.Or(d.places[pos], &place{}).String())
+		}
+		if len(stack.Statements) > 0 {
+			d.Stacks = append(d.Stacks, stack)
+		}
+	}
 }
 
 func (d *describer) point(stop *layout.Stop, typed *schema.Typed, inStatement map[*place]int) Point {
@@ -195,42 +222,6 @@ func (d *describer) bodies(pkg *load.Package) {
 				if name := g.Source.Name.Value; entry.Body.IsSet() {
 					d.Bodies = append(d.Bodies, Body{name, entry.From.Value, cmp.Or(entry.In.Value, name)})
 				}
-			}
-		}
-	}
-}
-
-// constants lists those of the saved types that the standard library does not
-// declare: it does not renumber its own.
-func (d *describer) constants(typed *schema.Typed) {
-	var local []*types.Const
-	for _, root := range d.plan.Program.Syntax {
-		for node := range ast.Preorder(root) {
-			id, _ := node.(*ast.Ident)
-			if c, ok := d.info.Defs[id].(*types.Const); ok && c.Name() != "_" {
-				local = append(local, c)
-			}
-		}
-	}
-	for i, t := range typed.GoTypes {
-		named, ok := t.(*types.Named)
-		if !ok || !typed.Types[i].Kind.Basic() {
-			continue
-		}
-		pkg := named.Obj().Pkg()
-		if host, _, _ := strings.Cut(pkg.Path(), "/"); pkg != d.plan.Package && !strings.Contains(host, ".") && !strings.HasPrefix(d.plan.Package.Path()+"/", host+"/") {
-			continue
-		}
-		var declared []*types.Const
-		for _, name := range pkg.Scope().Names() {
-			if c, ok := pkg.Scope().Lookup(name).(*types.Const); ok {
-				declared = append(declared, c)
-			}
-		}
-		original := cmp.Or(d.plan.Program.Copies[named.Origin()].Of, named)
-		for _, c := range slices.Concat(declared, local) {
-			if types.Identical(c.Type(), original) {
-				d.Constants = append(d.Constants, Constant{typed.Types[i].Name, c.Name(), c.Val().ExactString()})
 			}
 		}
 	}

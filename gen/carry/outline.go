@@ -116,10 +116,15 @@ func (v visitor) statement(stmt ast.Stmt) {
 }
 
 func (v visitor) define(name *ast.Ident) {
-	if obj := v.info.ObjectOf(name); obj != nil {
-		elsewhere := obj.Pos() < v.at.fn.node.Pos() || obj.Pos() > v.at.fn.node.End()
-		v.definitions[obj.Pos()] = append(v.definitions[obj.Pos()], definition{v.at, elsewhere})
+	if name == nil || name.Name == "_" {
+		return
 	}
+	declared := name.Pos() // the variable of a type switch is no one object
+	if obj := v.info.ObjectOf(name); obj != nil {
+		declared = obj.Pos()
+	}
+	elsewhere := declared < v.at.fn.node.Pos() || declared > v.at.fn.node.End()
+	v.definitions[declared] = append(v.definitions[declared], definition{v.at, elsewhere})
 }
 
 func rootIdent(e ast.Expr) *ast.Ident {

@@ -90,6 +90,8 @@ func Plan(from, to Version, answers Answers) (*Step, []Problem) {
 	p.delegates()
 	p.funcValues()
 	p.dynamicTypes()
+	p.nested()
+	p.enumerations()
 	if len(p.problems) > 0 {
 		return nil, p.problems
 	}
@@ -114,8 +116,17 @@ func (p *planner) function(old int) {
 		statement := p.to.Points[id].Statement
 		byName[p.to.Sites[id].Name], byStatement[statement] = id, append(byStatement[statement], id)
 	}
+	// The pauses of a statement go by their order, so it must have as many as before.
+	pauses := map[string]int{}
 	for _, id := range before {
-		oldStatements[p.from.Points[id].Statement]++
+		if oldStatements[p.from.Points[id].Statement]++; p.from.Sites[id].Kind == "pause" {
+			pauses[p.from.callAt(id).statement]++
+		}
+	}
+	for _, id := range after {
+		if p.to.Sites[id].Kind == "pause" {
+			pauses[p.to.callAt(id).statement]--
+		}
 	}
 	arrived := map[int]bool{}
 	for i, id := range before {
@@ -130,6 +141,8 @@ func (p *planner) function(old int) {
 		case same:
 			target, found = after[i], true
 		case id <= 1 || point.Labelled && found && p.to.Points[target].Labelled:
+		case p.from.Sites[id].Kind == "pause" && pauses[p.from.callAt(id).statement] != 0:
+			found = false
 		case len(twins) == 1 && oldStatements[point.Statement] == 1:
 			target, found = twins[0], true
 		default:

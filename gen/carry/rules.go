@@ -27,6 +27,8 @@ const (
 	FieldRenamed = "field-renamed"
 	// ConstantsChanged: the constants of a saved type keep their values.
 	ConstantsChanged = "constants-changed"
+	// NameGone: what snapshots hold by its name is still there under that name.
+	NameGone = "name-gone"
 	// ClosureChanged: a closure that a snapshot can hold keeps its source.
 	ClosureChanged = "closure-changed"
 )

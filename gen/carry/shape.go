@@ -22,6 +22,10 @@ type Shape struct {
 	Closures  []string   `json:"closures,omitempty"`
 	Variables []Variable `json:"variables,omitempty"`
 	Constants []Constant `json:"constants,omitempty"`
+	Captures  []Capture  `json:"captures,omitempty"`
+	// Dynamic are the types, by index, that an interface or a type parameter may stand for.
+	Dynamic []int        `json:"dynamic,omitempty"`
+	Stacks  []DeferStack `json:"stacks,omitempty"`
 	// Tails are the calls that leave no frame behind, and so have no site.
 	Tails []Tail `json:"tails,omitempty"`
 	// Bodies are the migrate bodies of the generators that are compiled into this one.
@@ -63,6 +67,21 @@ type Variable struct {
 	Definitions []string `json:"definitions,omitempty"`
 }
 
+// A Capture is a variable that a closure keeps. Closure is an index of Schema.FuncValues.
+type Capture struct {
+	Closure int    `json:"closure"`
+	Name    string `json:"name"`
+	// Definitions is a digest of the statements that set it, and Live says that it is among Variables too.
+	Definitions string `json:"definitions"`
+	Live        bool   `json:"live,omitempty"`
+}
+
+// A DeferStack has the defers and hooks that a function stacks, by the number that each pushes.
+type DeferStack struct {
+	Func       int      `json:"func"`
+	Statements []string `json:"statements"`
+}
+
 // A Tail is a tail call. Its functions are indexes of Schema.Funcs.
 type Tail struct {
 	Func   int    `json:"func"`
@@ -77,7 +96,7 @@ type Body struct {
 	In   string `json:"in"`
 }
 
-// A Constant is one of a saved type.
+// A Constant is one of a saved type or, with no Type, a plain number that iota gives.
 type Constant struct {
 	Type  string `json:"type"`
 	Name  string `json:"name"`

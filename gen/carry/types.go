@@ -139,6 +139,9 @@ func (p *planner) fields(was, is schema.Type) {
 		case at < 0 && dropped >= 0:
 			problem = Problem{Rule: FieldRenamed, Site: -1, Statement: "(...)." + field.Name + " = (old...)." + was.Fields[dropped].Name}
 			p.report(problem, "%s is new and %s is gone, which may be a rename", path, was.Fields[dropped].Name)
+		case at < 0 && p.loser(field.Name) != "":
+			problem = Problem{Rule: FieldRenamed, Site: -1, Statement: "(...)." + field.Name + " = (old...)." + field.Name}
+			p.report(problem, "%s is new and %s.%s is gone, which may be a move", path, p.loser(field.Name), field.Name)
 		case verdict.rule != "":
 			problem.Rule = verdict.rule
 			p.report(problem, "%s has changed: %s", path, verdict.why)
@@ -146,23 +149,15 @@ func (p *planner) fields(was, is schema.Type) {
 	}
 }
 
-// dynamicTypes checks what an interface can hold. These go by name, and no variable's
-// type leads to them.
-func (p *planner) dynamicTypes() {
-	if !p.from.holds(schema.Interface, schema.Generator, schema.Param) {
-		return
+// loser returns the name of a struct that had a field of this name and no longer does, or "".
+func (p *planner) loser(field string) string {
+	has := func(t schema.Type) bool {
+		return slices.ContainsFunc(t.Fields, func(f schema.Var) bool { return f.Name == field })
 	}
-	records := map[int]bool{}
-	for _, value := range p.from.FuncValues {
-		records[value.Record] = true
-	}
-	for old, was := range p.from.Types {
-		now := slices.IndexFunc(p.to.Types, func(t schema.Type) bool { return t.Name == was.Name })
-		if now < 0 || records[old] || p.verdicts[[2]int{old, now}] != nil {
-			continue
-		}
-		if verdict := p.compare(old, now); verdict.rule != "" {
-			p.report(Problem{Rule: verdict.rule, Site: -1, Keep: verdict.keep}, "an interface may hold a %s, which has changed: %s", was.Name, verdict.why)
+	for _, was := range p.from.Types {
+		if has(was) && slices.ContainsFunc(p.to.Types, func(is schema.Type) bool { return is.Name == was.Name && !has(is) }) {
+			return LocalName(was.Name)
 		}
 	}
+	return ""
 }

@@ -108,6 +108,7 @@ func match(before, after []saved, loose func(saved) bool) []int {
 				switch {
 				case len(old) > 0 && len(old) != len(now) && !after[i].hidden():
 					sources[i] = unclear
+				case len(old) != len(now) && !exact:
 				case n < len(old):
 					sources[i], taken[old[n]] = old[n], true
 				}
@@ -126,13 +127,6 @@ func matchResults(before, after []saved, sources []int) {
 	}
 }
 
-// ofDefer reports whether v keeps part of a pending defer. Zero then means that
-// the defer statement has not run.
-func (v saved) ofDefer() bool {
-	return v.hidden() && (BaseName(v.Name) == ".pending" || BaseName(v.Name) == ".result" || BaseName(v.Name) == ".deferred" ||
-		len(v.definitions) == 1 && strings.HasPrefix(v.definitions[0], "defer "))
-}
-
 func (p *planner) variables(old, site int, answered bool) []int {
 	before, after := p.from.savedAt(old), p.to.savedAt(site)
 	was, is := p.from.Sites[old].Name, p.to.Sites[site].Name
@@ -142,15 +136,18 @@ func (p *planner) variables(old, site int, answered bool) []int {
 		matchResults(before, after, sources)
 	}
 	giveUp := Problem{Rule: VariableNew, Site: site, Point: [2]string{was, Refuse}}
+	matchOperands(before, after, sources)
+	if why := p.lostDefer(old, site, before, after, sources); why != "" {
+		giveUp.Rule = DefersChanged
+		p.report(giveUp, "snapshots at %s have defers or hooks pending: %s", was, why)
+		return sources
+	}
 	for i, v := range after {
 		switch {
 		case sources[i] == unclear:
 			if sources[i] = -1; !p.assigned(v.name) {
 				p.report(p.setting(VariableNew, site, v, "old..."), "several variables are named %s, and it is unclear which of those at %s is needed at %s", BaseName(v.Name), was, is)
 			}
-		case sources[i] >= 0 && BaseName(v.Name) == ".deferred" && !sameDefers:
-			giveUp.Rule = DefersChanged
-			p.report(giveUp, "the defers that a loop has stacked up before %s cannot be matched with the new ones", was)
 		case sources[i] >= 0:
 			if !p.carried(before[sources[i]], v, site, giveUp) {
 				sources[i] = -1
@@ -219,10 +216,20 @@ func (p *planner) state() {
 		case v.hidden():
 		case len(dropped) > 0 && !p.vouched(v.name):
 			p.report(p.setting(FieldRenamed, -1, v, "old."+dropped[0]), "the state field %s is new and %s is gone, which may be a rename", v.Name, dropped[0])
+		case p.wasLocal(v.Name) && !p.vouched(v.name):
+			p.report(p.setting(FieldRenamed, -1, v, "old."+v.Name), "the state field %s is new, and was a variable", v.Name)
 		case field.FromParams && !p.assigned(v.name):
 			p.report(p.setting(VariableNew, -1, v, "..."), "the new state field %s starts as `%s`, which a snapshot cannot give", v.Name, field.Initial)
 		case field.Initial != "" && !field.FromParams:
 			p.step.Initialise = append(p.step.Initialise, v.Name+" = "+field.Initial)
 		}
 	}
+}
+
+// wasLocal reports whether a function saved a variable of this name, and no longer does.
+func (p *planner) wasLocal(name string) bool {
+	return slices.ContainsFunc(p.from.Variables, func(v Variable) bool {
+		_, stays := p.to.variables[Name{v.Func, v.Name}]
+		return v.Func != "" && v.Name == name && !stays
+	})
 }

@@ -121,6 +121,8 @@ type Func struct {
 	// DeferOrder is the stack of defer statements that have run, in a function
 	// where one can run twice.
 	DeferOrder *Var
+	// Stacked has the statement that each number of DeferOrder stands for.
+	Stacked []token.Pos
 	// Captured are the variables that the fields of Record point to.
 	Captured []*Var
 	// Catches turns a Throw that leaves the function into its last result.

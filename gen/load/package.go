@@ -35,6 +35,7 @@ type Package struct {
 	prelude    *ast.File
 	mentioners map[*types.Func][]*types.Func
 	shown      map[*types.TypeName]*Spec
+	enumerated map[types.Object]bool
 	takenNames map[string]bool
 	bodyErrors map[*ast.FuncDecl]diag.List
 	generators map[*types.TypeName]*Generator

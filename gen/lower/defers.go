@@ -118,17 +118,18 @@ func (l *lowering) pushDefer(d *deferred, f *ir.Func, s *ir.Stmt) []*ir.Stmt {
 			}
 		})
 	}
-	return []*ir.Stmt{ir.Group(append(out, l.atExit(d, owner, append(run, d.do(call))...)...)...)}
+	return []*ir.Stmt{ir.Group(append(out, l.atExit(d, owner, s.Pos, append(run, d.do(call))...)...)...)}
 }
 
 // atExit has run done in its turn among the defers of f, and returns what the
 // statement that defers it has to do.
-func (l *lowering) atExit(d *deferred, f *ir.Func, run ...*ir.Stmt) []*ir.Stmt {
+func (l *lowering) atExit(d *deferred, f *ir.Func, pos token.Pos, run ...*ir.Stmt) []*ir.Stmt {
 	if f.DeferOrder == nil {
 		d.run = slices.Insert(d.run, 0, run...)
 		return nil
 	}
 	index := len(d.choice.Cases)
+	f.Stacked = append(f.Stacked, pos)
 	d.choice.Cases = append(d.choice.Cases, &ir.Case{Args: []*ir.Expr{ir.Int(index)}, Body: run})
 	return []*ir.Stmt{l.push(f.DeferOrder, ir.Int(index))}
 }

@@ -82,7 +82,7 @@ func (l *lowering) setHook(d *deferred, f *ir.Func, s *ir.Stmt) []*ir.Stmt {
 		if s.Hook != ir.OnExit {
 			run = ir.When(l.leaves(d, s.Hook), run)
 		}
-		out = append(out, l.atExit(d, f, ir.When(ir.Ref(armed), append(disarm, run)...))...)
+		out = append(out, l.atExit(d, f, s.Pos, ir.When(ir.Ref(armed), append(disarm, run)...))...)
 	} else {
 		d.last = slices.Insert(d.last, 0, ir.When(ir.Ref(armed), disarm...))
 	}

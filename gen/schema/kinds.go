@@ -43,8 +43,6 @@ func (c *checker) kindOf(t types.Type) Kind {
 	return Unsaved
 }
 
-var errorType = types.Universe.Lookup("error").Type()
-
 func elemOf(t types.Type) types.Type {
 	return t.Underlying().(interface{ Elem() types.Type }).Elem()
 }

@@ -18,6 +18,9 @@ import (
 func (m *migration) readAnswers() (bodies []*body) {
 	m.answers.Points = map[string]string{}
 	keepable := append(keepableIn(m.to.Schema), keepableIn(m.from.Schema)...)
+	for _, constant := range m.from.Shape.Constants {
+		keepable = append(keepable, constant.Name)
+	}
 	for _, entry := range m.entries {
 		for _, move := range entry.Points {
 			m.readMove(move)

@@ -1,9 +1,12 @@
 package build
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"hash/crc32"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -17,13 +20,13 @@ import (
 //	for v := range seq {            exit := 0
 //		if bad(v) {                 seq(func(v int) bool {
 //			continue outer              if bad(v) {
-//		}                                   exit = 2
+//		}                                   exit = 4711
 //		yield(v)                            return false
 //	}                                   }
 //	                                    yield(v)
 //	                                    return true
 //	                                })
-//	                                if exit == 2 { continue outer }
+//	                                if exit == 4711 { continue outer }
 //
 // The same variable catches an iterator that goes on after false, or swallows
 // a panic of the body. A return first sets the enclosing function's results.
@@ -87,8 +90,8 @@ func (s *scope) rangeFunc(loop *ast.RangeStmt, label string) []*ir.Stmt {
 		ir.Let(exit, ir.Int(betweenPasses)),
 		s.rangeCall(loop, origin, ir.FuncValue(f)),
 		s.misuse(exit, token.EQL, insideBody, "RangeRecovered"))
-	for i, jump := range jumps {
-		block.Body = append(block.Body, ir.When(ir.Binary(ir.Ref(exit), token.EQL, ir.Int(loopEnded+1+i)), jump))
+	for _, code := range slices.Sorted(maps.Keys(jumps)) {
+		block.Body = append(block.Body, ir.When(ir.Binary(ir.Ref(exit), token.EQL, ir.Int(code)), jumps[code]))
 	}
 	block.Body = append(block.Body, setExit(exit, loopEnded))
 	return []*ir.Stmt{block}
@@ -116,9 +119,9 @@ func (s *scope) rangeCall(loop *ast.RangeStmt, origin ir.Origin, callback *ir.Ex
 }
 
 // leaveBody makes the statements of loop the body of f, and returns the jumps
-// that leave it, in the order of their exit values.
-func leaveBody(f *ir.Func, loop *ir.Stmt, owner *ir.Func) (jumps []*ir.Stmt) {
-	inside := map[*ir.Stmt]bool{}
+// that leave it, by their exit values.
+func leaveBody(f *ir.Func, loop *ir.Stmt, owner *ir.Func) map[int]*ir.Stmt {
+	inside, jumps := map[*ir.Stmt]bool{}, map[int]*ir.Stmt{}
 	ir.Walk(loop.Body, func(s *ir.Stmt) { inside[s] = true })
 	leave := func(value int) []*ir.Stmt {
 		return []*ir.Stmt{setExit(f.Exit, value), ir.Returning(ir.Bool(value == betweenPasses))}
@@ -135,14 +138,26 @@ func leaveBody(f *ir.Func, loop *ir.Stmt, owner *ir.Func) (jumps []*ir.Stmt) {
 			out = []*ir.Stmt{{Kind: ir.Assign, Pos: s.Pos, Tok: token.ASSIGN, Lhs: ir.Refs(owner.Results), Args: s.Args}}
 			s.Args = nil
 		}
-		at := slices.IndexFunc(jumps, func(j *ir.Stmt) bool { return j.Kind == s.Kind && j.Target == s.Target })
-		if at < 0 {
-			at, jumps = len(jumps), append(jumps, s)
+		code := exitCode(s)
+		for jumps[code] != nil && (jumps[code].Kind != s.Kind || jumps[code].Target != s.Target) {
+			code++
 		}
-		return append(out, leave(loopEnded+1+at)...)
+		jumps[code] = cmp.Or(jumps[code], s)
+		return append(out, leave(code)...)
 	})
 	f.Body = append([]*ir.Stmt{ir.Group(f.Body...)}, leave(betweenPasses)...)
 	return jumps
+}
+
+// exitCode is saved while the iterator winds down, so it depends on the jump alone, and
+// not on the others that a later version may have.
+func exitCode(jump *ir.Stmt) int {
+	if jump.Kind == ir.Return {
+		return loopEnded + 1
+	}
+	const codes = 10_000
+	keyword := map[ir.Kind]string{ir.Break: "break ", ir.Continue: "continue ", ir.Goto: "goto "}[jump.Kind]
+	return loopEnded + 2 + int(crc32.ChecksumIEEE([]byte(keyword+jump.Target.Name))%codes)
 }
 
 // forwardedRange builds a loop whose body is if !callback(v) { return }, or
