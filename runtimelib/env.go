@@ -10,7 +10,12 @@ type Origin struct {
 	binding int32
 	// rebinding is set while this package itself calls SetEnv.
 	rebinding bool
+	// replaced is set once SetEnv has given the generator another env than it began with.
+	replaced bool
 }
+
+// Replaced reports whether a range or defer may have taken its value from an earlier env.
+func (o *Origin) Replaced() bool { return o.replaced }
 
 type adoptable interface{ DuffOrigin() *Origin }
 
@@ -26,7 +31,7 @@ func (o *Origin) Detach() bool {
 	if o.rebinding {
 		return false
 	}
-	*o = Origin{}
+	*o = Origin{replaced: true}
 	return true
 }
 
@@ -155,6 +160,7 @@ func SpreadEnv(m Machine) {
 		for _, made := range c.children[maker.address] {
 			if index := int(made.typ.machine.origin(made.address).binding); maker.binds(made.typ, index) {
 				maker.give(made.typ, made.address, index)
+				made.typ.machine.origin(made.address).replaced = true
 				work = append(work, made)
 			}
 		}

@@ -91,7 +91,10 @@ func (p *planner) lostDefer(old, site int, before, after []saved, sources []int)
 func (p *planner) stackedAlike(old, site int) bool {
 	before, after := p.from.stackedIn(p.from.Sites[old].Func), p.to.stackedIn(p.to.Sites[site].Func)
 	for i, statement := range before {
-		if i >= len(after) || after[i] != statement && (len(before) != len(after) || slices.Contains(after, statement) || slices.Contains(before, after[i])) {
+		if strings.HasPrefix(statement, "defer ") && !slices.Contains(p.from.Points[old].Defers, statement) {
+			continue // it has yet to run
+		}
+		if i >= len(after) || after[i] != statement && (slices.Contains(after, statement) || slices.Contains(before, after[i])) {
 			return false
 		}
 	}

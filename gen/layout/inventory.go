@@ -109,11 +109,25 @@ func (inv *inventory) addDynamic(t types.Type) {
 	}
 }
 
-// asserted notes a type of error that the code looks for. Any other is saved as its message.
+// asserted notes a type of error that the code looks for. Any other is saved as its message,
+// and so is one whose values might fail to save.
 func (inv *inventory) asserted(t types.Type) {
-	if !types.IsInterface(t) && types.Implements(t, ir.ErrorType.Underlying().(*types.Interface)) {
+	if !types.IsInterface(t) && types.Implements(t, ir.ErrorType.Underlying().(*types.Interface)) && !holdsAnything(t, &typeutil.Map{}) {
 		inv.addDynamic(t)
 	}
+}
+
+// holdsAnything reports whether t leads to a func, or to an interface other than error.
+func holdsAnything(t types.Type, seen *typeutil.Map) bool {
+	return seen.Set(t, true) == nil && ir.Holds(t, func(part types.Type) bool {
+		switch under := part.Underlying().(type) {
+		case *types.Map:
+			return holdsAnything(under.Key(), seen) || holdsAnything(under.Elem(), seen)
+		case interface{ Elem() types.Type }:
+			return holdsAnything(under.Elem(), seen)
+		}
+		return ir.SignatureOf(part) != nil || types.IsInterface(part) && !types.Identical(part, ir.ErrorType)
+	})
 }
 
 func always(t types.Type) func(int) types.Type { return func(int) types.Type { return t } }

@@ -12,6 +12,7 @@
 //	strips    let counted loops pay for many passes at once
 //	hoist     move suspensions out of expressions
 //	calls     mark tail calls, and check for unwinding after the others
+//	sources   find the variables that refer to memory of env or of a package variable
 //	box       give cells to variables whose address escapes, and closures records
 //
 // Only strips is optional. The variables and calls that the others leave are

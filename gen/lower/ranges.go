@@ -61,6 +61,11 @@ func (r *rangeLoop) lower() {
 	case *types.Array:
 		r.overArray(core)
 	case *types.Slice:
+		if r.used(1) == nil && !r.x.IsPath() && r.x.Any((*ir.Expr).IsPath) {
+			// A part of env could not be saved, and only its length is needed.
+			r.count(ir.Ref(r.temp("limit", ir.Len(r.x))))
+			break
+		}
 		r.hold("items")
 		r.element(r.count(ir.Len(r.x.Clone())), core.Elem())
 	case *types.Map:

@@ -20,10 +20,22 @@ import (
 type tracer struct {
 	*lowering
 	changed bool
+	// recopied are the variables that are set to what a call makes of them: xs = slices.Clone(xs).
+	recopied map[*ir.Var]bool
 }
 
 func (l *lowering) noteSources() {
-	t := &tracer{lowering: l, changed: !l.gen.Source.InProcess}
+	t := &tracer{lowering: l, changed: !l.gen.Source.InProcess, recopied: map[*ir.Var]bool{}}
+	for _, f := range l.Funcs {
+		ir.Walk(f.Body, func(s *ir.Stmt) {
+			if s.Kind != ir.Assign || len(s.Lhs) != 1 || len(s.Args) != 1 || s.Args[0].Op != ir.OpCall || !l.gen.Settings.Shares(s.Args[0].Type) {
+				return
+			}
+			if v := s.Lhs[0].Root(); v != nil && s.Args[0].Any(func(e *ir.Expr) bool { return e.Var == v }) {
+				t.recopied[v] = true
+			}
+		})
+	}
 	for t.changed {
 		t.changed = false
 		for _, f := range l.Funcs {
@@ -128,7 +140,7 @@ func (t *tracer) isTransient(e *ir.Expr) bool {
 }
 
 func (t *tracer) note(v *ir.Var, source *ir.Expr) {
-	if source != nil && v != nil && v.Role != ir.Env && v.Role != ir.Register && v.Rebind == nil && v.TakenFrom == nil && t.refers(v.Type) {
+	if source != nil && v != nil && v.Role != ir.Env && v.Role != ir.Register && v.Rebind == nil && v.TakenFrom == nil && !t.recopied[v] && t.refers(v.Type) {
 		v.TakenFrom, t.changed = source, true
 	}
 }
@@ -150,6 +162,9 @@ func (t *tracer) sourceOf(e *ir.Expr) *ir.Expr {
 	}
 	switch e.Op {
 	case ir.OpAddr, ir.OpSlice:
+		if v := e.Addressed(); v != nil && v.Role != ir.Env {
+			return t.anySource(e.Args[:1]) // the variable is the generator's own, if not all that it holds
+		}
 		return t.placeOf(e.Args[0])
 	case ir.OpVar, ir.OpGlobal, ir.OpField, ir.OpIndex, ir.OpDeref:
 		return t.placeOf(e)
@@ -160,10 +175,12 @@ func (t *tracer) sourceOf(e *ir.Expr) *ir.Expr {
 	case ir.OpCall:
 		return t.resultOf(e, 0)
 	case ir.OpBuiltin:
-		if e.Text == "append" && e.Spread && !t.gen.Settings.Shares(ir.RangeTypes(e.Type)[1]) {
-			return t.sourceOf(e.Args[0])
-		} else if e.Text == "append" || e.Text == "new" {
+		if e.Text == "new" || e.Text == "append" && t.gen.Settings.Shares(ir.RangeTypes(e.Type)[1]) {
 			return t.anySource(e.Args)
+		}
+		// Three indices are the way to make append copy.
+		if e.Text == "append" && (e.Args[0].Op != ir.OpSlice || len(e.Args[0].Args) < 4) {
+			return t.sourceOf(e.Args[0])
 		}
 	}
 	return nil

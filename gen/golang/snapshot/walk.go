@@ -19,6 +19,8 @@ type Step struct {
 	Guards         []Guard
 	// Name is that of Source. Holds is true while Target is still Source, or if Armed is false.
 	Name, Holds, Armed string
+	// Origin, for a Source in env, says whether that has been replaced.
+	Origin string
 	// Append and Read do the work of Call without a Codec, where the type allows.
 	Append, Read string
 }
@@ -150,6 +152,9 @@ func (p *planner) steps(holder string, slots []*layout.Slot) (steps []Step) {
 			step := p.rebind(target, slot.Rebind)
 			if armed := slot.Rebind.Armed; slices.Contains(slots, armed) {
 				step.Armed = holder + "." + armed.Field
+			}
+			if slot.Rebind.Env != nil && p.OriginField != "" {
+				step.Origin = p.Names.G + "." + p.OriginField
 			}
 			steps = append(steps, step)
 		case slot.Transient && slot.Boxed:
