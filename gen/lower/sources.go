@@ -24,18 +24,26 @@ type tracer struct {
 	recopied map[*ir.Var]bool
 }
 
-func (l *lowering) noteSources() {
-	t := &tracer{lowering: l, changed: !l.gen.Source.InProcess, recopied: map[*ir.Var]bool{}}
+func (l *lowering) findRecopied() map[*ir.Var]bool {
+	recopied := map[*ir.Var]bool{}
 	for _, f := range l.Funcs {
 		ir.Walk(f.Body, func(s *ir.Stmt) {
 			if s.Kind != ir.Assign || len(s.Lhs) != 1 || len(s.Args) != 1 || s.Args[0].Op != ir.OpCall || !l.gen.Settings.Shares(s.Args[0].Type) {
 				return
 			}
 			if v := s.Lhs[0].Root(); v != nil && s.Args[0].Any(func(e *ir.Expr) bool { return e.Var == v }) {
-				t.recopied[v] = true
+				recopied[v] = true
 			}
 		})
 	}
+	return recopied
+}
+
+func (l *lowering) noteSources() {
+	if l.gen.Source.InProcess {
+		return
+	}
+	t := &tracer{lowering: l, changed: true, recopied: l.findRecopied()}
 	for t.changed {
 		t.changed = false
 		for _, f := range l.Funcs {
