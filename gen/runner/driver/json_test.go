@@ -23,6 +23,11 @@ type stamped struct {
 	Note string
 }
 
+type clashing struct {
+	A int `json:"B"`
+	B int
+}
+
 type node struct{ Next *node }
 
 var noon = time.Date(2024, 5, 1, 12, 0, 0, 0, time.UTC)
@@ -36,16 +41,17 @@ func TestValuesThatJSONLacks(t *testing.T) {
 	for want, value := range map[string]any{
 		`{"n":1,"when":"2024-05-01T12:00:00Z"}`:      hidden{1, noon},
 		`{"Time":"2024-05-01T12:00:00Z","Note":"a"}`: stamped{noon, "a"},
-		`{"base64":"Yf8="}`:                          "a\xff",
-		`["NaN","-Inf"]`:                             []float64{math.NaN(), math.Inf(-1)},
-		`"(1+2i)"`:                                   1 + 2i,
-		`"1m30s"`:                                    90 * time.Second,
-		`[[[1,2],true]]`:                             map[[2]int]bool{{1, 2}: true},
-		`[["1",2],[1,1]]`:                            map[any]int{1: 1, "1": 2},
-		`[[{"base64":"/w=="},1]]`:                    map[string]int{"\xff": 1},
-		`["jam",null]`:                               []error{errors.New("jam"), nil},
-		`[9007199254740993,"<é>"]`:                   []any{9007199254740993, "<é>"},
-		`1267650600228229401496703205376`:            new(big.Int).Lsh(big.NewInt(1), 100),
+		`{"A":1,"B":2}`:                   clashing{1, 2},
+		`{"base64":"Yf8="}`:               "a\xff",
+		`["NaN","-Inf"]`:                  []float64{math.NaN(), math.Inf(-1)},
+		`"(1+2i)"`:                        1 + 2i,
+		`"1m30s"`:                         90 * time.Second,
+		`[[[1,2],true]]`:                  map[[2]int]bool{{1, 2}: true},
+		`[["1",2],[1,1]]`:                 map[any]int{1: 1, "1": 2},
+		`[[{"base64":"/w=="},1]]`:         map[string]int{"\xff": 1},
+		`["jam",null]`:                    []error{errors.New("jam"), nil},
+		`[9007199254740993,"<é>"]`:        []any{9007199254740993, "<é>"},
+		`1267650600228229401496703205376`: new(big.Int).Lsh(big.NewInt(1), 100),
 	} {
 		if got, err := encodeValue(value); got != want || err != nil {
 			t.Errorf("%#v prints as %s, %v; want %s", value, got, err, want)
