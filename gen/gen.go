@@ -136,10 +136,11 @@ func Generate(ctx context.Context, cfg Config) (*Result, error) {
 	findings = append(findings, loadFindings...)
 	for _, pkg := range packages {
 		wanted := func(s *load.Spec) bool { return selected.wants(s.Source.Path) }
-		for _, s := range pkg.WithDependents(wanted) {
-			if !wanted(s) && !cfg.Locks {
-				continue
-			}
+		specs := slices.DeleteFunc(slices.Clone(pkg.Specs), func(s *load.Spec) bool { return !wanted(s) })
+		if cfg.Locks {
+			specs = pkg.WithDependents(wanted)
+		}
+		for _, s := range specs {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}

@@ -98,8 +98,10 @@ func (c *Codec) Unchanged(name string, ok bool) {
 }
 
 // SameBits reports whether one value is a copy of the other, even if it cannot be compared.
-func SameBits[T any](a, b *T) bool {
-	return string(bytesAt(addressOf(a), sizeOf[T]())) == string(bytesAt(addressOf(b), sizeOf[T]()))
+func SameBits[T any](a, b *T) bool { return sameBytes(addressOf(a), addressOf(b), sizeOf[T]()) }
+
+func sameBytes(a, b address, size uintptr) bool {
+	return string(bytesAt(a, size)) == string(bytesAt(b, size))
 }
 
 func (c *Codec) fail(err error) {

@@ -129,7 +129,7 @@ func sameEnv(t *typ, a, b address) bool {
 		}
 		x, y := advance(a, f.offset), advance(b, f.offset)
 		// Maps, slices and funcs cannot be compared, but copies have equal bytes.
-		same := string(bytesAt(x, f.typ.size)) == string(bytesAt(y, f.typ.size))
+		same := sameBytes(x, y, f.typ.size)
 		if !same {
 			attempt(func() { same = f.typ.load(x) == f.typ.load(y) })
 		}

@@ -17,17 +17,14 @@ import (
 
 // remember adds to v the strings and errors that its snapshots can hold.
 func (o *Output) remember(v lock.Version) {
-	saves := func(kind schema.Kind) bool {
-		return slices.ContainsFunc(v.Schema.Types, func(t schema.Type) bool { return t.Kind == kind })
-	}
 	shape := v.Shape
 	for _, text := range o.constants {
-		if saves("string") && text != "" {
+		if v.Schema.Holds("string") && text != "" {
 			shape.Strings = append(shape.Strings, strconv.Quote(text))
 		}
 	}
 	for _, err := range o.data.Errors {
-		if saves(schema.Interface) && !slices.Contains(o.retired, err.Const) {
+		if v.Schema.Holds(schema.Interface) && !slices.Contains(o.retired, err.Const) {
 			shape.Errors = append(shape.Errors, err.Name)
 		}
 	}

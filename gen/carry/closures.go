@@ -125,10 +125,10 @@ func (p *planner) branch(old, target int) pairing {
 func (p *planner) funcValues() {
 	for i, paired := range pairUp(p.from.funcValues(), p.to.funcValues()) {
 		p.step.Funcs = append(p.step.Funcs, paired.to)
-		if name := p.from.FuncValues[i].Name; paired.to < 0 && p.from.holds(schema.Function) && p.to.holds(schema.Function) && !p.kept(name) {
+		if name := p.from.FuncValues[i].Name; paired.to < 0 && p.from.Holds(schema.Function) && p.to.Holds(schema.Function) && !p.kept(name) {
 			p.report(Problem{Rule: NameGone, Site: -1, Keep: name}, "snapshots that hold %s would be refused: this version has no func of that name", name)
 		}
-		if paired.to < 0 || !p.from.holds(schema.Function, schema.Generator) {
+		if paired.to < 0 || !p.from.Holds(schema.Function, schema.Generator) {
 			continue
 		}
 		old, now := p.from.FuncValues[i], p.to.FuncValues[paired.to]
@@ -143,10 +143,14 @@ func (p *planner) funcValues() {
 		was, is := p.from.Types[old.Record], p.to.Types[now.Record]
 		for _, field := range is.Fields {
 			at := slices.IndexFunc(was.Fields, func(f schema.Var) bool { return f.Name == field.Name })
-			if at < 0 || !p.compare(was.Fields[at].Type, field.Type).fits {
+			var verdict verdict
+			if at >= 0 {
+				verdict = p.compare(was.Fields[at].Type, field.Type)
+			}
+			if !verdict.fits {
 				p.report(Problem{Rule: ClosureChanged, Site: -1, Statement: "// keep the name and type of " + field.Name + ", or give the new closure another name"},
 					"the closure %s now needs %s, which snapshots of it do not hold", old.Name, field.Name)
-			} else if verdict := p.compare(was.Fields[at].Type, field.Type); verdict.rule != "" && !p.kept(old.Name) {
+			} else if verdict.rule != "" && !p.kept(old.Name) {
 				p.report(Problem{Rule: verdict.rule, Site: -1, Keep: verdict.keep}, "the closure %s holds %s, which has changed: %s", old.Name, field.Name, verdict.why)
 			}
 		}

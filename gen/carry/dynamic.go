@@ -12,7 +12,7 @@ import (
 
 // dynamicTypes checks what an interface can hold, which no variable's type leads to.
 func (p *planner) dynamicTypes() {
-	if !p.from.holds(schema.Interface, schema.Generator, schema.Param) {
+	if !p.from.Holds(schema.Interface, schema.Generator, schema.Param) {
 		return
 	}
 	records := map[int]bool{}
@@ -31,7 +31,7 @@ func (p *planner) dynamicTypes() {
 		}
 		if verdict.rule != "" {
 			p.report(Problem{Rule: verdict.rule, Site: -1, Keep: verdict.keep}, "an interface may hold a %s, which has changed: %s", was.Name, verdict.why)
-		} else if dynamic && !verdict.fits && !p.kept(name) && p.to.holds(schema.Interface, schema.Param) {
+		} else if dynamic && !verdict.fits && !p.kept(name) && p.to.Holds(schema.Interface, schema.Param) {
 			p.report(Problem{Rule: NameGone, Site: -1, Keep: name}, "snapshots in which an interface or a type argument is a %s would be refused: %s", was.Name, verdict.why)
 		}
 	}

@@ -66,10 +66,6 @@ func newSide(v Version, numbers map[prefix]int) side {
 
 func (s side) funcName(site int) string { return s.Schema.Funcs[s.Sites[site].Func].Name }
 
-func (s side) holds(kinds ...schema.Kind) bool {
-	return slices.ContainsFunc(s.Types, func(t schema.Type) bool { return slices.Contains(kinds, t.Kind) })
-}
-
 // ordinal ends the Statement of all but the first point in a statement.
 var ordinal = regexp.MustCompile(` #\d+$`)
 

@@ -62,7 +62,7 @@ func (p *Package) WithDependents(chosen func(*Spec) bool) []*Spec {
 // any may save an error that it declares, and a generic generator the type arguments that it gives.
 func (p *Package) toldBy(decl ast.Decl) (paths []string) {
 	for _, id := range declaredNames(decl) {
-		if v, ok := p.Info.Defs[id].(*types.Var); ok && types.AssignableTo(v.Type(), types.Universe.Lookup("error").Type()) {
+		if v, ok := p.Info.Defs[id].(*types.Var); ok && types.AssignableTo(v.Type(), errorType) {
 			for _, s := range p.Specs {
 				paths = append(paths, s.Source.Path)
 			}

@@ -246,6 +246,6 @@ func (g *Generator) findEnv(findings *diag.List) {
 	}
 }
 
-func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+func isError(t types.Type) bool { return types.Identical(t, errorType) }
 
 func isBool(t types.Type) bool { return types.Identical(t, types.Typ[types.Bool]) }

@@ -173,7 +173,7 @@ func (u *unit) register(s *Settings, item ast.Expr) {
 	obj := p.Info.Uses[id]
 	if fn, ok := obj.(*types.Func); ok {
 		s.Funcs = append(s.Funcs, fn)
-	} else if v, ok := obj.(*types.Var); ok && types.AssignableTo(v.Type(), types.Universe.Lookup("error").Type()) {
+	} else if v, ok := obj.(*types.Var); ok && types.AssignableTo(v.Type(), errorType) {
 		s.Errors = append(s.Errors, v)
 	} else {
 		u.findings.Addf(pos, "cannot register %s: it is not a type, a package-level error variable or a plain function", types.ExprString(item))

@@ -44,7 +44,9 @@ func (l *lowering) exits() {
 	known := l.facts()
 	for _, f := range l.machineFuncs() {
 		l.redirectRecover(f, defers[f])
-		l.exit(f, defers[f], known)
+		if l.exit(f, defers[f], known); f.Catches {
+			l.failAsGenerator(f)
+		}
 	}
 }
 
@@ -57,9 +59,6 @@ func (l *lowering) exit(f *ir.Func, deferred *deferred, known *facts) {
 		return known.addressed[v] || !v.Hidden && slices.ContainsFunc(known.users[v], func(user *ir.Func) bool { return user != f })
 	})
 	var prologue []*ir.Stmt
-	if f.Catches {
-		defer l.failAsGenerator(f)
-	}
 	for _, v := range results {
 		f.Results, zeros = append(f.Results, f.Temp("result", v.Type)), append(zeros, ir.Zero(v.Type))
 		if v.Name == "" || v.Name == "_" {

@@ -36,7 +36,9 @@ func (l *lowering) refuse() {
 	if l.Init.Suspends {
 		l.errorf(l.Init.Pos, "the initial value of a state field cannot yield").Notef("assign it in the body")
 	}
-	l.refuseSharedParams()
+	if len(l.Init.Body) > 0 {
+		l.refuseSharedParams()
+	}
 }
 
 // refuseSharedParams keeps it from showing that the state is set from a copy of the params.

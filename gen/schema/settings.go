@@ -72,11 +72,8 @@ func (c *checker) notPlain(t types.Type, seen *typeutil.Map) types.Type {
 // addRegistered adds what only a snapshot with an interface, a func or a type
 // argument in it can hold, so that other generators' versions do not depend on it.
 func (b *builder) addRegistered() {
-	holds := func(kinds ...Kind) bool {
-		return slices.ContainsFunc(b.Types, func(t Type) bool { return slices.Contains(kinds, t.Kind) })
-	}
 	settings := &b.machine.Settings
-	if holds(Interface, Param, Generator) {
+	if b.Holds(Interface, Param, Generator) {
 		for _, listed := range settings.Types {
 			b.add(listed.Type)
 		}
@@ -89,7 +86,7 @@ func (b *builder) addRegistered() {
 			}
 		}
 	}
-	if !holds(Interface, Param, Generator, Function) {
+	if !b.Holds(Interface, Param, Generator, Function) {
 		return
 	}
 	for _, fn := range settings.Funcs {

@@ -76,9 +76,7 @@ func (d *Data) NamedErrors() (names []string) {
 // HoldsErrors reports whether a snapshot can hold an error, if only as the
 // failure of a nested generator.
 func (d *Data) HoldsErrors() bool {
-	return slices.ContainsFunc(d.Schema.Types, func(t schema.Type) bool {
-		return t.Kind == schema.Interface || t.Kind == schema.Param || t.Kind == schema.Generator
-	})
+	return d.Schema.Holds(schema.Interface, schema.Param, schema.Generator)
 }
 
 // envErrorVars returns the errors that calls on env are likely to return:

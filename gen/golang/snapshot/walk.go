@@ -17,7 +17,7 @@ type Step struct {
 	Call           string
 	Target, Source string
 	Guards         []Guard
-	// Name is that of Source. Holds is true while Target is still Source, or if Armed is false.
+	// Name is that of Source. Holds is true while Target is still Source, which it need not be until Armed is.
 	Name, Holds, Armed string
 	// Origin, for a Source in env, says whether that has been replaced.
 	Origin string

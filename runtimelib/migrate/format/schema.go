@@ -3,6 +3,8 @@
 // docs/format.md gives the bytes that a schema stands for.
 package format
 
+import "slices"
+
 // A Schema is the layout of one version of a generator.
 type Schema struct {
 	Name string `json:"name"`
@@ -20,6 +22,11 @@ type Schema struct {
 	LiveSets   [][]Var     `json:"liveSets"`
 	FuncValues []FuncValue `json:"funcValues,omitempty"`
 	Bindings   []Binding   `json:"bindings,omitempty"`
+}
+
+// Holds reports whether the type table has a type of one of the kinds.
+func (s *Schema) Holds(kinds ...Kind) bool {
+	return slices.ContainsFunc(s.Types, func(t Type) bool { return slices.Contains(kinds, t.Kind) })
 }
 
 // Kind is the form in which a type is saved. That of a basic type is its name,
